@@ -1,0 +1,89 @@
+VERSION = 0.1.0
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+# scripts/test sets this to -Werror; a packager's newer compiler should not stop the build.
+WERROR ?=
+# Fused multiply-add would let ARM round differently from x86.
+LANGUAGE = -std=gnu11 -ffp-contract=off -pthread
+DEFINES = -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPROFTOOLS_VERSION='"$(VERSION)"'
+LIBS = -lyaml -lyajl -lzip -lz -lm
+TEST_LIBS = -lcheck_pic -lsubunit -lrt
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+COMPILE = $(CC) $(LANGUAGE) $(DEFINES) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(LANGUAGE) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
+
+MAIN_SOURCES = $(wildcard src/cli/prof*.c)
+LIBRARY_SOURCES = $(filter-out $(MAIN_SOURCES),$(sort $(shell find src -name '*.c')))
+TEST_SOURCES = $(wildcard tests/support/*.c tests/*/*_test.c)
+COMMAND_TESTS = $(wildcard tests/cli/*_test.sh)
+C_FILES = $(sort $(shell find src tests scripts -name '*.[ch]'))
+SHELL_FILES = $(shell grep -rlIE '^\#(!.*sh| shellcheck shell=.*)$$' scripts tests .ci)
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+COMMANDS = $(patsubst src/cli/%.c,$(BUILD)/bin/%,$(MAIN_SOURCES))
+LIBRARY = $(BUILD)/libproftools.a
+
+.PHONY: all check check-unit check-commands check-sanitized lint lint-format lint-tidy lint-shell \
+	format clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(COMMANDS)
+
+$(BUILD)/obj/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/tests/%.o: DEFINES += -Itests
+
+$(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/bin/%: $(BUILD)/obj/src/cli/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^ $(LIBS)
+
+$(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(LIBRARY)
+	$(LINK) -o $@ $^ $(LIBS) $(TEST_LIBS)
+
+check: check-unit check-commands
+
+# CK_RUN_SUITE=tests/load/hotspot_test.c picks one file. EMULATOR runs a cross-built binary.
+check-unit: $(BUILD)/unit-tests
+	$(EMULATOR) $<
+
+check-commands: $(COMMANDS)
+	tests/support/run-commands $(BUILD)/bin $(COMMAND_TESTS)
+
+check-sanitized:
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' check
+
+lint: lint-format lint-tidy lint-shell
+
+lint-format:
+	clang-format --dry-run --Werror $(C_FILES)
+
+lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy
+	@mkdir -p $(@D)
+	@$(CC) $(DEFINES) -Itests -MM -MP -MT $@ -MF $(@:.ok=.d) $<
+	clang-tidy --quiet $< -- $(LANGUAGE) $(DEFINES) -Itests $(WARNINGS) -fno-caret-diagnostics
+	@touch $@
+
+lint-shell:
+	shellcheck -x $(SHELL_FILES)
+
+format:
+	clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard scripts/mk/*.mk)
+-include $(patsubst %.c,$(BUILD)/obj/%.d,$(filter %.c,$(C_FILES)))
+-include $(patsubst %.c,$(BUILD)/tidy/%.d,$(filter %.c,$(C_FILES)))

@@ -1,0 +1,93 @@
+/*
+ * The bounds-checked reader under every binary parser. A read past the end gives 0 and marks the
+ * cursor as failed, so a parser may read a whole structure and check once.
+ */
+#pragma once
+
+#include "base/slice.h"
+
+struct cursor {
+    const uint8_t *origin, *next, *end;
+    bool failed; /* nothing moves after this, so the offset is where the read failed */
+};
+
+static inline struct cursor cursor_over(struct slice bytes)
+{
+    const uint8_t *start = (const uint8_t *)bytes.start;
+    return (struct cursor){start, start, (const uint8_t *)bytes.end, false};
+}
+
+static inline size_t cursor_offset(const struct cursor *cursor)
+{
+    return (size_t)(cursor->next - cursor->origin);
+}
+
+static inline size_t cursor_left(const struct cursor *cursor)
+{
+    return (size_t)(cursor->end - cursor->next);
+}
+
+static inline void cursor_fail(struct cursor *cursor)
+{
+    cursor->failed = true;
+    cursor->end = cursor->next;
+}
+
+/* Fails unless `count` items of `size` bytes are left. Ask before allocating for a stored count. */
+static inline bool cursor_expect(struct cursor *cursor, uint64_t count, size_t size)
+{
+    if (saturating_multiply(count, size) > cursor_left(cursor))
+        cursor_fail(cursor);
+    return !cursor->failed;
+}
+
+/* Empty on failure. */
+static inline struct slice cursor_bytes(struct cursor *cursor, uint64_t length)
+{
+    const char *start = (const char *)cursor->next;
+    if (cursor_expect(cursor, length, 1))
+        cursor->next += length;
+    return (struct slice){start, (const char *)cursor->next};
+}
+
+/* A cursor over the next `length` bytes, whose offsets still count from the start of the file. */
+static inline struct cursor cursor_section(struct cursor *cursor, uint64_t length)
+{
+    struct cursor section = cursor_over(cursor_bytes(cursor, length));
+    section.origin = cursor->origin;
+    section.failed = cursor->failed;
+    return section;
+}
+
+/* Unsigned integers of 1 to 8 bytes. */
+
+static inline uint64_t cursor_little_endian(struct cursor *cursor, unsigned size)
+{
+    uint64_t value = 0;
+    if (cursor_expect(cursor, size, 1)) {
+        for (unsigned i = 0; i < size; i++)
+            value |= (uint64_t)*cursor->next++ << 8 * i;
+    }
+    return value;
+}
+
+static inline uint64_t cursor_big_endian(struct cursor *cursor, unsigned size)
+{
+    return __builtin_bswap64(cursor_little_endian(cursor, size)) >> (64 - 8 * size);
+}
+
+/* Unsigned LEB128. */
+static inline uint64_t cursor_varint(struct cursor *cursor)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0; cursor->next < cursor->end; shift += 7) {
+        uint8_t byte = *cursor->next++;
+        if (shift == 63 && byte > 1)
+            break;
+        value |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return value;
+    }
+    cursor_fail(cursor);
+    return 0;
+}

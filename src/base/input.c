@@ -1,0 +1,185 @@
+#include "base/input.h"
+
+#include "base/limits.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { CHUNK_BYTES = 64 << 10, LONG_LINE_BYTES = 1000 };
+
+static struct error *too_large(const struct input *input)
+{
+    return error_new("%s: larger than the limit of %zu MiB, uncompressed", input->name,
+                     LIMIT_INPUT_BYTES >> 20);
+}
+
+static void replace_storage(struct input *input, struct buffer *replacement)
+{
+    buffer_deinit(&input->storage);
+    input->storage = *replacement;
+    *replacement = (struct buffer){0};
+}
+
+static size_t room_in(const struct buffer *buffer)
+{
+    return MIN_OF(buffer->capacity - 1, LIMIT_INPUT_BYTES + CHUNK_BYTES) - buffer->length;
+}
+
+static struct error *read_all(struct input *input, int descriptor)
+{
+    struct buffer *storage = &input->storage;
+    struct stat status;
+    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+        if ((uint64_t)status.st_size > LIMIT_INPUT_BYTES)
+            return too_large(input);
+        TRY_ALLOCATE(buffer_reserve(storage, (size_t)status.st_size + CHUNK_BYTES));
+    }
+    while (storage->length <= LIMIT_INPUT_BYTES) {
+        TRY_ALLOCATE(buffer_reserve(storage, CHUNK_BYTES));
+        ssize_t got = read(descriptor, storage->data + storage->length, room_in(storage));
+        if (got == 0)
+            return NULL;
+        if (got > 0)
+            storage->length += (size_t)got;
+        else if (errno != EINTR)
+            return error_system("%s", input->name);
+    }
+    return too_large(input);
+}
+
+static struct error *gunzip(struct input *input)
+{
+    CLEANUP(buffer_deinit) struct buffer plain = {0};
+    CLEANUP(inflateEnd)
+    z_stream stream = {.next_in = (Bytef *)input->storage.data,
+                       .avail_in = (uInt)input->storage.length};
+    TRY_ALLOCATE(inflateInit2(&stream, 16 + MAX_WBITS) == Z_OK);
+    for (int status = Z_OK; status != Z_STREAM_END || stream.avail_in;) {
+        if (status == Z_STREAM_END) /* `cat a.gz b.gz` is one valid file */
+            inflateReset(&stream);
+        TRY_ALLOCATE(buffer_reserve(&plain, CHUNK_BYTES));
+        stream.next_out = (Bytef *)plain.data + plain.length;
+        stream.avail_out = (uInt)room_in(&plain);
+        status = inflate(&stream, Z_NO_FLUSH);
+        plain.length = (size_t)((char *)stream.next_out - plain.data);
+        TRY_ALLOCATE(status != Z_MEM_ERROR);
+        if (status != Z_OK && status != Z_STREAM_END)
+            return error_new("%s: byte %zu: the gzip data is %s", input->name,
+                             input->storage.length - stream.avail_in,
+                             status == Z_BUF_ERROR ? "cut off" : "damaged");
+        if (plain.length > LIMIT_INPUT_BYTES)
+            return too_large(input);
+    }
+    replace_storage(input, &plain);
+    return NULL;
+}
+
+static struct error *convert_utf16(struct input *input)
+{
+    CLEANUP(buffer_deinit) struct buffer utf8 = {0};
+    char *from = input->storage.data;
+    size_t from_left = input->storage.length, to_left = from_left / 2 * 3;
+    TRY_ALLOCATE(buffer_reserve(&utf8, to_left));
+    char *to = utf8.data;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return error_system("%s: cannot convert from UTF-16", input->name);
+    size_t result = iconv(converter, &from, &from_left, &to, &to_left);
+    iconv_close(converter);
+    if (result == (size_t)-1)
+        return error_new("%s: byte %zu: the UTF-16 text is damaged or cut off", input->name,
+                         input->storage.length - from_left);
+    utf8.length = (size_t)(to - utf8.data);
+    replace_storage(input, &utf8);
+    return NULL;
+}
+
+static struct slice stored_text(struct input *input)
+{
+    const char *start = buffer_string(&input->storage);
+    return (struct slice){start, start + input->storage.length};
+}
+
+static struct error *decode(struct input *input)
+{
+    if (slice_starts_with(stored_text(input), "\x1f\x8b"))
+        TRY(gunzip(input));
+    if (slice_starts_with(stored_text(input), "\xff\xfe") ||
+        slice_starts_with(stored_text(input), "\xfe\xff"))
+        TRY(convert_utf16(input));
+    input->text = stored_text(input);
+    take_prefix(&input->text, "\xef\xbb\xbf");
+    return NULL;
+}
+
+struct error *input_open(struct input *input, const char *path)
+{
+    bool standard = !strcmp(path, "-");
+    *input = (struct input){.name = standard ? "<stdin>" : path};
+    int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return error_system("%s", path);
+    struct error *error = read_all(input, descriptor);
+    if (!standard)
+        close(descriptor);
+    return error ? error : decode(input);
+}
+
+struct error *input_from_bytes(struct input *input, const char *name, const void *bytes,
+                               size_t length)
+{
+    *input = (struct input){.name = name};
+    if (length > LIMIT_INPUT_BYTES)
+        return too_large(input);
+    TRY_ALLOCATE(buffer_reserve(&input->storage, length));
+    put_bytes(&input->storage, bytes, length);
+    return decode(input);
+}
+
+void input_deinit(struct input *input)
+{
+    buffer_deinit(&input->storage);
+}
+
+struct error *input_locate(const struct input *input, const char *place, struct error *cause)
+{
+    struct slice before = {input->text.start, place}, skipped;
+    size_t line = 1;
+    while (take_until(&before, "\n", &skipped))
+        line++;
+    if (line == 1 && slice_length(before) > LONG_LINE_BYTES)
+        return error_wrap(cause, "%s: byte %zu", input->name, slice_length(before));
+    return error_wrap(cause, "%s:%zu:%zu", input->name, line, slice_length(before) + 1);
+}
+
+struct error *input_error(const struct input *input, const char *place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct error *cause = error_from_list(format, arguments);
+    va_end(arguments);
+    return input_locate(input, place, cause);
+}
+
+struct error *input_check_line(const struct input *input, struct slice line)
+{
+    if (slice_length(line) <= LIMIT_LINE_BYTES)
+        return NULL;
+    return input_error(input, line.start, "the line is longer than the limit of %zu MiB",
+                       LIMIT_LINE_BYTES >> 20);
+}
+
+struct error *input_check_conflict(const struct input *input)
+{
+    const char *marker = slice_find_line(input->text, "<<<<<<< ");
+    if (!marker)
+        marker = slice_find_line(input->text, ">>>>>>> ");
+    if (!marker)
+        return NULL;
+    return input_error(input, marker, "an unresolved merge conflict; keep one side of the file");
+}

@@ -1,0 +1,87 @@
+/* Comparing two profiles by what a JIT compiler would do differently. */
+#pragma once
+
+#include "model/profile.h"
+
+struct policy;
+
+enum change_kind {
+    CHANGE_MORPHISM,
+    CHANGE_RECEIVER,
+    CHANGE_BRANCH,
+    CHANGE_SWITCH,
+    CHANGE_NULL,
+    CHANGE_EXCEPTION,
+    CHANGE_DEOPTIMIZATION,
+    CHANGE_VALUE_TYPE,
+    CHANGE_IMPLICIT_CALLS,
+    CHANGE_METHOD,
+    CHANGE_SITE,
+    CHANGE_HOTNESS,
+};
+
+enum severity { SEVERITY_REGRESSION, SEVERITY_CHANGE, SEVERITY_IMPROVEMENT, SEVERITY_NOTE };
+
+/* Masks of severities. */
+enum {
+    FAIL_ON_DEFAULT = 1 << SEVERITY_REGRESSION | 1 << SEVERITY_CHANGE | 1 << SEVERITY_IMPROVEMENT
+};
+
+/* By their enums; each ends with NULL. */
+extern const char *const change_kind_names[], *const severity_names[];
+
+/* One outcome of a site (a type, an arm, "taken") with its share on each side, in millionths. */
+struct outcome {
+    const char *label;
+    uint32_t old_share, new_share;
+};
+
+/* Where a change is in the source. Filled in by source/locate.h; path is NULL if unknown. */
+struct source_place {
+    const char *path;
+    uint32_t line;
+    uint32_t excerpt_line; /* the number of the excerpt's first line */
+    name_list excerpt;     /* `line` and its neighbours; empty if the file was not found */
+};
+
+/* Its texts are plain and may hold names, so a renderer escapes them. */
+struct change {
+    enum change_kind kind;
+    enum severity severity;
+    const char *method;                               /* its name in NEW, or in OLD if it is gone */
+    const struct profiling_info *old_info, *new_info; /* one is NULL if only one side has it */
+    const struct site *old_site, *new_site;           /* both are NULL for a whole method */
+    const char *title;                                /* "call went megamorphic" */
+    const char *old_text, *new_text;                  /* the evidence, one line each */
+    const char *why;                                  /* one sentence: what the JIT will do */
+    SPAN(struct outcome) outcomes;                    /* may be empty */
+    uint64_t cost;              /* executions per run that it affects; the sort key */
+    const struct change *cause; /* the finding that this one follows from, or NULL */
+    const char *accepted;       /* the policy's reason if it accepts this, which makes it a note */
+    struct source_place source;
+};
+
+struct diff_options {
+    const char *old_name, *new_name; /* for messages */
+    const struct policy *policy;     /* may be NULL */
+    unsigned fail_on;
+    bool all; /* also list the notes */
+};
+
+/* Starts as {0}. Borrows from both profiles and from the options' names. */
+struct diff {
+    struct arena arena;
+    const struct profile *old_profile, *new_profile;
+    struct diff_options options;
+    SPAN(struct change) changes; /* costliest first, each followed by those that it causes */
+    name_list remarks;           /* sentences on what limits the comparison, or is stale */
+    size_t totals[SEVERITY_NOTE + 1];
+    size_t methods_compared;
+    bool failed;
+};
+
+/* An error if the families differ or nothing can be compared. Call diff_deinit() either way. */
+MUST_CHECK struct error *diff_profiles(const struct profile *old_profile,
+                                       const struct profile *new_profile,
+                                       const struct diff_options *options, struct diff *diff);
+void diff_deinit(struct diff *diff);

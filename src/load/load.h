@@ -1,0 +1,14 @@
+/* Loading a profile in any format, recognised by its content. */
+#pragma once
+
+#include "base/input.h"
+#include "model/profile.h"
+
+/*
+ * `profile` starts as {0}; call profile_deinit() whether or not these succeed. A file that is well
+ * formed but holds no data loads: ask profile_has_data().
+ */
+MUST_CHECK struct error *load_file(const char *path, const struct warnings *warnings,
+                                   struct profile *profile);
+MUST_CHECK struct error *load_input(struct input *input, const struct warnings *warnings,
+                                    struct profile *profile);

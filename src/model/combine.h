@@ -1,0 +1,38 @@
+/*
+ * Adding records of one method together. Every operation is commutative and associative, and a
+ * weight W gives what W copies would. The results borrow names from the parts.
+ */
+#pragma once
+
+#include "model/profile.h"
+
+struct weighted_info {
+    const struct profiling_info *info;
+    uint64_t weight;
+};
+
+/* Bits that the functions below add to `*notes`, for the caller to report. */
+enum {
+    COMBINE_SATURATED = 1 << 0,
+    COMBINE_CODE_DIFFERS = 1 << 1, /* sites or contexts disagreed, and both forms were kept */
+};
+
+/* `parts` are equal by profiling_info_compare(). Allocates in `arena`. */
+MUST_CHECK struct error *combine_infos(struct arena *arena, enum family family,
+                                       const struct weighted_info *parts, size_t count,
+                                       struct profiling_info *result, unsigned *notes);
+
+/* Adds `part` to `total`, which starts as {0}. Allocates in `arena`. */
+MUST_CHECK struct error *combine_headers(struct arena *arena, struct profile_header *total,
+                                         const struct profile_header *part, uint64_t weight,
+                                         unsigned *notes);
+
+/* Sorts the records, and adds up those that are one method with the same code. */
+MUST_CHECK struct error *combine_equal_records(struct profile *profile, unsigned *notes);
+
+/* Makes the profile one run, without spread: for parts of a run, such as the JVMs of one build. */
+void combine_as_one_run(struct profile *profile);
+
+/* Sorts contexts, and adds up the equal ones. */
+MUST_CHECK struct error *combine_equal_contexts(struct arena *arena, context_list *contexts,
+                                                unsigned *notes);

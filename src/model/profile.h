@@ -1,0 +1,53 @@
+/* A profile: the records of one or more runs. Starts as {0}, and owns all that it points to. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "model/family.h"
+#include "model/profiling_info.h"
+
+/* How the JVM was compiling. Merging is a bitwise OR. */
+enum recording_mode { MODE_UNKNOWN = 0, MODE_LEVEL3 = 1, MODE_TIERED = 2, MODE_MIXED = 3 };
+
+/* By enum recording_mode; ends with NULL. */
+extern const char *const recording_mode_names[];
+
+typedef SPAN(const char *) name_list;
+
+/* What a profile says apart from its records. */
+struct profile_header {
+    enum family family;
+    uint64_t runs; /* at least 1 */
+    enum recording_mode mode;
+    uint32_t type_width; /* rows that the VM kept per site, the fewest of any run; 0 if unknown */
+    bool nameless;       /* an .iprof without name tables: fit to dump, not to merge or compare */
+
+    name_list class_path; /* the recorded JVMs' entries, sorted; never in a baseline */
+
+    /* From an .iprof, each sorted by name. */
+    row_list monitors;
+    name_list known_types, known_methods; /* its whole tables, which list more than ever ran */
+};
+
+struct profile {
+    struct arena arena;
+    struct profile_header header;
+    VECTOR(struct profiling_info) methods;
+};
+
+void profile_deinit(struct profile *profile);
+
+/* Into profiling_info_compare() order. */
+void profile_sort(struct profile *profile);
+
+bool profile_has_data(const struct profile *profile);
+
+/* The sum of profiling_info_work(). */
+uint64_t profile_work(const struct profile *profile);
+
+/* An error that names both files, unless the profiles can be merged or compared (the `verb`). */
+MUST_CHECK struct error *profile_check_compatible(const struct profile_header *a,
+                                                  const char *a_name,
+                                                  const struct profile_header *b,
+                                                  const char *b_name, const char *verb);

@@ -1,0 +1,12 @@
+/* The model's invariants, which every loader's result passes through. */
+#pragma once
+
+#include "model/profile.h"
+
+/*
+ * Puts sites, contexts and rows in order, and fills in `runs` if it is 0. Then an error if the
+ * record cannot be true, such as a branch taken more often than it ran. The message names the
+ * method and the site; the loader adds the place in the file.
+ */
+MUST_CHECK struct error *validate_info(const struct profile_header *header,
+                                       struct profiling_info *info);

@@ -1,0 +1,33 @@
+/* Writing a profile. A new format is one render_ function, and a row in the table in render.c. */
+#pragma once
+
+#include "base/buffer.h"
+#include "model/profile.h"
+
+/* Appends to `out`. Fails if the format cannot hold the profile, or memory runs out. */
+typedef struct error *profile_renderer(struct buffer *out, const struct profile *profile);
+
+MUST_CHECK profile_renderer render_baseline, render_yaml, render_json, render_jvmci, render_iprof,
+    render_profb, render_profile_html;
+
+struct output_format {
+    const char *name;
+    const char *extensions[3];
+    profile_renderer *render;
+};
+
+/*
+ * The format called `name`; without a name, the one that `path`'s extension implies; without one
+ * of those, the one called `fallback`. `name` and `path` may be NULL.
+ */
+MUST_CHECK struct error *output_format_choose(const char *name, const char *path,
+                                              const char *fallback,
+                                              const struct output_format **format);
+
+/* Renders, then output_write(). */
+MUST_CHECK struct error *render_to_path(const struct output_format *format,
+                                        const struct profile *profile, const char *path);
+
+/* One screen: totals, and the `count` first of each ranking. */
+MUST_CHECK struct error *render_summary(struct buffer *out, const struct profile *profile,
+                                        size_t count, bool color);
