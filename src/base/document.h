@@ -33,7 +33,7 @@ struct mapping {
     uint64_t seen; /* bit i: keys[i] has been read */
     struct document_place place;
     size_t merge_base;
-    unsigned merges_open;
+    bool merging; /* its own keys are read, and those from "<<" follow */
     int next_likely;
 };
 

@@ -22,7 +22,7 @@ MUST_CHECK struct error *combine_infos(struct arena *arena, enum family family,
                                        const struct weighted_info *parts, size_t count,
                                        struct profiling_info *result, unsigned *notes);
 
-/* Adds `part` to `total`, which starts as {0}. Allocates in `arena`. */
+/* Adds `part` to `total`, which starts as {0}. It copies what it needs into `arena`. */
 MUST_CHECK struct error *combine_headers(struct arena *arena, struct profile_header *total,
                                          const struct profile_header *part, uint64_t weight,
                                          unsigned *notes);

@@ -153,6 +153,9 @@ const struct row *rows_find(row_list rows, const char *name);
 void rows_sort_by_count(row_list rows);
 void rows_sort_by_name(row_list rows);
 
+/* Commonest first, then by name, so that the order of arrival plays no part. */
+void rows_rank(row_list rows);
+
 /* The denominator of the site's probabilities. */
 static inline uint64_t site_total(const struct site *site)
 {
@@ -184,6 +187,8 @@ bool site_is_type_check(const struct site *site);
  */
 bool site_spread(const struct site *site, uint64_t runs, const struct row *row,
                  struct spread *spread);
+
+void site_forget_spread(struct site *site);
 
 /* Orders a method's sites. Zero if they are the same place in the same code, so that they can add.
  */

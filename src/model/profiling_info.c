@@ -1,0 +1,110 @@
+#include "model/profiling_info.h"
+
+#include "model/family.h"
+
+#include <string.h>
+
+static bool is_jvm_site(const struct site *site)
+{
+    return site_kinds[site->kind].families & 1 << FAMILY_JVM;
+}
+
+/*
+ * Whether the sites are a listing of the code, so that other sites mean other code. A source
+ * without opcodes lists only the sites that ran.
+ */
+static bool sites_describe_code(const struct profiling_info *info)
+{
+    bool any = false;
+    FOR_EACH (site, info->sites) {
+        if (site->kind != SITE_TRAP && is_jvm_site(site) && !site->op)
+            return false;
+        any |= site->kind != SITE_TRAP;
+    }
+    return any && !info->contexts.length;
+}
+
+/* Trap sites come and go with the run, so they are no part of the code. */
+static const struct site *skip_traps(const struct site *site, const site_list *sites)
+{
+    while (site < sites->items + sites->length && site->kind == SITE_TRAP)
+        site++;
+    return site < sites->items + sites->length ? site : NULL;
+}
+
+static int compare_listings(const struct profiling_info *a, const struct profiling_info *b)
+{
+    bool a_listed = sites_describe_code(a), b_listed = sites_describe_code(b);
+    if (!a_listed || !b_listed)
+        return COMPARE(a_listed, b_listed);
+    for (const struct site *a_site = a->sites.items, *b_site = b->sites.items;;
+         a_site++, b_site++) {
+        a_site = skip_traps(a_site, &a->sites);
+        b_site = skip_traps(b_site, &b->sites);
+        if (!a_site || !b_site)
+            return COMPARE(a_site != NULL, b_site != NULL);
+        int order = site_compare(a_site, b_site);
+        if (order)
+            return order;
+    }
+}
+
+int profiling_info_compare(const struct profiling_info *a, const struct profiling_info *b)
+{
+    int order = strcmp(a->name, b->name);
+    if (!order)
+        order = COMPARE(a->occurrence, b->occurrence);
+    if (!order)
+        order = COMPARE(a->known & INFO_HAS_CODE_HASH, b->known & INFO_HAS_CODE_HASH);
+    if (!order)
+        order = COMPARE(a->code_hash, b->code_hash);
+    if (!order)
+        order = COMPARE(a->code_size, b->code_size);
+    return order || a->known & INFO_HAS_CODE_HASH ? order : compare_listings(a, b);
+}
+
+uint64_t profiling_info_work(const struct profiling_info *info)
+{
+    if (info->known & (INFO_HAS_INVOCATIONS | INFO_HAS_BACKEDGES))
+        return saturating_add(info->invocations, info->backedges);
+    uint64_t busiest = 0;
+    FOR_EACH (site, info->sites)
+        busiest = MAX_OF(busiest, site->count);
+    return busiest;
+}
+
+struct count_range profiling_info_work_range(const struct profiling_info *info)
+{
+    if (info->known & INFO_HAS_WORK_RANGE)
+        return info->work_range;
+    uint64_t mean = profiling_info_work(info) / MAX_OF(info->runs, 1);
+    return (struct count_range){mean, mean};
+}
+
+bool profiling_info_has_data(const struct profiling_info *info)
+{
+    return info->known || info->sites.length || info->contexts.length;
+}
+
+const struct site *profiling_info_site_at(const struct profiling_info *info, int32_t bci)
+{
+    size_t low = 0, high = info->sites.length;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (info->sites.items[middle].index < bci)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == info->sites.length)
+        return NULL;
+    const struct site *site = &info->sites.items[low];
+    return site->index == bci && is_jvm_site(site) ? site : NULL;
+}
+
+enum tristate profiling_info_exception_at(const struct profiling_info *info,
+                                          const struct site *site)
+{
+    return (enum tristate)(site && site->exception_seen ? site->exception_seen
+                                                        : info->exception_seen);
+}

@@ -1,0 +1,56 @@
+#include "model/selection.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+bool glob_matches(const char *glob, const char *name)
+{
+    char quoted[4096];
+    if (!strcmp(glob, name))
+        return true;
+    if (!strstr(glob, "[]") || strlen(glob) >= sizeof quoted / 2)
+        return fnmatch(glob, name, 0) == 0;
+    char *end = quoted;
+    for (const char *next = glob; *next; next++) {
+        if (next[0] == '[' && next[1] == ']' && (next == glob || next[-1] != '\\'))
+            *end++ = '\\';
+        *end++ = *next;
+    }
+    *end = '\0';
+    return fnmatch(quoted, name, 0) == 0;
+}
+
+static bool any_matches(name_list globs, const char *name)
+{
+    FOR_EACH (glob, globs) {
+        if (glob_matches(*glob, name))
+            return true;
+    }
+    return false;
+}
+
+bool selection_is_everything(const struct selection *selection)
+{
+    return !selection->include.length && !selection->exclude.length;
+}
+
+bool selection_matches(const struct selection *selection, const char *name)
+{
+    return (!selection->include.length || any_matches(selection->include, name)) &&
+           !any_matches(selection->exclude, name);
+}
+
+void selection_apply(const struct selection *selection, struct profile *profile)
+{
+    if (selection_is_everything(selection))
+        return;
+    size_t kept = 0;
+    FOR_EACH (info, profile->methods) {
+        if (selection_matches(selection, info->name))
+            profile->methods.items[kept++] = *info;
+    }
+    profile->methods.length = kept;
+    /* The table of methods is large, and would bring back the names that were left out. */
+    profile->header.known_methods.length = 0;
+    profile->header.known_types.length = 0;
+}
