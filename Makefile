@@ -15,15 +15,14 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 COMPILE = $(CC) $(LANGUAGE) $(DEFINES) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(LANGUAGE) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 
-MAIN_SOURCES = $(wildcard src/cli/prof*.c)
-LIBRARY_SOURCES = $(filter-out $(MAIN_SOURCES),$(sort $(shell find src -name '*.c')))
+LIBRARY_SOURCES = $(filter-out src/cli/main.c,$(sort $(shell find src -name '*.c')))
 TEST_SOURCES = $(wildcard tests/support/*.c tests/*/*_test.c)
 COMMAND_TESTS = $(wildcard tests/cli/*_test.sh)
 C_FILES = $(sort $(shell find src tests scripts -name '*.[ch]'))
 SHELL_FILES = $(shell grep -rlIE '^\#(!.*sh| shellcheck shell=.*)$$' scripts tests .ci)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-COMMANDS = $(patsubst src/cli/%.c,$(BUILD)/bin/%,$(MAIN_SOURCES))
+COMMANDS = $(patsubst src/cli/%.c,$(BUILD)/bin/%,$(wildcard src/cli/prof*.c))
 LIBRARY = $(BUILD)/libproftools.a
 
 .PHONY: all check check-unit check-commands check-sanitized lint lint-format lint-tidy lint-shell \
@@ -43,12 +42,12 @@ $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	rm -f $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/bin/%: $(BUILD)/obj/src/cli/%.o $(LIBRARY)
+$(BUILD)/bin/%: src/cli/main.c $(LIBRARY)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(LIBS)
+	$(LINK) $(DEFINES) $(WARNINGS) $(WERROR) $(CPPFLAGS) -DCOMMAND_MAIN=$*_main -o $@ $^ $(LIBS)
 
 $(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(LIBRARY)
-	$(LINK) -o $@ $^ $(LIBS) $(TEST_LIBS)
+	$(LINK) -o $@ $^ $(TEST_LIBS) $(LIBS)
 
 check: check-unit check-commands
 
@@ -72,7 +71,8 @@ lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
 	@$(CC) $(DEFINES) -Itests -MM -MP -MT $@ -MF $(@:.ok=.d) $<
-	clang-tidy --quiet $< -- $(LANGUAGE) $(DEFINES) -Itests $(WARNINGS) -fno-caret-diagnostics
+	clang-tidy --quiet $< -- $(LANGUAGE) $(DEFINES) -Itests $(WARNINGS) \
+		-DCOMMAND_MAIN=profdump_main -fno-caret-diagnostics
 	@touch $@
 
 lint-shell:

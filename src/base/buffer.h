@@ -5,8 +5,7 @@
 #pragma once
 
 #include "base/error.h"
-
-#include <string.h>
+#include "base/slice.h"
 
 struct buffer {
     char *data;
@@ -19,6 +18,13 @@ MUST_CHECK struct error *buffer_status(const struct buffer *buffer);
 
 /* The contents, NUL-terminated; valid until the next append. Check buffer_status() first. */
 const char *buffer_string(struct buffer *buffer);
+
+/* The same as a slice. */
+static inline struct slice buffer_slice(struct buffer *buffer)
+{
+    const char *start = buffer_string(buffer);
+    return (struct slice){start, start + (buffer->failed ? 0 : buffer->length)};
+}
 
 bool buffer_grow(struct buffer *buffer, size_t extra);
 
@@ -45,6 +51,11 @@ static inline void put_char(struct buffer *buffer, char character)
 static inline void put_string(struct buffer *buffer, const char *string)
 {
     put_bytes(buffer, string, strlen(string));
+}
+
+static inline void put_slice(struct buffer *buffer, struct slice text)
+{
+    put_bytes(buffer, text.start, slice_length(text));
 }
 
 void put_unsigned(struct buffer *buffer, uint64_t value);

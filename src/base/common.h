@@ -23,6 +23,8 @@
         size_t length;                                                                             \
     }
 
+typedef SPAN(const char *) name_list;
+
 /* Visits a pointer to each item of a SPAN or VECTOR, which must not grow meanwhile. */
 #define FOR_EACH(item, list)                                                                       \
     for (__typeof__(&*(list).items)(item) = (list).items;                                            \

@@ -282,7 +282,7 @@ static struct error *read_key(struct document *document, struct mapping *mapping
         }
         if (found >= 0 && !mapping->merging)
             return ERROR_HERE(document, "duplicate key '%s'", mapping->keys[found]);
-        if (found >= 0 || slice_starts_with(event->text, "x-"))
+        if (found >= 0 || mapping->skips_unknown || slice_starts_with(event->text, "x-"))
             TRY(document_skip(document));
         else if (!event->quoted && slice_equals(event->text, "<<"))
             TRY(defer_merges(document));
@@ -349,6 +349,19 @@ struct error *document_int32(struct document *document, int32_t *number)
     return take_int32(&text, number) && slice_is_empty(text) ? NULL : expected(document, what);
 }
 
+struct error *document_int64(struct document *document, int64_t *number)
+{
+    static const char what[] = "a whole number of 64 bits";
+    TRY(take_scalar(document, what));
+    struct slice text = document->event.text;
+    bool negative = take_prefix(&text, "-");
+    uint64_t magnitude;
+    if (!take_unsigned(&text, &magnitude) || magnitude > INT64_MAX || !slice_is_empty(text))
+        return expected(document, what);
+    *number = negative ? -(int64_t)magnitude : (int64_t)magnitude;
+    return NULL;
+}
+
 struct error *document_real(struct document *document, double *number)
 {
     TRY(take_scalar(document, "a number"));
@@ -374,4 +387,28 @@ struct error *document_choice(struct document *document, const char *const *word
     TRY(take_scalar(document, "a word"));
     *choice = find_word(document->event.text, words, 0);
     return *choice >= 0 ? NULL : unknown_word(document, "value", words);
+}
+
+struct error *document_locate(const struct document *document, struct document_place place,
+                              struct error *cause)
+{
+    return cause ? document->source->locate(document->source, place, cause) : NULL;
+}
+
+struct error *document_strings(struct document *document, struct arena *arena, name_list *strings)
+{
+    CLEANUP(vector_release) VECTOR(const char *) all = {0};
+    const char *string;
+    if (document_peek(document) == NODE_SCALAR) {
+        TRY(document_string(document, arena, &string));
+        TRY_ALLOCATE(!*string || VECTOR_PUSH(&all, string));
+    } else {
+        TRY(document_sequence(document));
+        while (document_next_item(document)) {
+            TRY(document_string(document, arena, &string));
+            TRY_ALLOCATE(VECTOR_PUSH(&all, string));
+        }
+    }
+    TRY_ALLOCATE(ARENA_COPY_LIST(arena, strings, all));
+    return document_status(document);
 }

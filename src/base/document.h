@@ -7,8 +7,8 @@
  *     struct mapping mapping;
  *     TRY(document_mapping(document, keys, &mapping));
  *     for (int key; document_next_key(document, &mapping, &key);)
- *         TRY(key == 0 ? document_string(document, arena, &name) : document_count(document,
- * &runs)); TRY(document_require(document, &mapping, 1 << 0));
+ *         TRY(key ? document_count(document, &runs) : document_string(document, arena, &name));
+ *     TRY(document_require(document, &mapping, 1 << 0));
  *
  * The two document_next_ functions return false on an error too. Every later call that returns an
  * error then gives it, so follow each loop with one: document_require() or document_status().
@@ -34,6 +34,7 @@ struct mapping {
     struct document_place place;
     size_t merge_base;
     bool merging; /* its own keys are read, and those from "<<" follow */
+    bool skips_unknown; /* the caller may set it, for a format that others extend */
     int next_likely;
 };
 
@@ -73,6 +74,7 @@ MUST_CHECK struct error *document_string(struct document *document, struct arena
                                          const char **string);
 MUST_CHECK struct error *document_count(struct document *document, uint64_t *count);
 MUST_CHECK struct error *document_int32(struct document *document, int32_t *number);
+MUST_CHECK struct error *document_int64(struct document *document, int64_t *number);
 MUST_CHECK struct error *document_real(struct document *document, double *number);
 MUST_CHECK struct error *document_bool(struct document *document, bool *value);
 
@@ -86,3 +88,17 @@ struct document_place document_place(const struct document *document);
 NEW_ERROR PRINTF_LIKE(3) struct error *document_error(const struct document *document,
                                                       struct document_place place,
                                                       const char *format, ...);
+
+/* Consumes `cause`, which may be NULL, and puts the file and place before its message. */
+MUST_CHECK struct error *document_locate(const struct document *document,
+                                         struct document_place place, struct error *cause);
+
+/* A sequence of texts. One text alone counts as a sequence of one. */
+MUST_CHECK struct error *document_strings(struct document *document, struct arena *arena,
+                                          name_list *strings);
+
+/* The first line that opens a JSON object with a key, or NULL. */
+const char *json_find_start(struct slice text);
+
+/* Whether there is such a line, and after it `quoted_key` is followed by a colon. */
+bool json_has_key(struct slice text, const char *quoted_key);

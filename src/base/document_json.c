@@ -165,3 +165,30 @@ struct error *json_source_create(const struct input *input, const char *start,
     TRY_ALLOCATE(json->parser = yajl_alloc(&callbacks, NULL, json));
     return NULL;
 }
+
+static char next_token(struct slice *text)
+{
+    while (!slice_is_empty(*text) && *text->start && strchr(" \t\r\n", *text->start))
+        text->start++;
+    return slice_peek(*text);
+}
+
+const char *json_find_start(struct slice text)
+{
+    for (struct slice rest = text, line; next_token(&rest); take_line(&rest, &line)) {
+        struct slice inside = rest;
+        if (take_prefix(&inside, "{") && next_token(&inside) == '"')
+            return rest.start;
+    }
+    return NULL;
+}
+
+bool json_has_key(struct slice text, const char *quoted_key)
+{
+    text.start = json_find_start(text);
+    for (struct slice before; text.start && take_until(&text, quoted_key, &before);) {
+        if (next_token(&text) == ':')
+            return true;
+    }
+    return false;
+}

@@ -77,6 +77,18 @@ struct error *error_wrap(struct error *cause, const char *format, ...)
     return error;
 }
 
+struct error *error_append(struct error *error, const char *format, ...)
+{
+    if (error_is_no_memory(error))
+        return error;
+    size_t used = strlen(error->message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
+    va_end(arguments);
+    return error;
+}
+
 const char *error_message(const struct error *error)
 {
     return error->message;

@@ -24,6 +24,9 @@ NEW_ERROR struct error *error_no_memory(void);
 /* Consumes `cause`, and puts the formatted text and ": " before its message. */
 NEW_ERROR PRINTF_LIKE(2) struct error *error_wrap(struct error *cause, const char *format, ...);
 
+/* Adds the formatted text to the end of the message. */
+NEW_ERROR PRINTF_LIKE(2) struct error *error_append(struct error *error, const char *format, ...);
+
 /* Running out of memory says nothing about the input, so it must never be skipped as bad input. */
 bool error_is_no_memory(const struct error *error);
 

@@ -99,20 +99,14 @@ static struct error *convert_utf16(struct input *input)
     return NULL;
 }
 
-static struct slice stored_text(struct input *input)
-{
-    const char *start = buffer_string(&input->storage);
-    return (struct slice){start, start + input->storage.length};
-}
-
 static struct error *decode(struct input *input)
 {
-    if (slice_starts_with(stored_text(input), "\x1f\x8b"))
+    if (slice_starts_with(buffer_slice(&input->storage), "\x1f\x8b"))
         TRY(gunzip(input));
-    if (slice_starts_with(stored_text(input), "\xff\xfe") ||
-        slice_starts_with(stored_text(input), "\xfe\xff"))
+    if (slice_starts_with(buffer_slice(&input->storage), "\xff\xfe") ||
+        slice_starts_with(buffer_slice(&input->storage), "\xfe\xff"))
         TRY(convert_utf16(input));
-    input->text = stored_text(input);
+    input->text = buffer_slice(&input->storage);
     take_prefix(&input->text, "\xef\xbb\xbf");
     return NULL;
 }

@@ -100,3 +100,21 @@ const char *slice_line_start(struct slice slice, const char *place)
     struct slice before = {slice.start, place}, line;
     return take_after_last(&before, '\n', &line) ? line.start : slice.start;
 }
+
+int slice_find_word(struct slice text, const char *const *words)
+{
+    for (int i = 0; words[i]; i++) {
+        if (slice_equals(text, words[i]))
+            return i;
+    }
+    return -1;
+}
+
+bool take_item(struct slice *list, const char *separator, struct slice *item)
+{
+    if (take_until(list, separator, item))
+        return true;
+    *item = *list;
+    list->start = list->end;
+    return !slice_is_empty(*item);
+}

@@ -94,6 +94,9 @@ bool take_millionths(struct slice *slice, uint32_t *value);
 /* The text before the first `separator`; consumes both. */
 bool take_until(struct slice *slice, const char *separator, struct slice *before);
 
+/* The same, but the last item needs no separator after it. False when nothing is left. */
+bool take_item(struct slice *list, const char *separator, struct slice *item);
+
 /* The text after the last `separator`; consumes both, from the end. */
 bool take_after_last(struct slice *slice, char separator, struct slice *after);
 
@@ -126,3 +129,6 @@ const char *slice_find_line(struct slice slice, const char *prefix);
 
 /* The start of the line of `slice` that holds `place`. */
 const char *slice_line_start(struct slice slice, const char *place);
+
+/* The index of `text` in `words`, which ends with NULL, or -1. */
+int slice_find_word(struct slice text, const char *const *words);

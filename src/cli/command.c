@@ -94,6 +94,14 @@ unsigned available_cores(void)
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
 }
 
+struct error *require_selected(const struct profile *profile, const char *path)
+{
+    if (profile->methods.length)
+        return NULL;
+    return error_new("%s: no method matches --include and --exclude; a glob must match the whole "
+                     "name, as in 'com.example.*'", path);
+}
+
 static struct error *take_color(struct invocation *invocation, const char *when)
 {
     static const char *const names[] = {"auto", "always", "never"};

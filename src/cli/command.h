@@ -52,3 +52,8 @@ bool command_uses_color(const struct invocation *invocation);
 
 /* The processors that this process may use, for the default of -j. */
 unsigned available_cores(void);
+
+enum { MOST_JOBS = 1024 };
+
+/* An error that names `path` if --include and --exclude have left no method. */
+MUST_CHECK struct error *require_selected(const struct profile *profile, const char *path);

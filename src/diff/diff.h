@@ -61,11 +61,16 @@ struct change {
     struct source_place source;
 };
 
+/* One method on the two sides. Either is NULL if that side lacks it. */
+struct method_pair {
+    const struct profiling_info *old_info, *new_info;
+};
+
 struct diff_options {
     const char *old_name, *new_name; /* for messages */
     const struct policy *policy;     /* may be NULL */
     unsigned fail_on;
-    bool all; /* also list the notes */
+    bool all; /* list every note, and not only those that follow from a finding */
 };
 
 /* Starts as {0}. Borrows from both profiles and from the options' names. */
@@ -74,11 +79,23 @@ struct diff {
     const struct profile *old_profile, *new_profile;
     struct diff_options options;
     SPAN(struct change) changes; /* costliest first, each followed by those that it causes */
+    SPAN(struct method_pair) pairs;
+    uint32_t coverage; /* of NEW's work, the share that is in methods which OLD has */
     name_list remarks;           /* sentences on what limits the comparison, or is stale */
-    size_t totals[SEVERITY_NOTE + 1];
+    size_t totals[SEVERITY_NOTE]; /* findings, without what follows from them */
+    size_t followers, accepted;
     size_t methods_compared;
     bool failed;
 };
+
+/* The site that a change is shown at: in NEW, or in OLD if it is gone. NULL for a whole method. */
+static inline const struct site *change_site(const struct change *change)
+{
+    return change->new_site ? change->new_site : change->old_site;
+}
+
+/* "regression,change" as a mask. "none" is the empty one. */
+MUST_CHECK struct error *severities_parse(const char *list, unsigned *mask);
 
 /* An error if the families differ or nothing can be compared. Call diff_deinit() either way. */
 MUST_CHECK struct error *diff_profiles(const struct profile *old_profile,

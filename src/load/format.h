@@ -19,5 +19,5 @@ struct input_format {
 extern const struct input_format profb_input, dpl_input, hotspot_input, baseline_input, jvmci_input,
     json_input, iprof_input, yaml_input;
 
-/* For a file that no loader takes: what it is and what to use instead, or NULL if unknown. */
-const char *foreign_format_advice(struct slice bytes);
+/* Other tools' profiles. Loading one fails with what it is and what to use instead. */
+extern const struct input_format foreign_binary_input, foreign_text_input;

@@ -12,3 +12,6 @@ MUST_CHECK struct error *load_file(const char *path, const struct warnings *warn
                                    struct profile *profile);
 MUST_CHECK struct error *load_input(struct input *input, const struct warnings *warnings,
                                     struct profile *profile);
+
+/* An error that names the file unless profile_has_data(). */
+MUST_CHECK struct error *load_require_data(const struct profile *profile, const char *name);

@@ -1,10 +1,14 @@
 #include "load/format.h"
 
-/* Not written yet. */
-static bool recognises(struct slice text)
+#include "packed/reader.h"
+
+static struct error *load(struct input *input, const struct warnings *warnings, struct profile *profile)
 {
-    (void)text;
-    return false;
+    (void)warnings;
+    size_t length = slice_length(input->text);
+    const char *bytes = arena_text(&profile->arena, input->text.start, length);
+    TRY_ALLOCATE(bytes);
+    return packed_read_all(input->name, (struct slice){bytes, bytes + length}, profile);
 }
 
-const struct input_format profb_input = {recognises, NULL};
+const struct input_format profb_input = {packed_recognises, load};

@@ -1,6 +1,7 @@
 /* Merging runs. The result does not depend on the order or grouping of the inputs. */
 #pragma once
 
+#include "base/buffer.h"
 #include "model/selection.h"
 
 struct merge_input {
@@ -13,15 +14,20 @@ struct merge_options {
     unsigned threads; /* 0 means 1 */
     bool skip_bad;    /* warn about an input that does not load, and go on */
     const struct warnings *warnings;
+    void (*progress)(size_t done, size_t total); /* may be NULL; called on any thread */
 };
 
+/* Merges at least one file, and appends the result to `packed` as a .profb file. */
+MUST_CHECK struct error *merge_to_packed(const struct merge_input *inputs, size_t count,
+                                         const struct merge_options *options, struct buffer *packed);
+
 /*
- * Loads and merges at least one file. One input of weight 1 keeps its own order; any other result
- * is sorted. `result` starts as {0}; call profile_deinit() whether or not this succeeds.
+ * The same into `result`, which starts as {0}; call profile_deinit() whether or not this succeeds.
+ * One input of weight 1 keeps its own order; any other result is sorted.
  */
 MUST_CHECK struct error *merge_files(const struct merge_input *inputs, size_t count,
                                      const struct merge_options *options, struct profile *result);
 
-/* Adds `part` to `total`, which may be {0}, and leaves `part` as {0}. `name` is for messages. */
-MUST_CHECK struct error *merge_into(struct profile *total, struct profile *part, const char *name,
-                                    const struct warnings *warnings);
+/* The same for paths that all have weight 1. */
+MUST_CHECK struct error *merge_paths(name_list paths, const struct merge_options *options,
+                                     struct profile *result);

@@ -136,6 +136,17 @@ struct error *combine_equal_records(struct profile *profile, unsigned *notes)
     return NULL;
 }
 
+struct error *combine_append(struct profile *total, struct profile *part)
+{
+    unsigned notes = 0;
+    TRY(combine_headers(&total->arena, &total->header, &part->header, 1, &notes));
+    arena_absorb(&total->arena, &part->arena);
+    FOR_EACH (info, part->methods)
+        TRY_ALLOCATE(VECTOR_PUSH(&total->methods, *info));
+    profile_deinit(part);
+    return NULL;
+}
+
 void combine_as_one_run(struct profile *profile)
 {
     profile->header.runs = 1;

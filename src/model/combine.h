@@ -30,6 +30,9 @@ MUST_CHECK struct error *combine_headers(struct arena *arena, struct profile_hea
 /* Sorts the records, and adds up those that are one method with the same code. */
 MUST_CHECK struct error *combine_equal_records(struct profile *profile, unsigned *notes);
 
+/* Appends `part`'s records and header to `total`, which may be {0}, and leaves `part` as {0}. */
+MUST_CHECK struct error *combine_append(struct profile *total, struct profile *part);
+
 /* Makes the profile one run, without spread: for parts of a run, such as the JVMs of one build. */
 void combine_as_one_run(struct profile *profile);
 

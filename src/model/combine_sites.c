@@ -229,13 +229,31 @@ static const struct site *next_site(part_list parts)
     return least;
 }
 
+/* JVMCI text does not show what kind of site it is until the site has run. */
+static bool is_blank(const struct site *site)
+{
+    return !site->op && site->kind >= SITE_CALL && !site->count && !site->traps.length;
+}
+
+/* Lets the last site go if it is a blank beside the same site from a run that reached it. */
+static void absorb_blank(site_list *sites)
+{
+    struct site *last = &sites->items[sites->length - 1];
+    if (sites->length < 2 || last[-1].index != last->index || !is_blank(last))
+        return;
+    last[-1].null_seen |= last->null_seen;
+    last[-1].exception_seen |= last->exception_seen;
+    *last = (struct site){0};
+    sites->length--;
+}
+
 /* Whether a part has something else at this bci. Contexts may differ there in the same code. */
 static bool parts_disagree(part_list parts, const struct site *site)
 {
     FOR_EACH (part, parts) {
         const struct site *own =
             part->site ? NULL : profiling_info_site_at(part->info, site->index);
-        if (own && !part->info->contexts.length)
+        if (own && !part->info->contexts.length && !is_blank(own) && !is_blank(site))
             return true;
     }
     return false;
@@ -269,6 +287,7 @@ struct error *combine_sites(struct combiner *combiner, const struct weighted_inf
         TRY_ALLOCATE(add_jvm_site(combiner, parts, site, result, sum));
         if (parts_disagree(parts, site))
             *combiner->notes |= COMBINE_CODE_DIFFERS;
+        absorb_blank(sites);
     }
     return NULL;
 }

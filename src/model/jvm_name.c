@@ -56,7 +56,7 @@ void put_jvm_class(struct buffer *buffer, struct slice name)
         drop_lambda_number(&name);
     }
     size_t start = buffer->length;
-    put_bytes(buffer, name.start, slice_length(name));
+    put_slice(buffer, name);
     for (size_t i = start; i < buffer->length; i++) {
         if (buffer->data[i] == '/')
             buffer->data[i] = '.';
@@ -194,4 +194,13 @@ bool jvm_name_number_repeats(struct arena *arena, row_list rows)
         }
     }
     return true;
+}
+
+struct slice jvm_name_unnumbered(const char *name)
+{
+    struct slice rest = slice_of(name), digits;
+    uint64_t number;
+    bool numbered = take_after_last(&rest, '#', &digits) && take_unsigned(&digits, &number) &&
+                    slice_is_empty(digits) && !slice_is_empty(rest);
+    return numbered ? rest : slice_of(name);
 }

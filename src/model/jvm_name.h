@@ -44,3 +44,6 @@ bool jvm_name_is_generated(const char *name);
 
 /* Numbers the rows that repeat a name, in their order. False when memory runs out. */
 MUST_CHECK bool jvm_name_number_repeats(struct arena *arena, row_list rows);
+
+/* A row's name without such a number. */
+struct slice jvm_name_unnumbered(const char *name);

@@ -13,8 +13,6 @@ enum recording_mode { MODE_UNKNOWN = 0, MODE_LEVEL3 = 1, MODE_TIERED = 2, MODE_M
 /* By enum recording_mode; ends with NULL. */
 extern const char *const recording_mode_names[];
 
-typedef SPAN(const char *) name_list;
-
 /* What a profile says apart from its records. */
 struct profile_header {
     enum family family;
@@ -40,6 +38,12 @@ void profile_deinit(struct profile *profile);
 
 /* Into profiling_info_compare() order. */
 void profile_sort(struct profile *profile);
+
+/* The records in that order, as an array for memory_free(). NULL when memory runs out. */
+MUST_CHECK const struct profiling_info **profile_sorted_view(const struct profile *profile);
+
+/* Sorts the names, and drops those that repeat. */
+void names_sort_unique(name_list *names);
 
 bool profile_has_data(const struct profile *profile);
 

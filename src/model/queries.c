@@ -48,7 +48,7 @@ bool profiling_info_get_branch_taken_probability(const struct profiling_info *in
         return false;
     uint64_t total = site_total(site);
     *probability = total ? (double)site->taken / (double)total : 0;
-    return total || site_is_goto(site);
+    return total || site_is_goto(site) || site->known & SITE_HAS_OUT_OF;
 }
 
 size_t profiling_info_get_switch_probabilities(const struct profiling_info *info, int32_t bci,

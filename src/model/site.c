@@ -58,6 +58,15 @@ const struct row *rows_find(row_list rows, const char *name)
     return NULL;
 }
 
+bool rows_all_named(row_list rows)
+{
+    FOR_EACH (row, rows) {
+        if (!row->name || !*row->name)
+            return false;
+    }
+    return true;
+}
+
 static int compare_row_names(const void *a, const void *b)
 {
     return strcmp(((const struct row *)a)->name, ((const struct row *)b)->name);
@@ -107,6 +116,15 @@ uint64_t site_other(const struct site *site)
         return 0;
     uint64_t total = site_total(site), listed = rows_total(site->rows);
     return total > listed ? total - listed : 0;
+}
+
+void site_drop_derivable_other(struct site *site)
+{
+    struct site plain = *site;
+    plain.known &= (uint16_t)~SITE_HAS_OTHER;
+    plain.other = 0;
+    if (site_other(&plain) == site_other(site))
+        *site = plain;
 }
 
 uint32_t site_morphism(const struct site *site)

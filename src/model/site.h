@@ -147,6 +147,7 @@ static inline uint32_t share_of(uint64_t part, uint64_t total)
 }
 
 uint64_t rows_total(row_list rows);
+bool rows_all_named(row_list rows);
 const struct row *rows_find(row_list rows, const char *name);
 
 /* Commonest first; rows with equal counts keep their order, as they do in JVMCI. */
@@ -171,6 +172,9 @@ static inline uint64_t site_total(const struct site *site)
  * statically, since HotSpot counts such calls without looking at the receiver.
  */
 uint64_t site_other(const struct site *site);
+
+/* Clears `other` and its bit if site_other() gives the same without, so that equal data has one form. */
+void site_drop_derivable_other(struct site *site);
 
 /* How many types the site is known to have seen: at least its rows, and one more for any others. */
 uint32_t site_morphism(const struct site *site);

@@ -11,18 +11,9 @@ static bool spread_is_valid(struct spread spread)
     return spread.low <= spread.high && spread.high <= SHARE_ALL;
 }
 
-static bool all_named(row_list rows)
-{
-    FOR_EACH (row, rows) {
-        if (!row->name || !*row->name)
-            return false;
-    }
-    return true;
-}
-
 static const char *fault_in_reasons(row_list reasons)
 {
-    if (!all_named(reasons))
+    if (!rows_all_named(reasons))
         return "a reason has no name";
     rows_sort_by_name(reasons);
     for (size_t i = 1; i < reasons.length; i++) {
@@ -66,7 +57,7 @@ static const char *fault_in_jvm_site(const struct site *site, bool rounded)
     if (!spread_is_valid(site->spread))
         return "a spread runs backwards or past 1";
     if (site->callees.length) {
-        if (site->kind != SITE_TYPE || !all_named(site->callees))
+        if (site->kind != SITE_TYPE || !rows_all_named(site->callees))
             return "callees belong to a type site, and need names";
         rows_sort_by_count(site->callees);
     }
@@ -198,5 +189,17 @@ struct error *validate_info(const struct profile_header *header, struct profilin
         if (!site_compare(&info->sites.items[i - 1], &info->sites.items[i]))
             return site_error(info, &info->sites.items[i], "it is a duplicate");
     }
+    return NULL;
+}
+
+struct error *validate_header(struct profile_header *header)
+{
+    names_sort_unique(&header->class_path);
+    names_sort_unique(&header->known_types);
+    names_sort_unique(&header->known_methods);
+    if (!header->runs)
+        return error_new("a profile has at least one run");
+    if (fault_in_reasons(header->monitors))
+        return error_new("a monitor's type is a duplicate, or has no name");
     return NULL;
 }

@@ -10,3 +10,6 @@
  */
 MUST_CHECK struct error *validate_info(const struct profile_header *header,
                                        struct profiling_info *info);
+
+/* Puts the header's lists in order. Then an error if it cannot be true. */
+MUST_CHECK struct error *validate_header(struct profile_header *header);

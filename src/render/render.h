@@ -8,7 +8,12 @@
 typedef struct error *profile_renderer(struct buffer *out, const struct profile *profile);
 
 MUST_CHECK profile_renderer render_baseline, render_yaml, render_json, render_jvmci, render_iprof,
-    render_profb, render_profile_html;
+    render_profile_html;
+
+/* render_baseline() piece by piece: each record, then the end. */
+void put_baseline_block(struct buffer *out, const struct profile_header *header,
+                        const struct profiling_info *info);
+void put_baseline_end(struct buffer *out, const struct profile_header *header);
 
 struct output_format {
     const char *name;

@@ -1,0 +1,223 @@
+#include "diff/align.h"
+
+#include "diff/likeness.h"
+
+/* The best alignment is found for this many sites of each side at a time. */
+enum { WINDOW = 256 };
+
+/* Structure outweighs behaviour, so that a site which really changed still finds its old self. */
+enum { SAME_OP = 12, RELATED_OP = 2, SAME_GAP = 2, SAME_RATE = 3, SAME_BEHAVIOUR = 3 };
+
+struct entry {
+    const struct site *site;
+    uint32_t key;
+    int64_t gap_before, gap_after; /* bytes to the neighbouring sites */
+    double rate;                   /* executions per invocation */
+    struct entry *mate;
+};
+
+typedef SPAN(struct entry) entry_list;
+
+static bool is_jvm(const struct site *site)
+{
+    return site->kind <= SITE_TRAP;
+}
+
+static bool lists_differ(site_list a, site_list b)
+{
+    for (size_t i = 0, j = 0;; i++, j++) {
+        while (i < a.length && a.items[i].kind == SITE_TRAP)
+            i++;
+        while (j < b.length && b.items[j].kind == SITE_TRAP)
+            j++;
+        if (i == a.length || j == b.length)
+            return i != a.length || j != b.length;
+        if (site_compare(&a.items[i], &b.items[j]))
+            return true;
+    }
+}
+
+static bool has_ops(const struct profiling_info *info)
+{
+    FOR_EACH (site, info->sites) {
+        if (site->op)
+            return !info->contexts.length && is_jvm(site) && strcmp(site->op, "instanceof") != 0; /* all that an .iprof names */
+    }
+    return false;
+}
+
+bool code_was_edited(const struct profiling_info *old_info, const struct profiling_info *new_info)
+{
+    uint32_t both = old_info->known & new_info->known;
+    if (both & INFO_HAS_CODE_HASH)
+        return old_info->code_hash != new_info->code_hash || old_info->code_size != new_info->code_size;
+    if (both & INFO_HAS_CODE_SIZE && old_info->code_size != new_info->code_size)
+        return true;
+    return has_ops(old_info) && has_ops(new_info) && lists_differ(old_info->sites, new_info->sites);
+}
+
+static int compare_places(const struct site *a, const struct site *b)
+{
+    if (is_jvm(a) || a->kind == b->kind) /* the index of the implicit call flags is no place */
+        return a->kind == SITE_IMPLICIT_CALLS ? 0 : COMPARE(a->index, b->index);
+    return COMPARE(a->kind, b->kind);
+}
+
+static struct error *join_by_place(site_list old_sites, site_list new_sites, site_pair_list *pairs)
+{
+    for (size_t i = 0, j = 0; i < old_sites.length || j < new_sites.length;) {
+        int order = i == old_sites.length   ? 1
+                    : j == new_sites.length ? -1
+                                            : compare_places(&old_sites.items[i], &new_sites.items[j]);
+        struct site_pair pair = {order <= 0 ? &old_sites.items[i++] : NULL, order >= 0 ? &new_sites.items[j++] : NULL};
+        TRY_ALLOCATE(VECTOR_PUSH(pairs, pair));
+    }
+    return NULL;
+}
+
+static void describe_sites(const struct profiling_info *info, struct entry *entries)
+{
+    double calls = (double)MAX_OF(info->invocations, MAX_OF(info->runs, 1));
+    for (size_t i = 0; i < info->sites.length; i++) {
+        const struct site *site = &info->sites.items[i];
+        int64_t next = i + 1 < info->sites.length ? site[1].index : (int64_t)info->code_size;
+        entries[i] = (struct entry){site, site_key(site), (int64_t)site->index - (i ? site[-1].index : 0),
+                                    next - site->index, (double)site->count / calls, NULL};
+    }
+}
+
+/* A test whose condition was changed, or a call whose declared class was. */
+static bool are_related(const struct site *a, const struct site *b)
+{
+    if (a->kind != b->kind || site_is_goto(a) || site_is_goto(b))
+        return false;
+    if (a->kind <= SITE_SWITCH || !a->op || !b->op)
+        return true;
+    const char *a_member = strrchr(a->op, '.'), *b_member = strrchr(b->op, '.');
+    return a_member && b_member && !strcmp(a_member, b_member);
+}
+
+static int32_t pair_score(const struct entry *a, const struct entry *b)
+{
+    bool same_rate = are_within_factor(a->rate, b->rate, 1.25);
+    if (a->key != b->key && !(same_rate && are_related(a->site, b->site)))
+        return 0;
+    return (a->key == b->key ? SAME_OP : RELATED_OP) + (a->gap_before == b->gap_before) * SAME_GAP +
+           (a->gap_after == b->gap_after) * SAME_GAP + same_rate * SAME_RATE +
+           sites_behave_alike(a->site, b->site) * SAME_BEHAVIOUR;
+}
+
+static void mate(struct entry *a, struct entry *b)
+{
+    a->mate = b;
+    b->mate = a;
+}
+
+static void drop_first(entry_list *list, size_t count)
+{
+    list->items += count;
+    list->length -= count;
+}
+
+/* Aligns a window of each list, keeps the first half of that, and moves the lists on. */
+static void align_window(entry_list *a, entry_list *b, int32_t *best)
+{
+    size_t rows = MIN_OF(a->length, WINDOW), columns = MIN_OF(b->length, WINDOW), stride = columns + 1;
+    bool is_last = rows == a->length && columns == b->length;
+    for (size_t i = rows + 1; i--;) {
+        for (size_t j = stride; j--;) {
+            int32_t *cell = &best[i * stride + j];
+            *cell = 0;
+            if (i == rows || j == columns)
+                continue;
+            int32_t score = pair_score(&a->items[i], &b->items[j]);
+            *cell = MAX_OF(MAX_OF(cell[1], cell[stride]), cell[stride + 1] + score);
+        }
+    }
+    size_t i = 0, j = 0;
+    while (i < rows && j < columns && (is_last || (i < WINDOW / 2 && j < WINDOW / 2))) {
+        const int32_t *cell = &best[i * stride + j];
+        int32_t score = pair_score(&a->items[i], &b->items[j]);
+        if (score && *cell == cell[stride + 1] + score)
+            mate(&a->items[i++], &b->items[j++]);
+        else if (*cell == cell[stride] && (*cell != cell[1] || a->length - i >= b->length - j))
+            i++;
+        else
+            j++;
+    }
+    drop_first(a, i);
+    drop_first(b, j);
+}
+
+static bool are_same_in_place(const struct entry *a, const struct entry *b)
+{
+    return a->key == b->key && a->gap_before == b->gap_before && a->gap_after == b->gap_after &&
+           sites_behave_alike(a->site, b->site);
+}
+
+/* Unchanged ends are paired first in a long method, so that one edit may be larger than a window. */
+static struct error *align_in_order(entry_list a, entry_list b)
+{
+    CLEANUP(memory_release)
+    int32_t *best = memory_resize(NULL, (MIN_OF(a.length, WINDOW) + 1) * (MIN_OF(b.length, WINDOW) + 1), sizeof *best);
+    TRY_ALLOCATE(best);
+    while (a.length && b.length) {
+        bool is_long = a.length > WINDOW || b.length > WINDOW;
+        if (is_long && are_same_in_place(&a.items[a.length - 1], &b.items[b.length - 1])) {
+            mate(&a.items[--a.length], &b.items[--b.length]);
+        } else if (is_long && are_same_in_place(a.items, b.items)) {
+            mate(a.items, b.items);
+            drop_first(&a, 1);
+            drop_first(&b, 1);
+        } else {
+            align_window(&a, &b, best);
+        }
+    }
+    return NULL;
+}
+
+static int compare_keys(const void *a_pointer, const void *b_pointer)
+{
+    const struct entry *const *a = a_pointer, *const *b = b_pointer;
+    return (*a)->key != (*b)->key ? COMPARE((*a)->key, (*b)->key) : COMPARE(*a, *b);
+}
+
+/* Statements that changed places: a call that is left over just once on each side. */
+static struct error *pair_moved(entry_list all, const struct entry *first_new)
+{
+    CLEANUP(vector_release) VECTOR(struct entry *) left = {0};
+    FOR_EACH (entry, all)
+        TRY_ALLOCATE(entry->mate || entry->site->kind == SITE_BRANCH || VECTOR_PUSH(&left, entry));
+    SORT(left, compare_keys);
+    for (size_t start = 0, end = 0; start < left.length; start = end) {
+        while (end < left.length && left.items[end]->key == left.items[start]->key)
+            end++;
+        if (end - start == 2 && left.items[start] < first_new && left.items[start + 1] >= first_new)
+            mate(left.items[start], left.items[start + 1]);
+    }
+    return NULL;
+}
+
+struct error *align_sites(const struct profiling_info *old_info, const struct profiling_info *new_info,
+                          site_pair_list *pairs)
+{
+    size_t old_count = old_info->sites.length, new_count = new_info->sites.length;
+    pairs->length = 0;
+    if (!old_count || !new_count || !is_jvm(old_info->sites.items) || !code_was_edited(old_info, new_info))
+        return join_by_place(old_info->sites, new_info->sites, pairs);
+    CLEANUP(memory_release) struct entry *entries = memory_allocate(old_count + new_count, sizeof *entries);
+    TRY_ALLOCATE(entries);
+    entry_list all = {entries, old_count + new_count};
+    struct entry *first_new = entries + old_count;
+    describe_sites(old_info, entries);
+    describe_sites(new_info, first_new);
+    TRY(align_in_order((entry_list){entries, old_count}, (entry_list){first_new, new_count}));
+    TRY(pair_moved(all, first_new));
+    FOR_EACH (entry, all) {
+        if (entry >= first_new)
+            TRY_ALLOCATE(VECTOR_PUSH(pairs, (struct site_pair){entry->mate ? entry->mate->site : NULL, entry->site}));
+        else if (!entry->mate)
+            TRY_ALLOCATE(VECTOR_PUSH(pairs, (struct site_pair){entry->site, NULL}));
+    }
+    return NULL;
+}

@@ -1,0 +1,53 @@
+/* What a team has decided: thresholds, and the changes that it accepts. See proftools-policy(5). */
+#pragma once
+
+#include "base/document.h"
+#include "base/memory.h"
+#include "diff/diff.h"
+
+enum threshold {
+    MIN_SAMPLES,    /* a site is judged from this many on each side */
+    SHIFT,          /* how far a probability or a mix must move */
+    TYPE_SHARE,     /* a type counts toward morphism from this share, until below a quarter of it */
+    DEAD_ARM_HITS,  /* a dead arm is alive from this many hits in a run */
+    METHOD_SHARE,   /* of all work: a method matters from this share, and its share must move by it */
+    HOTNESS_FACTOR, /* and by this factor */
+    THRESHOLD_COUNT
+};
+
+struct threshold_rule {
+    const char *glob; /* NULL for every method */
+    unsigned given;   /* bit n: enum threshold n */
+    double values[THRESHOLD_COUNT];
+};
+
+struct acceptance {
+    const char *method; /* a name or a glob */
+    const char *op;     /* a glob over the site's op; may be NULL */
+    const char *reason;
+    int kind, severity; /* -1 for any */
+    bool has_index;
+    int32_t index;
+    size_t line;
+};
+
+/* Starts as {0}. */
+struct policy {
+    struct arena arena;
+    VECTOR(struct threshold_rule) rules; /* the last that matches wins */
+    VECTOR(struct acceptance) acceptances;
+};
+
+void policy_deinit(struct policy *policy);
+
+/* Each adds to what the policy holds. */
+MUST_CHECK struct error *policy_load(struct policy *policy, const char *path);
+MUST_CHECK struct error *policy_read(struct policy *policy, struct document *document);
+
+/* Borrows from `other`. */
+MUST_CHECK struct error *policy_extend(struct policy *policy, const struct policy *other);
+
+/* `policy` may be NULL. */
+void policy_thresholds(const struct policy *policy, const char *method, double values[THRESHOLD_COUNT]);
+
+bool acceptance_matches(const struct acceptance *acceptance, const struct change *change);

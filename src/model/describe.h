@@ -1,0 +1,18 @@
+/* What a site saw, in a line for people. Names in it are not escaped. */
+#pragma once
+
+#include "base/buffer.h"
+#include "model/family.h"
+#include "model/site.h"
+
+/* "33.3%". Only "never" is 0%, and only "always" is 100%. */
+void put_percent(struct buffer *out, uint32_t share);
+
+/* "1 run", "1,200 runs" */
+void put_counted(struct buffer *out, uint64_t count, const char *singular);
+
+/* "Megamorphic: A 60% | B 30% | other 10% (480,000 calls)", for a site of `runs` runs. */
+void put_site_evidence(struct buffer *out, enum family family, const struct site *site, uint64_t runs);
+
+/* "range_check, null_check", or "none". */
+void put_reason_names(struct buffer *out, row_list reasons);

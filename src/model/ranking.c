@@ -1,0 +1,74 @@
+#include "model/ranking.h"
+
+#include "model/dpl_flags.h"
+
+#include <string.h>
+
+static bool is_polymorphic_in_dpl(const struct site *site)
+{
+    return (site->kind == SITE_FIELD && site->flags & DPL_FIELD_POLYMORPHIC) ||
+           (site->kind == SITE_CALL_SITE && site->op && !strcmp(site->op, TARGET_MANY));
+}
+
+static uint64_t site_weight(enum ranking_kind kind, const struct profiling_info *info,
+                            const struct site *site)
+{
+    if (kind == RANK_POLYMORPHIC)
+        return site_morphism(site) > 1 ? MAX_OF(site->count, 1) : is_polymorphic_in_dpl(site);
+    if (kind == RANK_DEOPTIMIZED)
+        return site->traps.length ? MAX_OF(profiling_info_work(info), 1) : 0;
+    if (kind != RANK_UNPREDICTABLE || !(site->known & SITE_HAS_TAKEN) || site->known & SITE_HAS_OUT_OF)
+        return 0;
+    return MIN_OF(site->taken, site->count - site->taken);
+}
+
+static uint64_t method_weight(enum ranking_kind kind, const struct profiling_info *info)
+{
+    uint64_t work = profiling_info_work(info);
+    if (kind == RANK_DEOPTIMIZED)
+        return info->deoptimizations.length ? MAX_OF(work, 1) : 0;
+    return kind == RANK_METHODS ? work : 0;
+}
+
+static int compare_ranked(const void *a_pointer, const void *b_pointer)
+{
+    const struct ranked *a = a_pointer, *b = b_pointer;
+    if (a->weight != b->weight)
+        return COMPARE(b->weight, a->weight);
+    return a->info != b->info ? COMPARE(a->info, b->info) : COMPARE((uintptr_t)a->site, (uintptr_t)b->site);
+}
+
+struct error *rank_profile(const struct profile *profile, enum ranking_kind kind, ranking *result)
+{
+    FOR_EACH (info, profile->methods) {
+        uint64_t weight = method_weight(kind, info);
+        TRY_ALLOCATE(!weight || VECTOR_PUSH(result, (struct ranked){info, NULL, weight}));
+        FOR_EACH (site, info->sites) {
+            weight = site_weight(kind, info, site);
+            TRY_ALLOCATE(!weight || VECTOR_PUSH(result, (struct ranked){info, site, weight}));
+        }
+    }
+    SORT(*result, compare_ranked);
+    return NULL;
+}
+
+void profile_totals_add(struct profile_totals *totals, const struct profiling_info *info)
+{
+    totals->work = saturating_add(totals->work, profiling_info_work(info));
+    totals->sites += info->sites.length;
+    FOR_EACH (site, info->sites) {
+        uint32_t morphism = MIN_OF(site_morphism(site), MEGAMORPHIC);
+        if (!morphism || site_is_type_check(site))
+            continue;
+        totals->calls[morphism] = saturating_add(totals->calls[morphism], site->count);
+        totals->all_calls = saturating_add(totals->all_calls, site->count);
+    }
+}
+
+struct profile_totals profile_totals(const struct profile *profile)
+{
+    struct profile_totals totals = {0};
+    FOR_EACH (info, profile->methods)
+        profile_totals_add(&totals, info);
+    return totals;
+}

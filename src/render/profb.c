@@ -1,7 +1,0 @@
-#include "render/render.h"
-
-struct error *render_profb(struct buffer *out, const struct profile *profile)
-{
-    (void)out, (void)profile;
-    return error_new("this format is not written yet");
-}
