@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/name_table.h"
+#include "base/slice.h"
 #include "diff/diff.h"
 
 /* Starts as {0}. */

@@ -1,0 +1,130 @@
+#include "cli/command.h"
+
+#include "base/output.h"
+#include "base/path.h"
+#include "cli/commands.h"
+#include "diff/policy.h"
+#include "load/load.h"
+#include "report/report.h"
+#include "source/locate.h"
+#include "suite/architecture.h"
+
+enum { OPTION_FORMAT = OPTION_OWN, OPTION_ALL, OPTION_FAIL_ON, OPTION_POLICY, OPTION_ARCH, OPTION_CLASSPATH, OPTION_SOURCE_PATH };
+
+struct settings {
+    const char *format, *architecture;
+    struct diff_options options;
+    struct policy policy;
+    VECTOR(const char *) classes, sources;
+};
+
+static struct error *take_option(void *context, struct invocation *invocation, int option, const char *argument)
+{
+    struct settings *settings = context;
+    (void)invocation;
+    switch (option) {
+    case OPTION_FORMAT:
+        settings->format = argument;
+        return NULL;
+    case OPTION_ALL:
+        settings->options.all = true;
+        return NULL;
+    case OPTION_FAIL_ON:
+        return severities_parse(argument, &settings->options.fail_on);
+    case OPTION_POLICY:
+        return policy_load(&settings->policy, argument);
+    case OPTION_ARCH:
+        settings->architecture = architecture_name(argument);
+        return architecture_check(argument);
+    default:
+        TRY_ALLOCATE(VECTOR_PUSH(option == OPTION_CLASSPATH ? &settings->classes : &settings->sources, argument));
+        return NULL;
+    }
+}
+
+static struct error *find_old(const struct settings *settings, struct invocation *invocation, const char **path)
+{
+    struct baseline_files files;
+    *path = invocation->operands.items[0];
+    if (!strcmp(*path, "-") || path_is_file(*path))
+        return NULL;
+    TRY(baseline_find(&invocation->arena, *path, settings->architecture, &files));
+    if (!files.used)
+        return error_new("%s: no such file, and no baseline %s or %s", *path, files.own, files.shared);
+    *path = files.used;
+    command_say("using the baseline %s", *path);
+    return NULL;
+}
+
+static struct error *load_side(const struct invocation *invocation, const char *path, struct profile *profile)
+{
+    TRY(load_file(path, &invocation->warnings, profile));
+    if (!profile->methods.length)
+        return NULL; /* the diff says that it is empty */
+    selection_apply(&invocation->selection, profile);
+    return require_selected(profile, path);
+}
+
+static struct error *run(void *context, struct invocation *invocation)
+{
+    struct settings *settings = context;
+    struct diff_options *options = &settings->options;
+    diff_renderer *render;
+    CLEANUP(profile_deinit) struct profile old_profile = {0};
+    CLEANUP(profile_deinit) struct profile new_profile = {0};
+    CLEANUP(diff_deinit) struct diff diff = {0};
+    CLEANUP(buffer_deinit) struct buffer out = {0};
+    if (invocation->operands.length != 2)
+        return usage_error("name two profiles, OLD and NEW");
+    TRY(report_choose(settings->format, invocation->output, &render));
+    TRY(find_old(settings, invocation, &options->old_name));
+    options->new_name = invocation->operands.items[1];
+    options->policy = &settings->policy;
+    TRY(load_side(invocation, options->old_name, &old_profile));
+    TRY(load_side(invocation, options->new_name, &new_profile));
+    TRY(diff_profiles(&old_profile, &new_profile, options, &diff));
+    struct search_paths paths = {{settings->classes.items, settings->classes.length},
+                                 {settings->sources.items, settings->sources.length}, NULL};
+    TRY(locate_changes(&diff, &paths, &invocation->warnings));
+    TRY(render(&out, &diff, command_uses_color(invocation)));
+    invocation->status = diff.failed ? EXIT_DIFFERENT : EXIT_SAME;
+    return output_write(invocation->output, &out);
+}
+
+int profdiff_main(int argc, char **argv)
+{
+    static const struct option options[] = {{"format", required_argument, NULL, OPTION_FORMAT},
+                                            {"all", no_argument, NULL, OPTION_ALL},
+                                            {"fail-on", required_argument, NULL, OPTION_FAIL_ON},
+                                            {"policy", required_argument, NULL, OPTION_POLICY},
+                                            {"arch", required_argument, NULL, OPTION_ARCH},
+                                            {"classpath", required_argument, NULL, OPTION_CLASSPATH},
+                                            {"source-path", required_argument, NULL, OPTION_SOURCE_PATH},
+                                            {0}};
+    static const struct command command = {
+        .name = "profdiff",
+        .usage = "Usage: profdiff [OPTION]... OLD NEW\n"
+                 "Report what a JIT compiler would do differently. OLD may be a baseline's stem.\n"
+                 "Exit 0 if the profiles agree, 1 if they differ, 2 for trouble.\n\n"
+                 "      --format FORMAT     text, json, markdown, github, html, unified, or policy\n"
+                 "                          for the entries that would accept the findings\n"
+                 "      --all               also show notes: what is within noise or too cold\n"
+                 "      --fail-on LIST      severities that fail (regression,change,improvement)\n"
+                 "      --policy FILE       thresholds and accepted changes\n"
+                 "      --arch ARCH         the architecture whose baseline a stem stands for\n"
+                 "      --classpath PATHS   folders and jars with NEW's classes, for source lines\n"
+                 "      --source-path PATHS folders with their sources\n",
+        .examples = "Examples:\n"
+                    "  profdiff before.prof after.prof\n"
+                    "  profdiff --arch arm64 baselines/shop run.prof\n"
+                    "  profdiff --classpath target/classes --format github app.baseline run.prof\n",
+        .long_options = options,
+        .take_option = take_option,
+        .run = run};
+    struct settings settings = {.architecture = architecture_of_host(), .options.fail_on = FAIL_ON_DEFAULT};
+    int status = command_main(&command, &settings, argc, argv);
+    policy_deinit(&settings.policy);
+    vector_release(&settings.classes);
+    vector_release(&settings.sources);
+    return status;
+}

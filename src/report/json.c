@@ -1,0 +1,92 @@
+/* A diff for scripts, and the policy entries that would accept it. */
+#include "report/report.h"
+
+#include "render/emitter.h"
+
+static void emit_change(struct emitter *emitter, const struct change *change, size_t cause)
+{
+    const struct site *site = change_site(change);
+    emitter->line_break = "\n  ";
+    emit_open(emitter, NULL, '{');
+    emit_text(emitter, "method", change->method);
+    if (change->new_site)
+        emit_integer(emitter, "index", change->new_site->index);
+    emit_word(emitter, "kind", change_kind_names[change->kind]);
+    emit_word(emitter, "severity", severity_names[change->severity]);
+    emit_text(emitter, "old", change->old_text);
+    emit_text(emitter, "new", change->new_text);
+    emit_text(emitter, "title", change->title);
+    emit_text(emitter, "why", change->why);
+    emit_count(emitter, "cost", change->cost);
+    if (change->old_site)
+        emit_integer(emitter, "old_index", change->old_site->index);
+    if (site) {
+        emit_word(emitter, "site", site_kinds[site->kind].name);
+        emit_text(emitter, "op", site->op);
+    }
+    if (change->old_info && strcmp(change->old_info->name, change->method) != 0)
+        emit_text(emitter, "old_method", change->old_info->name);
+    if (change->cause)
+        emit_count(emitter, "cause", cause);
+    emit_text(emitter, "accepted", change->accepted);
+    if (change->source.path) {
+        emit_text(emitter, "file", change->source.path);
+        emit_count(emitter, "line", change->source.line);
+    }
+    emit_close(emitter, '}');
+}
+
+struct error *report_json(struct buffer *out, const struct diff *diff, bool color)
+{
+    (void)color;
+    struct emitter emitter = {.out = out, .json = true};
+    size_t listed = 0, cause = 0;
+    emit_open(&emitter, NULL, '{');
+    emit_word(&emitter, "verdict", diff->failed ? "fail" : "pass");
+    emit_count(&emitter, "methods_compared", diff->methods_compared);
+    if (profile_work(diff->new_profile))
+        emit_share(&emitter, "coverage", diff->coverage);
+    emitter.line_break = "\n ";
+    emit_open(&emitter, "changes", '[');
+    FOR_EACH (change, diff->changes) {
+        if (change->severity == SEVERITY_NOTE && !diff->options.all)
+            continue;
+        cause = change->cause ? cause : listed;
+        emit_change(&emitter, change, cause);
+        listed++;
+    }
+    emit_close(&emitter, ']');
+    emitter.line_break = "\n ";
+    emit_open(&emitter, "remarks", '[');
+    FOR_EACH (remark, diff->remarks)
+        emit_text(&emitter, NULL, *remark);
+    put_string(out, "]}\n");
+    return buffer_status(out);
+}
+
+struct error *report_policy(struct buffer *out, const struct diff *diff, bool color)
+{
+    (void)color;
+    struct emitter emitter = {.out = out};
+    put_string(out, "accept:");
+    FOR_EACH (change, diff->changes) {
+        const struct site *site = change_site(change);
+        if (change->cause || change->severity == SEVERITY_NOTE)
+            continue;
+        emitter.line_break = "\n- ";
+        emit_text(&emitter, "method", change->method);
+        emitter.line_break = "\n  ";
+        emit_text(&emitter, "kind", change_kind_names[change->kind]); /* quoted, for "null" */
+        emitter.line_break = "\n  ";
+        emit_word(&emitter, "severity", severity_names[change->severity]);
+        emitter.line_break = "\n  ";
+        /* An op that names a member outlasts edits, and an index does not. */
+        if (site && site->op && strchr(site->op, ' '))
+            emit_text(&emitter, "op", site->op);
+        else if (site)
+            emit_integer(&emitter, "index", site->index);
+        put_format(out, "\n  reason: \"%s; say here why that is fine\"", change->title);
+    }
+    put_char(out, '\n');
+    return buffer_status(out);
+}

@@ -1,0 +1,118 @@
+/* A diff as a pull-request comment. */
+#include "report/report.h"
+
+#include "base/escape.h"
+#include "model/describe.h"
+
+/* GitHub takes 65,536 characters. The rest is left for the last line, and for a bot's own text. */
+enum { MOST_BYTES = 60000, MOST_NAME_BYTES = 600, MOST_FOLLOWERS_SHOWN = 10, MOST_REMARKS = 10 };
+
+/* Every character that Markdown, HTML or GitHub could act on becomes a character reference. */
+static void put_inert(struct buffer *out, const char *text)
+{
+    CLEANUP(buffer_deinit) struct buffer plain = {0};
+    put_escaped(&plain, text);
+    const char *start = buffer_string(&plain);
+    for (const char *at = start; *at; at++) {
+        if (at - start >= MOST_NAME_BYTES && (*at & 0xc0) != 0x80) {
+            put_string(out, "...");
+            break;
+        }
+        if (strchr("\\`*_[]<>&|~$@:", *at))
+            put_format(out, "&#%d;", *at);
+        else
+            put_char(out, *at);
+    }
+    out->failed |= plain.failed;
+}
+
+static void put_code(struct buffer *out, const char *text)
+{
+    bool plain = *text && !strpbrk(text, "`|<>&\\\n") && strlen(text) < MOST_NAME_BYTES;
+    put_string(out, plain ? "`" : "<code>");
+    (plain ? put_escaped : put_inert)(out, text);
+    put_string(out, plain ? "`" : "</code>");
+}
+
+static void put_evidence(struct buffer *out, const struct change *change)
+{
+    put_string(out, "| | old | new |\n|---|--:|--:|\n");
+    FOR_EACH (outcome, change->outcomes) {
+        put_string(out, "| ");
+        put_code(out, outcome->label);
+        put_string(out, " | ");
+        put_percent(out, outcome->old_share);
+        put_string(out, " | ");
+        put_percent(out, outcome->new_share);
+        put_string(out, " |\n");
+    }
+    if (change->outcomes.length)
+        return;
+    put_format(out, "| %s | ", change_kind_names[change->kind]);
+    put_code(out, change->old_text);
+    put_string(out, " | ");
+    put_code(out, change->new_text);
+    put_string(out, " |\n");
+}
+
+static void put_finding(struct buffer *out, struct buffer *text, const struct diff *diff, const struct change *change)
+{
+    put_format(out, "\n### %s: %s\n\nIn ", severity_names[change->severity], change->title);
+    put_change_place(text, change);
+    flush_escaped(out, text, put_code);
+    if (change->source.path) {
+        put_string(out, " at ");
+        put_format(text, "%s:%u", change->source.path, change->source.line);
+        flush_escaped(out, text, put_code);
+    }
+    if (change_quote(change)) {
+        put_string(out, "\n\n> ");
+        put_code(out, change_quote(change));
+    }
+    put_string(out, "\n\n");
+    put_evidence(out, change);
+    put_format(out, "\n%s\n", change->why);
+    if (change->accepted) {
+        put_string(out, "\nAccepted: ");
+        put_code(out, change->accepted);
+        put_char(out, '\n');
+    }
+    size_t followers = count_followers(diff, change);
+    for (size_t i = 1; i <= MIN_OF(followers, MOST_FOLLOWERS_SHOWN); i++) {
+        put_format(out, "%s- With it, %s: ", i == 1 ? "\n" : "", change[i].title);
+        put_change_place(text, &change[i]);
+        flush_escaped(out, text, put_code);
+        put_char(out, '\n');
+    }
+    if (followers > MOST_FOLLOWERS_SHOWN)
+        put_format(out, "- With it, %zu more\n", followers - MOST_FOLLOWERS_SHOWN);
+}
+
+struct error *report_markdown(struct buffer *out, const struct diff *diff, bool color)
+{
+    (void)color;
+    CLEANUP(buffer_deinit) struct buffer text = {0};
+    size_t start = out->length, left_out = 0;
+    put_format(out, "## JIT profile: %s\n\n", diff->failed ? "FAIL" : "PASS");
+    put_diff_totals(out, diff);
+    put_string(out, ".\n");
+    for (size_t i = 0; i < MIN_OF(diff->remarks.length, MOST_REMARKS); i++) {
+        put_string(out, "\n> ");
+        put_inert(out, diff->remarks.items[i]);
+        put_char(out, '\n');
+    }
+    FOR_EACH (change, diff->changes) {
+        size_t before = out->length;
+        if (change->cause)
+            continue;
+        if (!left_out)
+            put_finding(out, &text, diff, change);
+        if (left_out || out->length - start > MOST_BYTES) {
+            out->length = before;
+            left_out++;
+        }
+    }
+    if (left_out)
+        put_format(out, "\n%zu more findings are left out for length; `profdiff` lists them all.\n", left_out);
+    return buffer_status(out);
+}

@@ -1,0 +1,32 @@
+/* Writing a diff. A new format is one report_ function, and a row in the table in report.c. */
+#pragma once
+
+#include "base/buffer.h"
+#include "diff/diff.h"
+
+/* Appends to `out`. Only formats for terminals heed `color`. */
+typedef struct error *diff_renderer(struct buffer *out, const struct diff *diff, bool color);
+
+MUST_CHECK diff_renderer report_text, report_json, report_markdown, report_github, report_html,
+    report_unified, report_policy;
+
+/* The format called `name`; without a name, the one that `path`'s extension implies, or text. */
+MUST_CHECK struct error *report_choose(const char *name, const char *path, diff_renderer **render);
+
+/* Wording that the formats share. Names in it are not escaped. */
+
+/* "1 regression, 0 changes, 0 improvements in 52 methods compared" */
+void put_diff_totals(struct buffer *out, const struct diff *diff);
+
+/* "Shop.pay(Shop$Order)int #8", or "test2 Elem #7". */
+void put_change_place(struct buffer *out, const struct change *change);
+
+/* The source line that the change is on, without its indentation. NULL if unknown. */
+const char *change_quote(const struct change *change);
+
+/* The changes that follow from this one, which stand right after it. */
+size_t count_followers(const struct diff *diff, const struct change *change);
+
+/* Text that is put together from names and then escaped as a whole. Starts as {0}. */
+typedef void text_escaper(struct buffer *out, const char *text);
+void flush_escaped(struct buffer *out, struct buffer *text, text_escaper *escape);

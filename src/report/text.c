@@ -1,0 +1,146 @@
+/* A diff for the terminal. No line starts with a name, which a CI system could take for a command. */
+#include "report/report.h"
+
+#include "base/escape.h"
+#include "model/describe.h"
+#include "render/color.h"
+
+enum { MOST_FOLLOWERS_SHOWN = 6, COLUMN = 13 };
+
+struct page {
+    struct buffer *out;
+    const struct diff *diff;
+    bool color;
+    struct buffer text;
+};
+
+static void page_deinit(struct page *page)
+{
+    buffer_deinit(&page->text);
+}
+
+static void flush(struct page *page, const char *color)
+{
+    put_color(page->out, page->color && color, color);
+    flush_escaped(page->out, &page->text, put_escaped);
+    put_color(page->out, page->color && color, COLOR_RESET);
+}
+
+static void put_heading(struct page *page, const struct change *change)
+{
+    static const char *const colors[] = {COLOR_RED, COLOR_YELLOW, COLOR_GREEN, COLOR_CYAN};
+    if (change->source.path) {
+        put_format(&page->text, "%s%s:%u: ", strchr(": #", *change->source.path) ? "./" : "", change->source.path, change->source.line);
+        flush(page, COLOR_BOLD);
+    }
+    put_format(&page->text, "%s: ", severity_names[change->severity]);
+    flush(page, colors[change->severity]);
+    put_format(&page->text, "%s", change->title);
+    flush(page, COLOR_BOLD);
+    put_format(page->out, " [%s]\n", change_kind_names[change->kind]);
+    const struct site *site = change_site(change);
+    put_string(&page->text, "  in ");
+    put_change_place(&page->text, change);
+    if (site && site->op && site->kind <= SITE_TRAP)
+        put_format(&page->text, ", %s", site->op);
+    flush(page, NULL);
+    put_char(page->out, '\n');
+    if (change_quote(change)) {
+        put_format(&page->text, "  %5u | %s", change->source.line, change_quote(change));
+        flush(page, COLOR_DIM);
+        put_char(page->out, '\n');
+    }
+}
+
+static void put_cell(struct page *page)
+{
+    put_format(page->out, "%*s", COLUMN, buffer_string(&page->text));
+    page->text.length = 0;
+}
+
+static void put_label(struct page *page, const char *label)
+{
+    put_string(page->out, "  ");
+    put_escaped(page->out, label);
+    put_char(page->out, '\n');
+}
+
+static void put_table(struct page *page, const struct change *change)
+{
+    const struct site *sites[] = {change->old_site, change->new_site};
+    const struct profiling_info *infos[] = {change->old_info, change->new_info};
+    put_format(&page->text, "%*s%*s", COLUMN, "old", COLUMN, "new");
+    flush(page, COLOR_DIM);
+    put_char(page->out, '\n');
+    FOR_EACH (outcome, change->outcomes) {
+        put_percent(&page->text, outcome->old_share);
+        put_cell(page);
+        put_percent(&page->text, outcome->new_share);
+        put_cell(page);
+        put_label(page, outcome->label);
+    }
+    if (!((sites[0]->known | sites[1]->known) & SITE_HAS_COUNT))
+        return;
+    for (size_t side = 0; side < LENGTH_OF(sites); side++) {
+        if (sites[side]->known & SITE_HAS_COUNT)
+            put_grouped(&page->text, sites[side]->count / MAX_OF(infos[side]->runs, 1));
+        else
+            put_string(&page->text, "unknown");
+        put_cell(page);
+    }
+    put_label(page, "samples a run");
+}
+
+static void put_line(struct page *page, const char *lead, const char *text)
+{
+    put_string(page->out, lead);
+    put_escaped(page->out, text);
+    put_char(page->out, '\n');
+}
+
+static void put_followers(struct page *page, const struct change *change)
+{
+    size_t count = count_followers(page->diff, change);
+    size_t shown = page->diff->options.all ? count : MIN_OF(count, MOST_FOLLOWERS_SHOWN);
+    for (const struct change *follower = change + 1; follower <= change + shown; follower++) {
+        put_format(&page->text, "  with it, %s: ", follower->title);
+        put_change_place(&page->text, follower);
+        flush(page, COLOR_DIM);
+        put_char(page->out, '\n');
+    }
+    if (count > shown)
+        put_format(page->out, "  with it, %zu more; --all shows them\n", count - shown);
+}
+
+static void put_finding(struct page *page, const struct change *change)
+{
+    put_heading(page, change);
+    if (change->outcomes.length) {
+        put_table(page, change);
+    } else {
+        put_line(page, "    old: ", change->old_text);
+        put_line(page, "    new: ", change->new_text);
+    }
+    put_line(page, "  ", change->why);
+    if (change->accepted)
+        put_line(page, "  accepted: ", change->accepted);
+    put_followers(page, change);
+    put_char(page->out, '\n');
+}
+
+struct error *report_text(struct buffer *out, const struct diff *diff, bool color)
+{
+    CLEANUP(page_deinit) struct page page = {out, diff, color, {0}};
+    FOR_EACH (change, diff->changes) {
+        if (!change->cause)
+            put_finding(&page, change);
+    }
+    FOR_EACH (remark, diff->remarks)
+        put_line(&page, "remark: ", *remark);
+    put_diff_totals(out, diff);
+    put_string(out, ": ");
+    put_string(&page.text, diff->failed ? "FAIL" : "PASS");
+    flush(&page, diff->failed ? COLOR_RED : COLOR_GREEN);
+    put_char(out, '\n');
+    return buffer_status(out);
+}

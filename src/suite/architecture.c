@@ -1,0 +1,42 @@
+#include "suite/architecture.h"
+
+#include "base/path.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+const char *architecture_name(const char *name)
+{
+    static const char *const aliases[][2] = {
+        {"x86_64", "amd64"}, {"x86-64", "amd64"}, {"x64", "amd64"},    {"i[3-6]86", "x86"}, {"aarch64", "arm64"},
+        {"armhf", "arm"},    {"armel", "arm"},    {"armv[4-7]*", "arm"}, {"armv8[lb]", "arm"}};
+    for (size_t i = 0; i < LENGTH_OF(aliases); i++) {
+        if (fnmatch(aliases[i][0], name, 0) == 0)
+            return aliases[i][1];
+    }
+    return name;
+}
+
+const char *architecture_of_host(void)
+{
+    static struct utsname host;
+    const char *name = uname(&host) == 0 ? architecture_name(host.machine) : "unknown";
+    /* A 32-bit container on a 64-bit kernel runs a 32-bit JVM. */
+    if (sizeof(void *) == 4 && (!strcmp(name, "amd64") || !strcmp(name, "arm64")))
+        return strcmp(name, "amd64") ? "arm" : "x86";
+    return name;
+}
+
+struct error *architecture_check(const char *name)
+{
+    return *name && !strchr(name, '/') ? NULL : error_new("'%s' cannot name an architecture", name);
+}
+
+struct error *baseline_find(struct arena *arena, const char *stem, const char *architecture, struct baseline_files *files)
+{
+    TRY_ALLOCATE((files->own = arena_format(arena, "%s.%s.baseline", stem, architecture)) &&
+                 (files->shared = arena_format(arena, "%s.baseline", stem)));
+    files->used = path_is_file(files->own) ? files->own : path_is_file(files->shared) ? files->shared : NULL;
+    return NULL;
+}
