@@ -38,6 +38,8 @@ $(BUILD)/obj/%.o: %.c Makefile
 
 $(BUILD)/obj/tests/%.o: DEFINES += -Itests
 
+$(BUILD)/obj/src/render/page.o: src/render/page.css src/render/page.js
+
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	rm -f $@
 	$(AR) rcs $@ $^

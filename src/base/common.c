@@ -1,6 +1,7 @@
 #include "base/common.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void sort_items(void *items, size_t length, size_t item_size,
                 int (*compare)(const void *, const void *))
@@ -13,4 +14,13 @@ void sort_items(void *items, size_t length, size_t item_size,
             return;
         }
     }
+}
+
+bool names_contain(name_list names, const char *name)
+{
+    FOR_EACH (listed, names) {
+        if (!strcmp(*listed, name))
+            return true;
+    }
+    return false;
 }

@@ -36,6 +36,8 @@ typedef SPAN(const char *) name_list;
 void sort_items(void *items, size_t length, size_t item_size,
                 int (*compare)(const void *, const void *));
 
+bool names_contain(name_list names, const char *name);
+
 static inline uint64_t saturating_add(uint64_t a, uint64_t b)
 {
     uint64_t sum;

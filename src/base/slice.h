@@ -49,6 +49,11 @@ static inline bool slice_equals(struct slice slice, const char *string)
     return slice_length(slice) == strlen(string) && slice_starts_with(slice, string);
 }
 
+static inline bool slice_same(struct slice a, struct slice b)
+{
+    return slice_length(a) == slice_length(b) && !memcmp(a.start, b.start, slice_length(a));
+}
+
 /* Each take_ function consumes what it matches, and nothing if it returns false. */
 
 static inline bool take_prefix(struct slice *slice, const char *prefix)

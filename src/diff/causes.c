@@ -26,11 +26,6 @@ static void tracer_deinit(struct tracer *tracer)
     vector_release(&tracer->queue);
 }
 
-static bool same_text(struct slice a, struct slice b)
-{
-    return slice_length(a) == slice_length(b) && !memcmp(a.start, b.start, slice_length(a));
-}
-
 static bool may_call(const struct site *site, const struct jvm_method_name *callee)
 {
     if (!site || (site->kind != SITE_TYPE && site->kind != SITE_CALL) || site_is_type_check(site))
@@ -38,13 +33,13 @@ static bool may_call(const struct site *site, const struct jvm_method_name *call
     if (site->op) {
         struct slice holder = slice_of(site->op), opcode, member;
         if (!take_until(&holder, " ", &opcode) || !take_after_last(&holder, '.', &member) ||
-            !same_text(member, callee->name))
+            !slice_same(member, callee->name))
             return false;
-        if (same_text(holder, callee->holder) || site_other(site))
+        if (slice_same(holder, callee->holder) || site_other(site))
             return true;
     }
     FOR_EACH (row, site->rows) {
-        if (same_text(jvm_name_unnumbered(row->name), callee->holder))
+        if (slice_same(jvm_name_unnumbered(row->name), callee->holder))
             return true;
     }
     return false;

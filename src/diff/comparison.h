@@ -22,6 +22,7 @@ struct comparison {
     struct diff *diff;
     const struct profile_header *headers[SIDES];
     double work_per_run[SIDES];
+    bool sources_differ; /* they come from different producers, which list and count differently */
     struct pairing pairing;
     change_vector changes;
     struct buffer text;

@@ -109,17 +109,18 @@ static struct error *add_remark(struct comparison *comparison)
 static struct error *apply_policy(struct comparison *comparison, const struct policy *policy)
 {
     FOR_EACH (entry, policy->acceptances) {
-        bool used = false;
+        bool used = entry->shared_use != NULL;
         FOR_EACH (change, comparison->changes) {
             if (change->severity != SEVERITY_NOTE && acceptance_matches(entry, change)) {
                 change->accepted = entry->reason;
                 used = true;
+                if (entry->shared_use)
+                    *entry->shared_use = true;
             }
         }
         if (used)
             continue;
-        put_format(&comparison->text, "The policy's entry at line %zu for %s no longer matches a finding (reason: %s).",
-                   entry->line, entry->method, entry->reason);
+        put_unused_acceptance(&comparison->text, entry);
         TRY(add_remark(comparison));
     }
     FOR_EACH (change, comparison->changes) {
@@ -234,6 +235,12 @@ static struct error *check_comparable(const struct diff *diff)
                      profile_has_data(diff->old_profile) ? options->new_name : options->old_name);
 }
 
+static unsigned producer_of(const struct profile *profile)
+{
+    const struct profiling_info *info = profile->methods.items;
+    return info->probabilities_only ? 1 : info->contexts.length ? 2 : 0;
+}
+
 struct error *diff_profiles(const struct profile *old_profile, const struct profile *new_profile,
                             const struct diff_options *options, struct diff *diff)
 {
@@ -243,6 +250,7 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
     CLEANUP(comparison_deinit) struct comparison comparison = {
         .diff = diff,
         .headers = {&old_profile->header, &new_profile->header},
+        .sources_differ = producer_of(old_profile) != producer_of(new_profile),
         .work_per_run = {(double)profile_work(old_profile) / (double)old_profile->header.runs,
                          (double)profile_work(new_profile) / (double)new_profile->header.runs}};
     size_t most_remarks = MOST_OWN_REMARKS + (options->policy ? options->policy->acceptances.length : 0);

@@ -157,9 +157,7 @@ struct error *judge_lone_site(struct comparison *comparison)
         finding.doubt = "It is too small a part of the work to matter.";
     else if (!polymorphic && code_was_edited(comparison->infos[OLD], comparison->infos[NEW]))
         finding.doubt = "It is part of an edit, and is no polymorphic call.";
-    else if (comparison->infos[OLD]->probabilities_only != comparison->infos[NEW]->probabilities_only ||
-             !comparison->infos[OLD]->contexts.length != !comparison->infos[NEW]->contexts.length ||
-             comparison->infos[!side]->mature == TRI_FALSE)
+    else if (comparison->sources_differ || comparison->infos[!side]->mature == TRI_FALSE)
         finding.doubt = "The other side's source may leave such a site out.";
     return report(comparison, finding);
 }

@@ -57,13 +57,12 @@ static const char *doubt_about_work(const struct comparison *comparison, const s
         return "It is too small a part of the work to matter.";
     if (!has_moved(comparison, hotter, work[hotter].low, work[!hotter].high))
         return DOUBT_VARIED;
+    if (comparison->sources_differ)
+        return "The two sources count work differently.";
     if (!old_info || !new_info)
         return NULL;
     if ((comparison->headers[OLD]->mode | comparison->headers[NEW]->mode) & MODE_TIERED)
         return "With the default tiers a method stops counting once it is compiled, so its share is chance.";
-    if ((old_info->known ^ new_info->known) & INFO_HAS_INVOCATIONS ||
-        (!old_info->contexts.length != !new_info->contexts.length))
-        return "The two sources count work differently.";
     return doubt_if_wrapped(comparison);
 }
 

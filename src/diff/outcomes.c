@@ -2,6 +2,7 @@
 #include "diff/comparison.h"
 
 #include "diff/likeness.h"
+#include "model/jvm_name.h"
 
 #include <math.h>
 
@@ -60,17 +61,31 @@ static struct paired_outcome *find_outcome(const struct comparison *comparison, 
     return entry ? &comparison->outcomes.items[entry->number] : NULL;
 }
 
-/* A numbered class whose methods say nothing of its new name goes with a namesake that is left. */
+/* Whether `unnamed` is "Host$$Lambda", whose target is unknown, and `name` is a lambda of that host. */
+static bool is_unnamed_form(const char *unnamed, const char *name)
+{
+    struct slice whole = jvm_name_unnumbered(unnamed), host = whole;
+    return take_suffix(&host, "$$Lambda") && !strncmp(unnamed, name, slice_length(whole));
+}
+
+static bool may_be_one_class(const struct comparison *comparison, const char *old_name, const char *new_name)
+{
+    if (is_unnamed_form(old_name, new_name) || is_unnamed_form(new_name, old_name))
+        return true;
+    return name_has_serial(old_name) && !pairing_new_class_name(&comparison->pairing, slice_of(old_name)) &&
+           hash_without_serials(old_name) == hash_without_serials(new_name);
+}
+
+/* A class whose methods say nothing of its new name goes with a namesake that is left. */
 static void pair_namesakes(struct comparison *comparison, size_t new_count)
 {
     struct paired_outcome *outcomes = comparison->outcomes.items;
     size_t kept = new_count;
     for (size_t i = new_count; i < comparison->outcomes.length; i++) {
         const char *name = outcomes[i].label;
-        bool may_pair = name_has_serial(name) && !pairing_new_class_name(&comparison->pairing, slice_of(name));
-        size_t mate = may_pair ? 0 : MOST_SCANNED;
+        size_t mate = 0;
         while (mate < MIN_OF(new_count, MOST_SCANNED) &&
-               (outcomes[mate].rows[OLD] || hash_without_serials(outcomes[mate].label) != hash_without_serials(name)))
+               (outcomes[mate].rows[OLD] || !may_be_one_class(comparison, name, outcomes[mate].label)))
             mate++;
         if (mate < MIN_OF(new_count, MOST_SCANNED))
             outcomes[mate].rows[OLD] = outcomes[i].rows[OLD];

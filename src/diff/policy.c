@@ -138,3 +138,9 @@ bool acceptance_matches(const struct acceptance *acceptance, const struct change
            (!acceptance->op || (site && site->op && name_matches(acceptance->op, site->op))) &&
            name_matches(acceptance->method, change->method);
 }
+
+void put_unused_acceptance(struct buffer *out, const struct acceptance *acceptance)
+{
+    put_format(out, "The policy's entry at line %zu for %s is stale: it no longer matches a finding (reason: %s).",
+               acceptance->line, acceptance->method, acceptance->reason);
+}

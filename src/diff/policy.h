@@ -29,6 +29,9 @@ struct acceptance {
     bool has_index;
     int32_t index;
     size_t line;
+
+    /* For an entry that several diffs share: a match is noted here, and no diff remarks on its lack. */
+    bool *shared_use;
 };
 
 /* Starts as {0}. */
@@ -51,3 +54,6 @@ MUST_CHECK struct error *policy_extend(struct policy *policy, const struct polic
 void policy_thresholds(const struct policy *policy, const char *method, double values[THRESHOLD_COUNT]);
 
 bool acceptance_matches(const struct acceptance *acceptance, const struct change *change);
+
+/* The sentence that says an entry matched nothing. */
+void put_unused_acceptance(struct buffer *out, const struct acceptance *acceptance);

@@ -103,7 +103,7 @@ static bool take_fact(struct slice *text, struct profiling_info *info)
            (info->probabilities_only = take_prefix(text, "true"));
 }
 
-/* The old engine's debugging output, "ValueType_Likely: 1". */
+/* The old engine's debugging output, "LikelyFloat: 129". */
 static bool is_stray_line(struct slice line)
 {
     struct slice name;
@@ -114,7 +114,7 @@ static bool is_stray_line(struct slice line)
         if (!isalnum((unsigned char)*next) && *next != '_')
             return false;
     }
-    return slice_find(name, "_");
+    return !slice_is_empty(name) && !slice_equals(name, "Invocations");
 }
 
 static int find_section(struct slice line)

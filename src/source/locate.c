@@ -133,6 +133,7 @@ static struct error *locate(struct locator *locator, struct change *change)
 struct error *locate_changes(struct diff *diff, const struct search_paths *paths, const struct warnings *warnings)
 {
     static const char *usual_folders = "src/main/java:src/test/java:src/main/kotlin:src/main/scala:src:.";
+    static const char *usual_classes = "target/classes:target/test-classes:build/classes/java/main:build/classes/java/test";
     CLEANUP(locator_deinit) struct locator locator = {.arena = &diff->arena, .class_path.warnings = warnings};
     CLEANUP(vector_release) path_list classes = {0};
     bool classes_given = paths->classes.length, sources_given = paths->sources.length;
@@ -142,6 +143,8 @@ struct error *locate_changes(struct diff *diff, const struct search_paths *paths
                     classes_given ? NULL : paths->base, &classes));
     TRY(split_paths(locator.arena, sources_given ? paths->sources : (name_list){&usual_folders, 1},
                     sources_given ? NULL : paths->base, &locator.source_folders));
+    if (classes.length && !classes_given) /* a test runner's JVM names only the runner's own jar */
+        TRY(split_paths(locator.arena, (name_list){&usual_classes, 1}, paths->base, &classes));
     FOR_EACH (path, classes)
         TRY(class_path_add(&locator.class_path, *path, classes_given));
     FOR_EACH (change, diff->changes) {

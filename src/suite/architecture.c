@@ -1,6 +1,7 @@
 #include "suite/architecture.h"
 
 #include "base/path.h"
+#include "base/slice.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -26,6 +27,12 @@ const char *architecture_of_host(void)
     if (sizeof(void *) == 4 && (!strcmp(name, "amd64") || !strcmp(name, "arm64")))
         return strcmp(name, "amd64") ? "arm" : "x86";
     return name;
+}
+
+bool architecture_is_known(const char *name)
+{
+    static const char *const known[] = {"amd64", "arm64", "arm", "x86", "ppc64", "ppc64le", "ppc64el", "s390x", "riscv64", "loongarch64", NULL};
+    return slice_find_word(slice_of(name), known) >= 0;
 }
 
 struct error *architecture_check(const char *name)

@@ -10,6 +10,9 @@ const char *architecture_name(const char *name);
 /* The architecture that this command runs on. */
 const char *architecture_of_host(void);
 
+/* Whether it is one that JVMs run on, in the spelling of baseline files. */
+bool architecture_is_known(const char *name);
+
 /* An error unless the name can be part of a file's name. */
 MUST_CHECK struct error *architecture_check(const char *name);
 

@@ -1,0 +1,95 @@
+#include "record/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+void signals_hold(struct held_signals *signals)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGCHLD};
+    sigemptyset(&signals->held);
+    for (size_t i = 0; i < LENGTH_OF(numbers); i++) {
+        struct sigaction action;
+        bool under_nohup = numbers[i] == SIGHUP && !sigaction(SIGHUP, NULL, &action) && action.sa_handler == SIG_IGN;
+        if (!under_nohup)
+            sigaddset(&signals->held, numbers[i]);
+    }
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, children could not be waited for */
+    sigprocmask(SIG_BLOCK, &signals->held, &signals->previous);
+}
+
+void signals_release(struct held_signals *signals)
+{
+    sigprocmask(SIG_SETMASK, &signals->previous, NULL);
+}
+
+int signals_wait(const struct held_signals *signals, double seconds, bool *from_terminal)
+{
+    siginfo_t sender = {0};
+    struct timespec limit = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
+    int number = sigtimedwait(&signals->held, &sender, &limit);
+    if (from_terminal)
+        *from_terminal = sender.si_code == SI_KERNEL;
+    return MAX_OF(number, 0);
+}
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static struct error *spawn(const struct process *process, const struct held_signals *signals, pid_t *child)
+{
+    CLEANUP(posix_spawnattr_destroy) posix_spawnattr_t attributes;
+    CLEANUP(posix_spawn_file_actions_destroy) posix_spawn_file_actions_t actions;
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_init(&attributes);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &signals->held); /* a JVM heeds no signal that was ignored */
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    TRY_ALLOCATE(!process->output || !posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, process->output,
+                                                                       O_WRONLY | O_CREAT | O_TRUNC, 0600));
+    const char *program = process->arguments.items[0];
+    errno = posix_spawnp(child, program, &actions, &attributes, (char *const *)process->arguments.items, environ);
+    return errno ? error_system("cannot run %s", program) : NULL;
+}
+
+struct error *process_run(struct process *process, const struct held_signals *signals)
+{
+    enum { LONG_WAIT_SECONDS = 3600 };
+    pid_t child, ended;
+    TRY(spawn(process, signals, &child));
+    for (;;) {
+        ended = waitpid(child, &process->status, WNOHANG);
+        bool from_terminal;
+        int number = signals_wait(signals, ended ? 0 : LONG_WAIT_SECONDS, &from_terminal);
+        if (number && number != SIGCHLD && number != SIGPIPE) {
+            process->interrupted |= number != SIGQUIT;
+            if (!from_terminal && !ended)
+                kill(child, number);
+            if (!from_terminal && process->on_signal)
+                process->on_signal(process->context, number, child);
+        }
+        if (ended)
+            return ended < 0 ? error_new("lost track of %s", process->arguments.items[0]) : NULL;
+    }
+}
+
+struct error *process_check(const struct process *process)
+{
+    const char *program = process->arguments.items[0];
+    if (WIFSIGNALED(process->status))
+        return error_new("%s was killed by signal %d (%s)", program, WTERMSIG(process->status),
+                         strsignal(WTERMSIG(process->status)));
+    if (WEXITSTATUS(process->status))
+        return error_new("%s failed with exit status %d", program, WEXITSTATUS(process->status));
+    return NULL;
+}

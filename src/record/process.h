@@ -1,0 +1,37 @@
+/* Running a command, with the signals that ask us to stop under our control. */
+#pragma once
+
+#include "base/error.h"
+
+#include <signal.h>
+
+/* While one of these lives, such signals and SIGCHLD wait to be taken. Give it CLEANUP(signals_release). */
+struct held_signals {
+    sigset_t held, previous;
+};
+
+void signals_hold(struct held_signals *signals);
+void signals_release(struct held_signals *signals);
+
+/* Takes one of them, or gives 0 after `seconds`. `from_terminal` may be NULL. */
+int signals_wait(const struct held_signals *signals, double seconds, bool *from_terminal);
+
+double seconds_now(void);
+
+struct process {
+    name_list arguments; /* followed by NULL */
+    const char *output;  /* a file for its standard output; NULL leaves it ours */
+
+    /* Told of each signal that is passed on, with the child's id. May be NULL. */
+    void (*on_signal)(void *context, int signal_number, pid_t child);
+    void *context;
+
+    int status;       /* as waitpid() gives it */
+    bool interrupted; /* someone asked it to stop */
+};
+
+/* Runs it to its end. A signal reaches it once, whether it was sent to us or typed at the terminal. */
+MUST_CHECK struct error *process_run(struct process *process, const struct held_signals *signals);
+
+/* An error that says how it ended, unless it succeeded. */
+MUST_CHECK struct error *process_check(const struct process *process);

@@ -1,0 +1,220 @@
+#include "suite/runner.h"
+
+#include "base/escape.h"
+#include "base/path.h"
+#include "record/process.h"
+#include "suite/verdict.h"
+#include "suite/worker.h"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Between asking a test to stop and killing it: enough for a JVM to remove its own files. */
+enum { GRACE_SECONDS = 2 };
+
+struct job {
+    const char *folder;
+    pid_t group; /* while it runs */
+    double started, deadline;
+    bool stopping, timed_out, ended;
+    int status;
+};
+
+struct runner {
+    const struct suite *suite;
+    const struct run_options *options;
+    result_list results;
+    struct held_signals signals;
+    struct arena arena;
+    const char *folder;
+    SPAN(struct job) jobs;
+    size_t started, running, ended, reported;
+};
+
+static struct error *start_next(struct runner *runner)
+{
+    size_t position = runner->started++;
+    const struct test *test = &runner->suite->tests.items[position];
+    struct job *job = &runner->jobs.items[position];
+    runner->results.items[position].test = test;
+    if (test_skips(test, runner->options->architecture)) {
+        job->ended = true;
+        runner->ended++;
+        return NULL;
+    }
+    TRY_ALLOCATE(job->folder = arena_format(&runner->arena, "%s/%zu", runner->folder, position));
+    TRY(folder_create(&runner->arena, job->folder));
+    pid_t child = fork();
+    if (child < 0)
+        return error_system("cannot start the test %s", test->name);
+    setpgid(child, child); /* in both processes, so that neither can be late */
+    if (!child) {
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        signals_release(&runner->signals);
+        _exit(worker_run(test, job->folder));
+    }
+    job->group = child;
+    job->started = seconds_now();
+    job->deadline = job->started + (test->timeout > 0 ? test->timeout : runner->options->timeout);
+    runner->running++;
+    return NULL;
+}
+
+static void stop(struct job *job)
+{
+    kill(-job->group, job->stopping ? SIGKILL : SIGTERM);
+    job->stopping = true;
+    job->deadline = seconds_now() + GRACE_SECONDS;
+}
+
+/* Reaps the tests that have ended and stops those that are late. Returns how long nothing needs doing. */
+static double tend(struct runner *runner)
+{
+    double wait = GRACE_SECONDS;
+    for (size_t position = runner->reported; position < runner->started; position++) {
+        struct job *job = &runner->jobs.items[position];
+        siginfo_t leader = {0};
+        if (!job->group)
+            continue;
+        /* The leader is reaped last, so that the group's id cannot have gone to another. */
+        if (waitid(P_PID, (id_t)job->group, &leader, WEXITED | WNOHANG | WNOWAIT) != 0 || leader.si_pid) {
+            kill(-job->group, SIGKILL);
+            waitpid(job->group, &job->status, 0);
+            while (waitpid(-job->group, NULL, 0) > 0)
+                continue;
+            runner->results.items[position].seconds = seconds_now() - job->started;
+            job->group = 0;
+            job->ended = true;
+            runner->running--;
+            runner->ended++;
+            wait = 0;
+        } else if (seconds_now() >= job->deadline) {
+            job->timed_out = true;
+            stop(job);
+        } else {
+            wait = MIN_OF(wait, job->deadline - seconds_now());
+        }
+    }
+    return MAX_OF(wait, 0);
+}
+
+static void runner_deinit(struct runner *runner)
+{
+    FOR_EACH (job, runner->jobs) {
+        if (job->group)
+            stop(job);
+    }
+    sigset_t children;
+    sigemptyset(&children);
+    sigaddset(&children, SIGCHLD);
+    while (runner->running)
+        signals_wait(&(struct held_signals){.held = children}, tend(runner), NULL);
+    folder_remove(&runner->folder);
+    arena_deinit(&runner->arena);
+    signals_release(&runner->signals);
+}
+
+static struct error *quote_output(struct runner *runner, const struct job *job, struct test_result *result)
+{
+    enum { MOST_LINES = 30, LONGEST_LINE = 500 };
+    CLEANUP(input_deinit) struct input output = {0};
+    const char *path = path_join(&runner->arena, job->folder, WORKER_OUTPUT);
+    TRY_ALLOCATE(path);
+    struct error *unreadable = input_open(&output, path);
+    if (unreadable) { /* too large, or never made; the test has failed either way */
+        error_destroy(unreadable);
+        return NULL;
+    }
+    struct slice before = output.text, tail = output.text, line;
+    for (int lines = 0; lines <= MOST_LINES; lines++)
+        tail.start = take_after_last(&before, '\n', &line) ? line.start : output.text.start;
+    while (take_line(&tail, &line)) {
+        if (slice_starts_with(line, "Picked up JAVA_TOOL_OPTIONS"))
+            continue;
+        put_string(&result->details, "| ");
+        put_escaped_lines(&result->details, (struct slice){line.start, line.start + MIN_OF(slice_length(line), LONGEST_LINE)});
+        put_char(&result->details, '\n');
+    }
+    return NULL;
+}
+
+static struct error *relay_messages(struct runner *runner, const struct job *job, struct test_result *result)
+{
+    CLEANUP(input_deinit) struct input messages = {0};
+    const char *path = path_join(&runner->arena, job->folder, WORKER_MESSAGES);
+    TRY_ALLOCATE(path);
+    if (!path_is_file(path))
+        return NULL;
+    TRY(input_open(&messages, path));
+    for (const char *message = messages.text.start; message < messages.text.end; message += strlen(message) + 1)
+        test_result_say(result, "proftest: %s", message);
+    return NULL;
+}
+
+static struct error *conclude(struct runner *runner, struct job *job, struct test_result *result)
+{
+    if (!job->folder) {
+        result->status = TEST_SKIP;
+        put_string(&result->summary, "not for ");
+        put_escaped(&result->summary, runner->options->architecture);
+        return NULL;
+    }
+    int status = WIFEXITED(job->status) ? WEXITSTATUS(job->status) : TEST_FAIL;
+    if (!job->timed_out)
+        TRY(relay_messages(runner, job, result));
+    if (job->timed_out || status != TEST_PASS) {
+        result->status = job->timed_out || status == TEST_FAIL ? TEST_FAIL : TEST_ERROR;
+        put_string(&result->summary, job->timed_out ? "timed out" : "no usable profile");
+        TRY(quote_output(runner, job, result));
+        if (runner->options->bless)
+            test_result_say(result, "not blessed: the run failed");
+        return NULL;
+    }
+    const char *profile = path_join(&runner->arena, job->folder, WORKER_PROFILE);
+    TRY_ALLOCATE(profile);
+    return judge_test(runner->suite, runner->options, profile, result);
+}
+
+static struct error *run_until_signal(struct runner *runner, int *interruption)
+{
+    const struct run_options *options = runner->options;
+    while (runner->reported < runner->jobs.length) {
+        while (runner->started < runner->jobs.length && runner->running < options->jobs)
+            TRY(start_next(runner));
+        struct job *first = &runner->jobs.items[runner->reported];
+        struct test_result *result = &runner->results.items[runner->reported];
+        double wait = tend(runner);
+        if (!first->ended)
+            options->on_progress(runner->ended, runner->jobs.length, result->test->name);
+        *interruption = signals_wait(&runner->signals, first->ended ? 0 : wait, NULL);
+        if (*interruption && *interruption != SIGCHLD)
+            return NULL;
+        *interruption = 0;
+        if (first->ended) {
+            TRY(conclude(runner, first, result));
+            folder_remove(&first->folder);
+            TRY(options->on_result(options->context, result, runner->reported++));
+        }
+    }
+    return NULL;
+}
+
+struct error *suite_run(const struct suite *suite, const struct run_options *options, result_list results)
+{
+    int interruption = 0;
+    {
+        CLEANUP(runner_deinit) struct runner runner = {.suite = suite, .options = options, .results = results};
+        signals_hold(&runner.signals);
+        prctl(PR_SET_CHILD_SUBREAPER, 1); /* so that a test's whole group can be waited for */
+        TRY_ALLOCATE(runner.jobs.items = arena_allocate(&runner.arena, results.length, sizeof *runner.jobs.items));
+        runner.jobs.length = results.length;
+        TRY(folder_create_temporary(&runner.arena, &runner.folder));
+        TRY(run_until_signal(&runner, &interruption));
+    }
+    if (!interruption)
+        return NULL;
+    signal(interruption, SIG_DFL);
+    raise(interruption);
+    return error_new("interrupted");
+}

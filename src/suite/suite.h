@@ -1,0 +1,43 @@
+/* A suite file. See proftest(1). */
+#pragma once
+
+#include "diff/policy.h"
+#include "model/selection.h"
+
+enum test_action { ACTION_RECORD, ACTION_RUN, ACTION_PROFILE };
+
+/* A test, or a variant of one. Its paths are as the process's own folder sees them. */
+struct test {
+    const char *name; /* also the stem of its baseline */
+    enum test_action action;
+    name_list words; /* the command, followed by NULL; or the files */
+    uint64_t runs;
+    bool tiered, all_jvms;
+    struct selection selection;
+    name_list environment; /* NAME=VALUE; a later one wins */
+    const char *folder;
+    name_list skip; /* architectures */
+    double timeout; /* in seconds; 0 for the runner's own */
+    unsigned fail_on;
+    const struct policy *policies[2]; /* the test's own and the variant's; either may be NULL */
+    name_list class_path, source_path;
+};
+
+/* Starts as {0}. */
+struct suite {
+    struct arena arena;
+    const char *folder, *baselines;
+    name_list architectures; /* all that it is run on; empty if it does not say */
+    struct policy policy;
+    VECTOR(struct policy *) test_policies;
+    VECTOR(struct test) tests;
+};
+
+void suite_deinit(struct suite *suite);
+MUST_CHECK struct error *suite_load(struct suite *suite, const char *path);
+MUST_CHECK struct error *suite_read(struct suite *suite, const struct input *input, const char *folder);
+
+/* Keeps the tests that one of the names or globs matches. An error if one matches nothing. */
+MUST_CHECK struct error *suite_select(struct suite *suite, name_list names);
+
+bool test_skips(const struct test *test, const char *architecture);

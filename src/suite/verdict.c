@@ -1,0 +1,199 @@
+#include "suite/verdict.h"
+
+#include "base/escape.h"
+#include "base/output.h"
+#include "base/path.h"
+#include "diff/bless.h"
+#include "load/load.h"
+#include "render/render.h"
+#include "report/report.h"
+#include "source/locate.h"
+#include "suite/architecture.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* A baseline and how the run compares with it. */
+struct match {
+    struct profile baseline;
+    struct diff diff;
+    struct error *mismatch; /* why there is no diff, such as no method in common */
+};
+
+struct verdict {
+    const struct suite *suite;
+    const struct run_options *options;
+    struct test_result *result;
+    struct warnings warnings;
+    struct arena arena;
+    struct policy policy;
+    struct profile run;
+    const char *stem;
+    struct baseline_files files;
+    struct match used, shared;
+};
+
+static void match_deinit(struct match *match)
+{
+    diff_deinit(&match->diff);
+    profile_deinit(&match->baseline);
+    error_destroy(match->mismatch);
+}
+
+static void verdict_deinit(struct verdict *verdict)
+{
+    match_deinit(&verdict->used);
+    match_deinit(&verdict->shared);
+    profile_deinit(&verdict->run);
+    policy_deinit(&verdict->policy);
+    arena_deinit(&verdict->arena);
+}
+
+static void keep_warning(void *result, const char *message)
+{
+    test_result_say(result, "warning: %s", message);
+}
+
+struct error *test_policy(const struct suite *suite, const struct test *test, struct policy *policy)
+{
+    TRY(policy_extend(policy, &suite->policy));
+    for (size_t i = 0; i < LENGTH_OF(test->policies); i++) {
+        if (test->policies[i])
+            TRY(policy_extend(policy, test->policies[i]));
+    }
+    return NULL;
+}
+
+static struct error *compare_with(struct verdict *verdict, const char *path, struct match *match)
+{
+    const struct test *test = verdict->result->test;
+    struct diff_options options = {path, test->name, &verdict->policy, test->fail_on, false};
+    TRY(load_file(path, &verdict->warnings, &match->baseline));
+    selection_apply(&verdict->options->selection, &match->baseline);
+    match->mismatch = diff_profiles(&match->baseline, &verdict->run, &options, &match->diff);
+    TRY_ALLOCATE(!error_is_no_memory(match->mismatch));
+    return NULL;
+}
+
+static bool fits(const struct match *match)
+{
+    return !match->mismatch && !match->diff.failed;
+}
+
+/* Whether the suite's list of architectures shows that no other one reads the shared file. */
+static struct error *is_sole_reader(struct verdict *verdict, bool *sole)
+{
+    name_list all = verdict->suite->architectures;
+    *sole = names_contain(all, verdict->options->architecture);
+    FOR_EACH (other, all) {
+        struct baseline_files files;
+        TRY(baseline_find(&verdict->arena, verdict->stem, *other, &files));
+        *sole &= !strcmp(*other, verdict->options->architecture) || test_skips(verdict->result->test, *other) ||
+                 files.used == files.own;
+    }
+    return NULL;
+}
+
+static void summarise(struct test_result *result, enum test_status status, const char *words, const char *path)
+{
+    result->status = status;
+    result->summary.length = 0;
+    put_string(&result->summary, words);
+    put_escaped(&result->summary, path);
+}
+
+static struct error *bless(struct verdict *verdict)
+{
+    const struct baseline_files *files = &verdict->files;
+    CLEANUP(profile_deinit) struct profile blessed = {0};
+    CLEANUP(buffer_deinit) struct buffer text = {0};
+    bool sole;
+    if (files->used == files->own && path_is_file(files->shared)) {
+        TRY(compare_with(verdict, files->shared, &verdict->shared));
+        if (fits(&verdict->shared)) {
+            if (unlink(files->own) != 0 && errno != ENOENT)
+                return error_system("%s: cannot remove", files->own);
+            summarise(verdict->result, TEST_BLESSED, "the shared baseline fits again, so removed ", files->own);
+            return NULL;
+        }
+    }
+    TRY(is_sole_reader(verdict, &sole));
+    const char *target = !files->used || (files->used == files->shared && sole) ? files->shared : files->own;
+    bool has_diff = files->used && !verdict->used.mismatch;
+    if (has_diff)
+        TRY(bless_profile(&verdict->used.diff, &blessed));
+    TRY(render_baseline(&text, has_diff ? &blessed : &verdict->run));
+    TRY(folder_create(&verdict->arena, verdict->suite->baselines));
+    TRY(output_write(target, &text));
+    summarise(verdict->result, TEST_BLESSED, "wrote ", target);
+    return NULL;
+}
+
+static void put_bless_command(struct buffer *out, const struct run_options *options, const char *name)
+{
+    put_string(out, "to accept this run: proftest");
+    if (options->suite_path) {
+        put_string(out, " -f ");
+        put_shell_word(out, options->suite_path);
+    }
+    if (options->names_architecture) {
+        put_string(out, " --arch ");
+        put_shell_word(out, options->architecture);
+    }
+    put_string(out, *name == '-' ? " --bless -- " : " --bless ");
+    put_shell_word(out, name);
+    put_char(out, '\n');
+}
+
+static struct error *describe_diff(struct verdict *verdict)
+{
+    struct test_result *result = verdict->result;
+    struct diff *diff = &verdict->used.diff;
+    struct search_paths paths = {result->test->class_path, result->test->source_path, result->test->folder};
+    TRY(locate_changes(diff, &paths, &verdict->warnings));
+    if (diff->failed || diff->changes.length || diff->remarks.length) {
+        TRY(report_text(&result->diff, diff, false));
+        TRY(report_text(&result->colored_diff, diff, true));
+    }
+    return verdict->options->wants_html ? put_diff_html(&result->html_diff, diff, false) : NULL;
+}
+
+static struct error *judge(struct verdict *verdict, const char *profile_path)
+{
+    struct test_result *result = verdict->result;
+    const struct baseline_files *files = &verdict->files;
+    TRY(test_policy(verdict->suite, result->test, &verdict->policy));
+    TRY(load_file(profile_path, &verdict->warnings, &verdict->run));
+    selection_apply(&verdict->options->selection, &verdict->run);
+    TRY_ALLOCATE(verdict->stem = path_join(&verdict->arena, verdict->suite->baselines, result->test->name));
+    TRY(baseline_find(&verdict->arena, verdict->stem, verdict->options->architecture, &verdict->files));
+    if (files->used) {
+        TRY(compare_with(verdict, files->used, &verdict->used));
+        if (verdict->used.mismatch)
+            test_result_say(result, "proftest: %s", error_message(verdict->used.mismatch));
+        else
+            TRY(describe_diff(verdict));
+        summarise(result, fits(&verdict->used) ? TEST_PASS : TEST_FAIL, "against ", files->used);
+    } else {
+        summarise(result, TEST_FAIL, "no baseline: missing ", files->shared);
+    }
+    if (result->status == TEST_FAIL && verdict->options->bless)
+        return bless(verdict);
+    if (result->status == TEST_FAIL)
+        put_bless_command(&result->details, verdict->options, result->test->name);
+    return NULL;
+}
+
+struct error *judge_test(const struct suite *suite, const struct run_options *options, const char *profile_path,
+                         struct test_result *result)
+{
+    CLEANUP(verdict_deinit)
+    struct verdict verdict = {.suite = suite, .options = options, .result = result, .warnings = {keep_warning, result}};
+    struct error *error = judge(&verdict, profile_path);
+    if (!error || error_is_no_memory(error))
+        return error;
+    summarise(result, TEST_ERROR, "a file could not be read or written", "");
+    test_result_say(result, "proftest: %s", error_message(error));
+    error_destroy(error);
+    return NULL;
+}

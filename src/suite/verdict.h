@@ -1,0 +1,11 @@
+/* Comparing a test's profile with its baseline, and blessing it. */
+#pragma once
+
+#include "suite/runner.h"
+
+/* Fills in `result`, which has its test. A fault that concerns only this test goes there too. */
+MUST_CHECK struct error *judge_test(const struct suite *suite, const struct run_options *options,
+                                    const char *profile_path, struct test_result *result);
+
+/* Adds the suite's policy, and then the test's own, to `policy`. */
+MUST_CHECK struct error *test_policy(const struct suite *suite, const struct test *test, struct policy *policy);
