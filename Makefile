@@ -16,16 +16,16 @@ COMPILE = $(CC) $(LANGUAGE) $(DEFINES) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAG
 LINK = $(CC) $(LANGUAGE) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 
 LIBRARY_SOURCES = $(filter-out src/cli/main.c,$(sort $(shell find src -name '*.c')))
-TEST_SOURCES = $(wildcard tests/support/*.c tests/*/*_test.c)
+TEST_SOURCES = $(wildcard tests/support/*.c tests/*/*_test.c) tests/fuzz/targets.c
 COMMAND_TESTS = $(wildcard tests/cli/*_test.sh)
-C_FILES = $(sort $(shell find src tests scripts -name '*.[ch]'))
-SHELL_FILES = $(shell grep -rlIE '^\#(!.*sh| shellcheck shell=.*)$$' scripts tests .ci)
+C_FILES = $(sort $(shell find src tests scripts examples -name '*.[ch]'))
+SHELL_FILES = $(shell grep -rlIE '^\#(!.*sh| shellcheck shell=.*)$$' scripts tests examples .ci)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 COMMANDS = $(patsubst src/cli/%.c,$(BUILD)/bin/%,$(wildcard src/cli/prof*.c))
 LIBRARY = $(BUILD)/libproftools.a
 
-.PHONY: all check check-unit check-commands check-sanitized lint lint-format lint-tidy lint-shell \
+.PHONY: all check check-unit check-commands check-suite check-sanitized lint lint-format lint-tidy lint-shell \
 	format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
@@ -51,7 +51,20 @@ $(BUILD)/bin/%: src/cli/main.c $(LIBRARY)
 $(BUILD)/unit-tests: $(call objects,$(TEST_SOURCES)) $(LIBRARY)
 	$(LINK) -o $@ $^ $(TEST_LIBS) $(LIBS)
 
-check: check-unit check-commands
+build/examples/compiled: $(wildcard examples/*.java)
+	javac --release 11 -d $(@D) $^
+	@touch $@
+
+$(BUILD)/toy_engine: examples/toy_engine.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(LDFLAGS) -o $@ $<
+
+check: check-unit check-faults check-commands check-suite
+
+# SUITE_FLAGS=--bless accepts a change to the examples.
+check-suite: $(COMMANDS) $(BUILD)/toy_engine build/examples/compiled
+	TOY_ENGINE=$(BUILD)/toy_engine $(BUILD)/bin/proftest $(SUITE_FLAGS)
+	$(BUILD)/bin/proftest --check-baselines
 
 # CK_RUN_SUITE=tests/load/hotspot_test.c picks one file. EMULATOR runs a cross-built binary.
 check-unit: $(BUILD)/unit-tests

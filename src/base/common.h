@@ -27,7 +27,7 @@ typedef SPAN(const char *) name_list;
 
 /* Visits a pointer to each item of a SPAN or VECTOR, which must not grow meanwhile. */
 #define FOR_EACH(item, list)                                                                       \
-    for (__typeof__(&*(list).items)(item) = (list).items;                                            \
+    for (__typeof__ (&*(list).items)(item) = (list).items;                                         \
          (item) && (item) < (list).items + (list).length; (item)++)
 
 /* qsort() over a SPAN or VECTOR, which may be empty. Not stable. */

@@ -95,7 +95,8 @@ static inline uint64_t cursor_varint(struct cursor *cursor)
 /* Text up to a NUL, which is consumed too. Empty on failure. */
 static inline struct slice cursor_c_string(struct cursor *cursor)
 {
-    struct slice text = cursor_bytes(cursor, strnlen((const char *)cursor->next, cursor_left(cursor)));
+    struct slice text =
+        cursor_bytes(cursor, strnlen((const char *)cursor->next, cursor_left(cursor)));
     cursor_bytes(cursor, 1);
     return cursor->failed ? (struct slice){text.start, text.start} : text;
 }

@@ -33,7 +33,7 @@ struct mapping {
     uint64_t seen; /* bit i: keys[i] has been read */
     struct document_place place;
     size_t merge_base;
-    bool merging; /* its own keys are read, and those from "<<" follow */
+    bool merging;       /* its own keys are read, and those from "<<" follow */
     bool skips_unknown; /* the caller may set it, for a format that others extend */
     int next_likely;
 };

@@ -99,7 +99,8 @@ struct error *require_selected(const struct profile *profile, const char *path)
     if (profile->methods.length)
         return NULL;
     return error_new("%s: no method matches --include and --exclude; a glob must match the whole "
-                     "name, as in 'com.example.*'", path);
+                     "name, as in 'com.example.*'",
+                     path);
 }
 
 static struct error *take_color(struct invocation *invocation, const char *when)

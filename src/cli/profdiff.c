@@ -9,7 +9,15 @@
 #include "source/locate.h"
 #include "suite/architecture.h"
 
-enum { OPTION_FORMAT = OPTION_OWN, OPTION_ALL, OPTION_FAIL_ON, OPTION_POLICY, OPTION_ARCH, OPTION_CLASSPATH, OPTION_SOURCE_PATH };
+enum {
+    OPTION_FORMAT = OPTION_OWN,
+    OPTION_ALL,
+    OPTION_FAIL_ON,
+    OPTION_POLICY,
+    OPTION_ARCH,
+    OPTION_CLASSPATH,
+    OPTION_SOURCE_PATH
+};
 
 struct settings {
     const char *format, *architecture;
@@ -18,7 +26,8 @@ struct settings {
     VECTOR(const char *) classes, sources;
 };
 
-static struct error *take_option(void *context, struct invocation *invocation, int option, const char *argument)
+static struct error *take_option(void *context, struct invocation *invocation, int option,
+                                 const char *argument)
 {
     struct settings *settings = context;
     (void)invocation;
@@ -37,12 +46,14 @@ static struct error *take_option(void *context, struct invocation *invocation, i
         settings->architecture = architecture_name(argument);
         return architecture_check(argument);
     default:
-        TRY_ALLOCATE(VECTOR_PUSH(option == OPTION_CLASSPATH ? &settings->classes : &settings->sources, argument));
+        TRY_ALLOCATE(VECTOR_PUSH(
+            option == OPTION_CLASSPATH ? &settings->classes : &settings->sources, argument));
         return NULL;
     }
 }
 
-static struct error *find_old(const struct settings *settings, struct invocation *invocation, const char **path)
+static struct error *find_old(const struct settings *settings, struct invocation *invocation,
+                              const char **path)
 {
     struct baseline_files files;
     *path = invocation->operands.items[0];
@@ -50,13 +61,15 @@ static struct error *find_old(const struct settings *settings, struct invocation
         return NULL;
     TRY(baseline_find(&invocation->arena, *path, settings->architecture, &files));
     if (!files.used)
-        return error_new("%s: no such file, and no baseline %s or %s", *path, files.own, files.shared);
+        return error_new("%s: no such file, and no baseline %s or %s", *path, files.own,
+                         files.shared);
     *path = files.used;
     command_say("using the baseline %s", *path);
     return NULL;
 }
 
-static struct error *load_side(const struct invocation *invocation, const char *path, struct profile *profile)
+static struct error *load_side(const struct invocation *invocation, const char *path,
+                               struct profile *profile)
 {
     TRY(load_file(path, &invocation->warnings, profile));
     if (!profile->methods.length)
@@ -84,7 +97,8 @@ static struct error *run(void *context, struct invocation *invocation)
     TRY(load_side(invocation, options->new_name, &new_profile));
     TRY(diff_profiles(&old_profile, &new_profile, options, &diff));
     struct search_paths paths = {{settings->classes.items, settings->classes.length},
-                                 {settings->sources.items, settings->sources.length}, NULL};
+                                 {settings->sources.items, settings->sources.length},
+                                 NULL};
     TRY(locate_changes(&diff, &paths, &invocation->warnings));
     TRY(render(&out, &diff, command_uses_color(invocation)));
     invocation->status = diff.failed ? EXIT_DIFFERENT : EXIT_SAME;
@@ -93,27 +107,29 @@ static struct error *run(void *context, struct invocation *invocation)
 
 int profdiff_main(int argc, char **argv)
 {
-    static const struct option options[] = {{"format", required_argument, NULL, OPTION_FORMAT},
-                                            {"all", no_argument, NULL, OPTION_ALL},
-                                            {"fail-on", required_argument, NULL, OPTION_FAIL_ON},
-                                            {"policy", required_argument, NULL, OPTION_POLICY},
-                                            {"arch", required_argument, NULL, OPTION_ARCH},
-                                            {"classpath", required_argument, NULL, OPTION_CLASSPATH},
-                                            {"source-path", required_argument, NULL, OPTION_SOURCE_PATH},
-                                            {0}};
+    static const struct option options[] = {
+        {"format", required_argument, NULL, OPTION_FORMAT},
+        {"all", no_argument, NULL, OPTION_ALL},
+        {"fail-on", required_argument, NULL, OPTION_FAIL_ON},
+        {"policy", required_argument, NULL, OPTION_POLICY},
+        {"arch", required_argument, NULL, OPTION_ARCH},
+        {"classpath", required_argument, NULL, OPTION_CLASSPATH},
+        {"source-path", required_argument, NULL, OPTION_SOURCE_PATH},
+        {0}};
     static const struct command command = {
         .name = "profdiff",
-        .usage = "Usage: profdiff [OPTION]... OLD NEW\n"
-                 "Report what a JIT compiler would do differently. OLD may be a baseline's stem.\n"
-                 "Exit 0 if the profiles agree, 1 if they differ, 2 for trouble.\n\n"
-                 "      --format FORMAT     text, json, markdown, github, html, unified, or policy\n"
-                 "                          for the entries that would accept the findings\n"
-                 "      --all               also show notes: what is within noise or too cold\n"
-                 "      --fail-on LIST      severities that fail (regression,change,improvement)\n"
-                 "      --policy FILE       thresholds and accepted changes\n"
-                 "      --arch ARCH         the architecture whose baseline a stem stands for\n"
-                 "      --classpath PATHS   folders and jars with NEW's classes, for source lines\n"
-                 "      --source-path PATHS folders with their sources\n",
+        .usage =
+            "Usage: profdiff [OPTION]... OLD NEW\n"
+            "Report what a JIT compiler would do differently. OLD may be a baseline's stem.\n"
+            "Exit 0 if the profiles agree, 1 if they differ, 2 for trouble.\n\n"
+            "      --format FORMAT     text, json, markdown, github, html, unified, or policy\n"
+            "                          for the entries that would accept the findings\n"
+            "      --all               also show notes: what is within noise or too cold\n"
+            "      --fail-on LIST      severities that fail (regression,change,improvement)\n"
+            "      --policy FILE       thresholds and accepted changes\n"
+            "      --arch ARCH         the architecture whose baseline a stem stands for\n"
+            "      --classpath PATHS   folders and jars with NEW's classes, for source lines\n"
+            "      --source-path PATHS folders with their sources\n",
         .examples = "Examples:\n"
                     "  profdiff before.prof after.prof\n"
                     "  profdiff --arch arm64 baselines/shop run.prof\n"
@@ -121,7 +137,8 @@ int profdiff_main(int argc, char **argv)
         .long_options = options,
         .take_option = take_option,
         .run = run};
-    struct settings settings = {.architecture = architecture_of_host(), .options.fail_on = FAIL_ON_DEFAULT};
+    struct settings settings = {.architecture = architecture_of_host(),
+                                .options.fail_on = FAIL_ON_DEFAULT};
     int status = command_main(&command, &settings, argc, argv);
     policy_deinit(&settings.policy);
     vector_release(&settings.classes);

@@ -38,14 +38,14 @@ static void show_progress(size_t done, size_t total)
     progress_show("merging %zu of %zu", done, total);
 }
 
-static struct error *write_packed(const struct merge_inputs *inputs, const struct merge_options *options)
+static struct error *write_packed(const struct merge_inputs *inputs,
+                                  const struct merge_options *options)
 {
     CLEANUP(buffer_deinit) struct buffer packed = {0};
     CLEANUP(profile_deinit) struct profile empty = {0};
     struct packed_reader reader;
     TRY(merge_to_packed(inputs->files.items, inputs->files.length, options, &packed));
-    TRY(packed_reader_open(&reader, inputs->output, buffer_slice(&packed),
-                           &empty.arena));
+    TRY(packed_reader_open(&reader, inputs->output, buffer_slice(&packed), &empty.arena));
     if (!reader.records_left)
         return require_selected(&empty, inputs->files.items[0].path);
     progress_clear();
@@ -82,12 +82,13 @@ static struct error *run(void *context, struct invocation *invocation)
 
 int profmerge_main(int argc, char **argv)
 {
-    static const struct option options[] = {{"format", required_argument, NULL, OPTION_FORMAT},
-                                            {"weighted-input", required_argument, NULL, OPTION_WEIGHTED},
-                                            {"input-files", required_argument, NULL, 'f'},
-                                            {"jobs", required_argument, NULL, 'j'},
-                                            {"skip-bad", no_argument, NULL, OPTION_SKIP_BAD},
-                                            {0}};
+    static const struct option options[] = {
+        {"format", required_argument, NULL, OPTION_FORMAT},
+        {"weighted-input", required_argument, NULL, OPTION_WEIGHTED},
+        {"input-files", required_argument, NULL, 'f'},
+        {"jobs", required_argument, NULL, 'j'},
+        {"skip-bad", no_argument, NULL, OPTION_SKIP_BAD},
+        {0}};
     static const struct command command = {
         .name = "profmerge",
         .usage = "Usage: profmerge -o OUT [OPTION]... INPUT...\n"

@@ -12,7 +12,8 @@ struct settings {
     struct record_options options;
 };
 
-static struct error *take_option(void *context, struct invocation *invocation, int option, const char *argument)
+static struct error *take_option(void *context, struct invocation *invocation, int option,
+                                 const char *argument)
 {
     struct settings *settings = context;
     (void)invocation;
@@ -55,16 +56,18 @@ int profrecord_main(int argc, char **argv)
                                             {0}};
     static const struct command command = {
         .name = "profrecord",
-        .usage = "Usage: profrecord -o OUT [OPTION]... -- COMMAND...\n"
-                 "Run a JVM, or anything that starts JVMs, and write the merged profile.\n\n"
-                 "      --runs N            run it N times, and keep the spread between runs\n"
-                 "      --tiered            leave the JIT as in production; counts are not repeatable\n"
-                 "      --all-jvms          keep the JVMs of build tools too\n"
-                 "      --skip-bad          name a JVM that left no profile, and go on\n"
-                 "      --format FORMAT     yaml, profb, json, baseline, jvmci or html\n",
-        .examples = "Examples:\n"
-                    "  profrecord -o run.prof -- java -cp classes Main\n"
-                    "  profrecord -o app.baseline --runs 5 --include 'com.example.*' -- mvn -q test\n",
+        .usage =
+            "Usage: profrecord -o OUT [OPTION]... -- COMMAND...\n"
+            "Run a JVM, or anything that starts JVMs, and write the merged profile.\n\n"
+            "      --runs N            run it N times, and keep the spread between runs\n"
+            "      --tiered            leave the JIT as in production; counts are not repeatable\n"
+            "      --all-jvms          keep the JVMs of build tools too\n"
+            "      --skip-bad          name a JVM that left no profile, and go on\n"
+            "      --format FORMAT     yaml, profb, json, baseline, jvmci or html\n",
+        .examples =
+            "Examples:\n"
+            "  profrecord -o run.prof -- java -cp classes Main\n"
+            "  profrecord -o app.baseline --runs 5 --include 'com.example.*' -- mvn -q test\n",
         .short_options = "+",
         .long_options = options,
         .take_option = take_option,

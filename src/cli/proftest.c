@@ -11,7 +11,13 @@
 #include <stdlib.h>
 
 enum {
-    OPTION_ARCH = OPTION_OWN, OPTION_BLESS, OPTION_TIMEOUT, OPTION_LIST, OPTION_JUNIT, OPTION_HTML, OPTION_TAP,
+    OPTION_ARCH = OPTION_OWN,
+    OPTION_BLESS,
+    OPTION_TIMEOUT,
+    OPTION_LIST,
+    OPTION_JUNIT,
+    OPTION_HTML,
+    OPTION_TAP,
     OPTION_CHECK_BASELINES
 };
 
@@ -35,7 +41,8 @@ static void session_deinit(struct session *session)
     buffer_deinit(&session->out);
 }
 
-static struct error *take_option(void *context, struct invocation *invocation, int option, const char *argument)
+static struct error *take_option(void *context, struct invocation *invocation, int option,
+                                 const char *argument)
 {
     struct session *session = context;
     struct run_options *options = &session->options;
@@ -56,7 +63,9 @@ static struct error *take_option(void *context, struct invocation *invocation, i
         return architecture_check(argument);
     case OPTION_TIMEOUT:
         options->timeout = strtod(argument, &end);
-        return options->timeout > 0 && !*end ? NULL : usage_error("--timeout takes seconds above 0, not '%s'", argument);
+        return options->timeout > 0 && !*end
+                   ? NULL
+                   : usage_error("--timeout takes seconds above 0, not '%s'", argument);
     case OPTION_JUNIT:
     case OPTION_HTML:
         *(option == OPTION_JUNIT ? &session->junit : &session->html) = argument;
@@ -85,7 +94,9 @@ static struct error *print_result(void *context, struct test_result *result, siz
     else
         put_result_text(&session->out, result, command_uses_color(session->invocation));
     if (result->status >= TEST_FAIL)
-        session->invocation->status = MAX_OF(session->invocation->status, result->status == TEST_FAIL ? EXIT_DIFFERENT : EXIT_TROUBLE);
+        session->invocation->status =
+            MAX_OF(session->invocation->status,
+                   result->status == TEST_FAIL ? EXIT_DIFFERENT : EXIT_TROUBLE);
     if (!output_is_standard(session->invocation->output))
         return NULL;
     progress_clear();
@@ -127,10 +138,12 @@ static struct error *run_tests(struct session *session)
     options->selection = session->invocation->selection;
     options->wants_html = session->html;
     if (options->bless && !selection_is_everything(&options->selection))
-        return usage_error("--bless with --include or --exclude would drop methods; put the globs in the suite");
+        return usage_error(
+            "--bless with --include or --exclude would drop methods; put the globs in the suite");
     FOR_EACH (entry, suite->policy.acceptances)
         TRY_ALLOCATE(entry->shared_use = arena_allocate(&suite->arena, 1, sizeof(bool)));
-    TRY_ALLOCATE(session->results.items = arena_allocate(&suite->arena, suite->tests.length, sizeof(struct test_result)));
+    TRY_ALLOCATE(session->results.items = arena_allocate(&suite->arena, suite->tests.length,
+                                                         sizeof(struct test_result)));
     session->results.length = suite->tests.length;
     if (session->tap)
         put_format(&session->out, "TAP version 13\n1..%zu\n", suite->tests.length);
@@ -146,12 +159,15 @@ static struct error *run(void *context, struct invocation *invocation)
 {
     struct session *session = context;
     session->invocation = invocation;
-    TRY(suite_load(&session->suite, session->options.suite_path ? session->options.suite_path : "proftest.yaml"));
+    TRY(suite_load(&session->suite,
+                   session->options.suite_path ? session->options.suite_path : "proftest.yaml"));
     if (session->check_baselines) {
         size_t problems;
         if (invocation->operands.length || session->options.bless)
-            return usage_error("--check-baselines looks at the whole suite, and takes neither names nor --bless");
-        TRY(audit_baselines(&session->suite, session->options.architecture, &session->out, &problems));
+            return usage_error(
+                "--check-baselines looks at the whole suite, and takes neither names nor --bless");
+        TRY(audit_baselines(&session->suite, session->options.architecture, &session->out,
+                            &problems));
         invocation->status = problems ? EXIT_DIFFERENT : EXIT_SAME;
         return output_write(invocation->output, &session->out);
     }
@@ -170,32 +186,35 @@ static struct error *run(void *context, struct invocation *invocation)
 
 int proftest_main(int argc, char **argv)
 {
-    static const struct option options[] = {{"file", required_argument, NULL, 'f'},
-                                            {"jobs", required_argument, NULL, 'j'},
-                                            {"arch", required_argument, NULL, OPTION_ARCH},
-                                            {"bless", no_argument, NULL, OPTION_BLESS},
-                                            {"timeout", required_argument, NULL, OPTION_TIMEOUT},
-                                            {"list", no_argument, NULL, OPTION_LIST},
-                                            {"junit", required_argument, NULL, OPTION_JUNIT},
-                                            {"html", required_argument, NULL, OPTION_HTML},
-                                            {"tap", no_argument, NULL, OPTION_TAP},
-                                            {"check-baselines", no_argument, NULL, OPTION_CHECK_BASELINES},
-                                            {0}};
+    static const struct option options[] = {
+        {"file", required_argument, NULL, 'f'},
+        {"jobs", required_argument, NULL, 'j'},
+        {"arch", required_argument, NULL, OPTION_ARCH},
+        {"bless", no_argument, NULL, OPTION_BLESS},
+        {"timeout", required_argument, NULL, OPTION_TIMEOUT},
+        {"list", no_argument, NULL, OPTION_LIST},
+        {"junit", required_argument, NULL, OPTION_JUNIT},
+        {"html", required_argument, NULL, OPTION_HTML},
+        {"tap", no_argument, NULL, OPTION_TAP},
+        {"check-baselines", no_argument, NULL, OPTION_CHECK_BASELINES},
+        {0}};
     static const struct command command = {
         .name = "proftest",
-        .usage = "Usage: proftest [OPTION]... [NAME]...\n"
-                 "Run a suite's tests, and compare each profile with its baseline.\n"
-                 "Exit 0 if all pass, 1 if one fails, 2 for trouble.\n\n"
-                 "  -f, --file SUITE        the suite (default: proftest.yaml)\n"
-                 "  -j, --jobs N            run N tests at once (default: the cores available)\n"
-                 "      --arch ARCH         the architecture whose baselines to use (default: this one)\n"
-                 "      --bless             write baselines for the tests that differ or have none\n"
-                 "      --timeout SECONDS   end a test that takes longer (default: 1800)\n"
-                 "      --list              only list the tests\n"
-                 "      --junit FILE        also write JUnit XML\n"
-                 "      --html FILE         also write the run as one page\n"
-                 "      --tap               print TAP\n"
-                 "      --check-baselines   find baselines that are unused, damaged or needless\n",
+        .usage =
+            "Usage: proftest [OPTION]... [NAME]...\n"
+            "Run a suite's tests, and compare each profile with its baseline.\n"
+            "Exit 0 if all pass, 1 if one fails, 2 for trouble.\n\n"
+            "  -f, --file SUITE        the suite (default: proftest.yaml)\n"
+            "  -j, --jobs N            run N tests at once (default: the cores available)\n"
+            "      --arch ARCH         the architecture whose baselines to use (default: this "
+            "one)\n"
+            "      --bless             write baselines for the tests that differ or have none\n"
+            "      --timeout SECONDS   end a test that takes longer (default: 1800)\n"
+            "      --list              only list the tests\n"
+            "      --junit FILE        also write JUnit XML\n"
+            "      --html FILE         also write the run as one page\n"
+            "      --tap               print TAP\n"
+            "      --check-baselines   find baselines that are unused, damaged or needless\n",
         .examples = "Examples:\n"
                     "  proftest\n"
                     "  proftest --bless shop\n"
@@ -204,8 +223,12 @@ int proftest_main(int argc, char **argv)
         .long_options = options,
         .take_option = take_option,
         .run = run};
-    CLEANUP(session_deinit) struct session session = {
-        .options = {.architecture = architecture_of_host(), .jobs = available_cores(), .timeout = DEFAULT_TIMEOUT_SECONDS,
-                    .on_result = print_result, .on_progress = show_progress, .context = &session}};
+    CLEANUP(session_deinit)
+    struct session session = {.options = {.architecture = architecture_of_host(),
+                                          .jobs = available_cores(),
+                                          .timeout = DEFAULT_TIMEOUT_SECONDS,
+                                          .on_result = print_result,
+                                          .on_progress = show_progress,
+                                          .context = &session}};
     return command_main(&command, &session, argc, argv);
 }

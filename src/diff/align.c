@@ -41,7 +41,8 @@ static bool has_ops(const struct profiling_info *info)
 {
     FOR_EACH (site, info->sites) {
         if (site->op)
-            return !info->contexts.length && is_jvm(site) && strcmp(site->op, "instanceof") != 0; /* all that an .iprof names */
+            return !info->contexts.length && is_jvm(site) &&
+                   strcmp(site->op, "instanceof") != 0; /* all that an .iprof names */
     }
     return false;
 }
@@ -50,7 +51,8 @@ bool code_was_edited(const struct profiling_info *old_info, const struct profili
 {
     uint32_t both = old_info->known & new_info->known;
     if (both & INFO_HAS_CODE_HASH)
-        return old_info->code_hash != new_info->code_hash || old_info->code_size != new_info->code_size;
+        return old_info->code_hash != new_info->code_hash ||
+               old_info->code_size != new_info->code_size;
     if (both & INFO_HAS_CODE_SIZE && old_info->code_size != new_info->code_size)
         return true;
     return has_ops(old_info) && has_ops(new_info) && lists_differ(old_info->sites, new_info->sites);
@@ -66,10 +68,12 @@ static int compare_places(const struct site *a, const struct site *b)
 static struct error *join_by_place(site_list old_sites, site_list new_sites, site_pair_list *pairs)
 {
     for (size_t i = 0, j = 0; i < old_sites.length || j < new_sites.length;) {
-        int order = i == old_sites.length   ? 1
-                    : j == new_sites.length ? -1
-                                            : compare_places(&old_sites.items[i], &new_sites.items[j]);
-        struct site_pair pair = {order <= 0 ? &old_sites.items[i++] : NULL, order >= 0 ? &new_sites.items[j++] : NULL};
+        int order = i == old_sites.length ? 1
+                    : j == new_sites.length
+                        ? -1
+                        : compare_places(&old_sites.items[i], &new_sites.items[j]);
+        struct site_pair pair = {order <= 0 ? &old_sites.items[i++] : NULL,
+                                 order >= 0 ? &new_sites.items[j++] : NULL};
         TRY_ALLOCATE(VECTOR_PUSH(pairs, pair));
     }
     return NULL;
@@ -81,8 +85,12 @@ static void describe_sites(const struct profiling_info *info, struct entry *entr
     for (size_t i = 0; i < info->sites.length; i++) {
         const struct site *site = &info->sites.items[i];
         int64_t next = i + 1 < info->sites.length ? site[1].index : (int64_t)info->code_size;
-        entries[i] = (struct entry){site, site_key(site), (int64_t)site->index - (i ? site[-1].index : 0),
-                                    next - site->index, (double)site->count / calls, NULL};
+        entries[i] = (struct entry){site,
+                                    site_key(site),
+                                    (int64_t)site->index - (i ? site[-1].index : 0),
+                                    next - site->index,
+                                    (double)site->count / calls,
+                                    NULL};
     }
 }
 
@@ -122,7 +130,8 @@ static void drop_first(entry_list *list, size_t count)
 /* Aligns a window of each list, keeps the first half of that, and moves the lists on. */
 static void align_window(entry_list *a, entry_list *b, int32_t *best)
 {
-    size_t rows = MIN_OF(a->length, WINDOW), columns = MIN_OF(b->length, WINDOW), stride = columns + 1;
+    size_t rows = MIN_OF(a->length, WINDOW), columns = MIN_OF(b->length, WINDOW),
+           stride = columns + 1;
     bool is_last = rows == a->length && columns == b->length;
     for (size_t i = rows + 1; i--;) {
         for (size_t j = stride; j--;) {
@@ -155,11 +164,13 @@ static bool are_same_in_place(const struct entry *a, const struct entry *b)
            sites_behave_alike(a->site, b->site);
 }
 
-/* Unchanged ends are paired first in a long method, so that one edit may be larger than a window. */
+/* Unchanged ends are paired first in a long method, so that one edit may be larger than a window.
+ */
 static struct error *align_in_order(entry_list a, entry_list b)
 {
     CLEANUP(memory_release)
-    int32_t *best = memory_resize(NULL, (MIN_OF(a.length, WINDOW) + 1) * (MIN_OF(b.length, WINDOW) + 1), sizeof *best);
+    int32_t *best = memory_resize(
+        NULL, (MIN_OF(a.length, WINDOW) + 1) * (MIN_OF(b.length, WINDOW) + 1), sizeof *best);
     TRY_ALLOCATE(best);
     while (a.length && b.length) {
         bool is_long = a.length > WINDOW || b.length > WINDOW;
@@ -198,14 +209,16 @@ static struct error *pair_moved(entry_list all, const struct entry *first_new)
     return NULL;
 }
 
-struct error *align_sites(const struct profiling_info *old_info, const struct profiling_info *new_info,
-                          site_pair_list *pairs)
+struct error *align_sites(const struct profiling_info *old_info,
+                          const struct profiling_info *new_info, site_pair_list *pairs)
 {
     size_t old_count = old_info->sites.length, new_count = new_info->sites.length;
     pairs->length = 0;
-    if (!old_count || !new_count || !is_jvm(old_info->sites.items) || !code_was_edited(old_info, new_info))
+    if (!old_count || !new_count || !is_jvm(old_info->sites.items) ||
+        !code_was_edited(old_info, new_info))
         return join_by_place(old_info->sites, new_info->sites, pairs);
-    CLEANUP(memory_release) struct entry *entries = memory_allocate(old_count + new_count, sizeof *entries);
+    CLEANUP(memory_release)
+    struct entry *entries = memory_allocate(old_count + new_count, sizeof *entries);
     TRY_ALLOCATE(entries);
     entry_list all = {entries, old_count + new_count};
     struct entry *first_new = entries + old_count;
@@ -215,7 +228,8 @@ struct error *align_sites(const struct profiling_info *old_info, const struct pr
     TRY(pair_moved(all, first_new));
     FOR_EACH (entry, all) {
         if (entry >= first_new)
-            TRY_ALLOCATE(VECTOR_PUSH(pairs, (struct site_pair){entry->mate ? entry->mate->site : NULL, entry->site}));
+            TRY_ALLOCATE(VECTOR_PUSH(
+                pairs, (struct site_pair){entry->mate ? entry->mate->site : NULL, entry->site}));
         else if (!entry->mate)
             TRY_ALLOCATE(VECTOR_PUSH(pairs, (struct site_pair){entry->site, NULL}));
     }

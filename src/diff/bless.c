@@ -4,7 +4,8 @@
 
 static int compare_insertions(const void *a, const void *b)
 {
-    return profiling_info_compare(((const struct method_pair *)a)->new_info, ((const struct method_pair *)b)->new_info);
+    return profiling_info_compare(((const struct method_pair *)a)->new_info,
+                                  ((const struct method_pair *)b)->new_info);
 }
 
 /* `changed` has a flag for each record of OLD, and then for each of NEW. */
@@ -13,30 +14,35 @@ static bool *flag_of(const struct diff *diff, bool *changed, const struct profil
 {
     if (old_info)
         return &changed[old_info - diff->old_profile->methods.items];
-    return &changed[diff->old_profile->methods.length + (size_t)(new_info - diff->new_profile->methods.items)];
+    return &changed[diff->old_profile->methods.length +
+                    (size_t)(new_info - diff->new_profile->methods.items)];
 }
 
 struct error *bless_edits(const struct diff *diff, block_edits *edits)
 {
     const struct profiling_info *olds = diff->old_profile->methods.items;
     size_t old_count = diff->old_profile->methods.length, inserted = 0;
-    CLEANUP(memory_release) bool *changed = memory_allocate(old_count + diff->new_profile->methods.length, sizeof *changed);
+    CLEANUP(memory_release)
+    bool *changed = memory_allocate(old_count + diff->new_profile->methods.length, sizeof *changed);
     CLEANUP(memory_release) struct method_pair *by_old = memory_allocate(old_count, sizeof *by_old);
     CLEANUP(vector_release) block_edits insertions = {0};
     TRY_ALLOCATE(changed && by_old);
     FOR_EACH (change, diff->changes)
-        *flag_of(diff, changed, change->old_info, change->new_info) |= change->severity != SEVERITY_NOTE;
+        *flag_of(diff, changed, change->old_info, change->new_info) |=
+            change->severity != SEVERITY_NOTE;
     FOR_EACH (pair, diff->pairs) {
         bool is_changed = *flag_of(diff, changed, pair->old_info, pair->new_info);
         if (pair->old_info)
-            by_old[pair->old_info - olds] = (struct method_pair){pair->old_info, is_changed ? pair->new_info : pair->old_info};
+            by_old[pair->old_info - olds] =
+                (struct method_pair){pair->old_info, is_changed ? pair->new_info : pair->old_info};
         else if (is_changed)
             TRY_ALLOCATE(VECTOR_PUSH(&insertions, *pair));
     }
     SORT(insertions, compare_insertions);
     for (size_t i = 0; i <= old_count; i++) {
         while (inserted < insertions.length &&
-               (i == old_count || profiling_info_compare(insertions.items[inserted].new_info, &olds[i]) < 0))
+               (i == old_count ||
+                profiling_info_compare(insertions.items[inserted].new_info, &olds[i]) < 0))
             TRY_ALLOCATE(VECTOR_PUSH(edits, insertions.items[inserted++]));
         TRY_ALLOCATE(i == old_count || VECTOR_PUSH(edits, by_old[i]));
     }
@@ -46,9 +52,11 @@ struct error *bless_edits(const struct diff *diff, block_edits *edits)
 /* Blocks of two recordings can stand in one file only if their counts and names mean the same. */
 static bool can_mix(const struct diff *diff)
 {
-    const struct profile_header *old_header = &diff->old_profile->header, *new_header = &diff->new_profile->header;
+    const struct profile_header *old_header = &diff->old_profile->header,
+                                *new_header = &diff->new_profile->header;
     FOR_EACH (pair, diff->pairs) {
-        if (pair->old_info && pair->new_info && strcmp(pair->old_info->name, pair->new_info->name) != 0)
+        if (pair->old_info && pair->new_info &&
+            strcmp(pair->old_info->name, pair->new_info->name) != 0)
             return false;
     }
     return old_header->family == FAMILY_JVM && old_header->runs == new_header->runs &&

@@ -45,8 +45,8 @@ static bool may_call(const struct site *site, const struct jvm_method_name *call
     return false;
 }
 
-static double calls_per_run(struct tracer *tracer, const struct profiling_info *caller, enum side side,
-                            const struct jvm_method_name *callee)
+static double calls_per_run(struct tracer *tracer, const struct profiling_info *caller,
+                            enum side side, const struct jvm_method_name *callee)
 {
     double calls = 0;
     if (!caller)
@@ -60,20 +60,26 @@ static double calls_per_run(struct tracer *tracer, const struct profiling_info *
 }
 
 /* Whether the method of `change` calls the callee more often than it did, or less. */
-static bool calls_changed(struct tracer *tracer, const struct change *change, const struct callee *callee)
+static bool calls_changed(struct tracer *tracer, const struct change *change,
+                          const struct callee *callee)
 {
     return !are_within_factor(calls_per_run(tracer, change->old_info, OLD, &callee->name),
                               calls_per_run(tracer, change->new_info, NEW, &callee->name), 1.2);
 }
 
-static bool explains(struct tracer *tracer, const struct change *change, const struct callee *callee)
+static bool explains(struct tracer *tracer, const struct change *change,
+                     const struct callee *callee)
 {
     tracer->steps++;
-    if (change->kind == CHANGE_MORPHISM || change->kind == CHANGE_RECEIVER || change->kind == CHANGE_SITE)
-        return may_call(change->old_site, &callee->name) || may_call(change->new_site, &callee->name);
+    if (change->kind == CHANGE_MORPHISM || change->kind == CHANGE_RECEIVER ||
+        change->kind == CHANGE_SITE)
+        return may_call(change->old_site, &callee->name) ||
+               may_call(change->new_site, &callee->name);
     if (change->kind == CHANGE_BRANCH || change->kind == CHANGE_SWITCH)
-        return callee->change->new_info == change->new_info || calls_changed(tracer, change, callee);
-    return (change->kind == CHANGE_METHOD || change->kind == CHANGE_HOTNESS) && calls_changed(tracer, change, callee);
+        return callee->change->new_info == change->new_info ||
+               calls_changed(tracer, change, callee);
+    return (change->kind == CHANGE_METHOD || change->kind == CHANGE_HOTNESS) &&
+           calls_changed(tracer, change, callee);
 }
 
 static struct error *trace_callees(struct tracer *tracer, const struct change *finding)
@@ -82,7 +88,8 @@ static struct error *trace_callees(struct tracer *tracer, const struct change *f
     TRY_ALLOCATE(VECTOR_PUSH(&tracer->queue, finding));
     for (size_t i = 0; i < tracer->queue.length && tracer->steps < MOST_STEPS; i++) {
         FOR_EACH (callee, tracer->callees) {
-            if (callee->change->cause || callee->change == finding || !explains(tracer, tracer->queue.items[i], callee))
+            if (callee->change->cause || callee->change == finding ||
+                !explains(tracer, tracer->queue.items[i], callee))
                 continue;
             callee->change->cause = finding;
             TRY_ALLOCATE(VECTOR_PUSH(&tracer->queue, callee->change));
@@ -103,16 +110,19 @@ static bool same_types(const struct site *a, const struct site *b)
     return true;
 }
 
-/* Two views of one event: a trap and its exception, or a call and the cast that its receiver went through. */
+/* Two views of one event: a trap and its exception, or a call and the cast that its receiver went
+ * through. */
 static bool echoes(const struct change *echo, const struct change *finding)
 {
     if (!echo->new_site && !echo->old_site)
         return false;
     if (echo->old_site == finding->old_site && echo->new_site == finding->new_site)
         return echo->kind > finding->kind && echo->kind >= CHANGE_EXCEPTION;
-    return echo->kind == finding->kind && echo->kind <= CHANGE_RECEIVER && echo->severity == finding->severity &&
-           site_is_type_check(change_site(echo)) && !site_is_type_check(change_site(finding)) &&
-           same_types(echo->old_site, finding->old_site) && same_types(echo->new_site, finding->new_site);
+    return echo->kind == finding->kind && echo->kind <= CHANGE_RECEIVER &&
+           echo->severity == finding->severity && site_is_type_check(change_site(echo)) &&
+           !site_is_type_check(change_site(finding)) &&
+           same_types(echo->old_site, finding->old_site) &&
+           same_types(echo->new_site, finding->new_site);
 }
 
 static bool is_finding(const struct change *change)
@@ -125,13 +135,15 @@ struct error *find_causes(change_vector *changes, uint64_t old_runs, uint64_t ne
     CLEANUP(tracer_deinit) struct tracer tracer = {.runs = {(double)old_runs, (double)new_runs}};
     FOR_EACH (change, *changes) {
         struct callee callee = {.change = change};
-        if ((change->kind == CHANGE_METHOD || change->kind == CHANGE_HOTNESS) && jvm_name_split(change->method, &callee.name))
+        if ((change->kind == CHANGE_METHOD || change->kind == CHANGE_HOTNESS) &&
+            jvm_name_split(change->method, &callee.name))
             TRY_ALLOCATE(VECTOR_PUSH(&tracer.callees, callee));
     }
     /* Sites are traced first, since a method's work changes because of a site, if that is known. */
     for (int of_sites = 1; of_sites >= 0; of_sites--) {
         FOR_EACH (finding, *changes) {
-            if (!is_finding(finding) || (change_site(finding) != NULL) != of_sites || tracer.steps >= MOST_STEPS)
+            if (!is_finding(finding) || (change_site(finding) != NULL) != of_sites ||
+                tracer.steps >= MOST_STEPS)
                 continue;
             TRY(trace_callees(&tracer, finding));
             tracer.steps += changes->length;

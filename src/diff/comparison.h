@@ -1,4 +1,5 @@
-/* A diff while it is worked out. Shared by the judge_*.c files, which each know some kinds of change. */
+/* A diff while it is worked out. Shared by the judge_*.c files, which each know some kinds of
+ * change. */
 #pragma once
 
 #include "diff/align.h"
@@ -76,14 +77,16 @@ MUST_CHECK struct error *pair_branch_outcomes(struct comparison *comparison);
 /* The share of the samples whose type has no row. */
 struct spread other_bounds(const struct comparison *comparison, enum side side);
 
-/* Reports `finding` if the outcomes' shares moved by the threshold, and a note if they nearly did. */
-MUST_CHECK struct error *judge_shift(struct comparison *comparison, struct finding finding, bool *found);
+/* Reports `finding` if the outcomes' shares moved by the threshold, and a note if they nearly did.
+ */
+MUST_CHECK struct error *judge_shift(struct comparison *comparison, struct finding finding,
+                                     bool *found);
 
 /* Each of these judges the current site, which both sides have unless it says otherwise. */
 MUST_CHECK struct error *judge_branch(struct comparison *comparison);
 MUST_CHECK struct error *judge_switch(struct comparison *comparison);
 MUST_CHECK struct error *judge_types(struct comparison *comparison);
-MUST_CHECK struct error *judge_lone_site(struct comparison *comparison);  /* on one side only */
+MUST_CHECK struct error *judge_lone_site(struct comparison *comparison);   /* on one side only */
 MUST_CHECK struct error *judge_site_events(struct comparison *comparison); /* on one side or both */
 
 /* Each of these judges the current method. */

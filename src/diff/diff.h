@@ -80,8 +80,8 @@ struct diff {
     struct diff_options options;
     SPAN(struct change) changes; /* costliest first, each followed by those that it causes */
     SPAN(struct method_pair) pairs;
-    uint32_t coverage; /* of NEW's work, the share that is in methods which OLD has */
-    name_list remarks;           /* sentences on what limits the comparison, or is stale */
+    uint32_t coverage;            /* of NEW's work, the share that is in methods which OLD has */
+    name_list remarks;            /* sentences on what limits the comparison, or is stale */
     size_t totals[SEVERITY_NOTE]; /* findings, without what follows from them */
     size_t followers, accepted;
     size_t methods_compared;

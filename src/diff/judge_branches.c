@@ -1,32 +1,42 @@
 /* Branches and switches: shifted probabilities, and arms that come alive or die. */
 #include "diff/comparison.h"
 
-/* Whether an arm that never ran on the other side runs on `live`, too often for that to be chance. */
-static bool lives_only_on(const struct comparison *comparison, const struct paired_outcome *arm, enum side live)
+/* Whether an arm that never ran on the other side runs on `live`, too often for that to be chance.
+ */
+static bool lives_only_on(const struct comparison *comparison, const struct paired_outcome *arm,
+                          enum side live)
 {
     if (arm->bounds[!live].high || !arm->shares[live])
         return false;
     const struct site *site = comparison->sites[live];
-    uint64_t part = arm->rows[live]                       ? arm->rows[live]->count
+    uint64_t part = arm->rows[live]                     ? arm->rows[live]->count
                     : arm == comparison->outcomes.items ? site->taken
                                                         : site_total(site) - site->taken;
-    double share = (double)part / (double)site_total(site), needed = comparison->thresholds[DEAD_ARM_HITS] - 1e-6;
-    double hits = share * (double)samples_on(comparison, live) / (double)MAX_OF(comparison->infos[live]->runs, 1);
+    double share = (double)part / (double)site_total(site),
+           needed = comparison->thresholds[DEAD_ARM_HITS] - 1e-6;
+    double hits = share * (double)samples_on(comparison, live) /
+                  (double)MAX_OF(comparison->infos[live]->runs, 1);
     return hits >= needed && share * (double)samples_on(comparison, !live) >= needed;
 }
 
-static struct error *judge_dead_arms(struct comparison *comparison, enum change_kind kind, bool *found)
+static struct error *judge_dead_arms(struct comparison *comparison, enum change_kind kind,
+                                     bool *found)
 {
     static const struct finding findings[SIDES] = {
-        [OLD] = {.severity = SEVERITY_IMPROVEMENT, .title = "arm no longer runs",
-                 .why = "The JIT can now leave this arm out, and optimise the rest as straight-line code."},
-        [NEW] = {.severity = SEVERITY_REGRESSION, .title = "dead arm came alive",
-                 .why = "The JIT left this arm out; now it must deoptimize on reaching it, and compile both arms."}};
+        [OLD] = {.severity = SEVERITY_IMPROVEMENT,
+                 .title = "arm no longer runs",
+                 .why = "The JIT can now leave this arm out, and optimise the rest as "
+                        "straight-line code."},
+        [NEW] = {.severity = SEVERITY_REGRESSION,
+                 .title = "dead arm came alive",
+                 .why = "The JIT left this arm out; now it must deoptimize on reaching it, and "
+                        "compile both arms."}};
     *found = false;
     for (int live = NEW; live >= OLD && !doubt_if_cold(comparison); live--) {
         FOR_EACH (arm, comparison->outcomes) {
             bool on_both_sides = kind == CHANGE_BRANCH || (arm->rows[OLD] && arm->rows[NEW]);
-            if (on_both_sides && arm->bounds[live].low && lives_only_on(comparison, arm, (enum side)live)) {
+            if (on_both_sides && arm->bounds[live].low &&
+                lives_only_on(comparison, arm, (enum side)live)) {
                 struct finding finding = findings[live];
                 finding.kind = kind;
                 *found = true;
@@ -47,8 +57,11 @@ struct error *judge_branch(struct comparison *comparison)
     }
     TRY(pair_branch_outcomes(comparison));
     TRY(judge_dead_arms(comparison, CHANGE_BRANCH, &found));
-    struct finding shift = {.kind = CHANGE_BRANCH, .severity = SEVERITY_CHANGE, .title = "branch probability shifted",
-                            .why = "The JIT lays out, inlines and picks conditional moves by this probability."};
+    struct finding shift = {
+        .kind = CHANGE_BRANCH,
+        .severity = SEVERITY_CHANGE,
+        .title = "branch probability shifted",
+        .why = "The JIT lays out, inlines and picks conditional moves by this probability."};
     return found ? NULL : judge_shift(comparison, shift, &found);
 }
 
@@ -58,8 +71,11 @@ struct error *judge_switch(struct comparison *comparison)
     if (!rows_total(comparison->sites[OLD]->rows) || !rows_total(comparison->sites[NEW]->rows))
         return NULL;
     TRY(pair_outcomes(comparison));
-    struct finding shift = {.kind = CHANGE_SWITCH, .severity = SEVERITY_CHANGE, .title = "switch spread shifted",
-                            .why = "The JIT orders a switch's tests, and leaves cases out, by these shares."};
+    struct finding shift = {
+        .kind = CHANGE_SWITCH,
+        .severity = SEVERITY_CHANGE,
+        .title = "switch spread shifted",
+        .why = "The JIT orders a switch's tests, and leaves cases out, by these shares."};
     size_t before = comparison->changes.length;
     TRY(judge_shift(comparison, shift, &found));
     if (found)

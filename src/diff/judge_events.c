@@ -13,15 +13,16 @@ static const char *doubt_if_rarely_run(const struct comparison *comparison)
         bool counted = site && site->known & SITE_HAS_COUNT &&
                        (site->count || !tristate_is_true(site->null_seen));
         uint64_t samples = counted ? site->count : profiling_info_work(info);
-        bool uncounted = !counted && !samples && !(info->known & INFO_HAS_INVOCATIONS) && info->mature != TRI_FALSE;
+        bool uncounted = !counted && !samples && !(info->known & INFO_HAS_INVOCATIONS) &&
+                         info->mature != TRI_FALSE;
         if (!uncounted && (double)samples < comparison->thresholds[MIN_SAMPLES])
             return "It ran too rarely to judge.";
     }
     return NULL;
 }
 
-static struct error *judge_flag(struct comparison *comparison, unsigned old_state, unsigned new_state,
-                                const struct finding findings[SIDES])
+static struct error *judge_flag(struct comparison *comparison, unsigned old_state,
+                                unsigned new_state, const struct finding findings[SIDES])
 {
     static const char *const words[] = {"unknown", "not seen", "seen", "seen in some runs"};
     if (!old_state || !new_state || old_state == new_state)
@@ -29,17 +30,21 @@ static struct error *judge_flag(struct comparison *comparison, unsigned old_stat
     struct finding finding = findings[old_state == TRI_FALSE || new_state == TRI_TRUE ? NEW : OLD];
     finding.texts[OLD] = words[old_state];
     finding.texts[NEW] = words[new_state];
-    finding.doubt = old_state == TRI_VARIED || new_state == TRI_VARIED ? DOUBT_VARIED : doubt_if_rarely_run(comparison);
+    finding.doubt = old_state == TRI_VARIED || new_state == TRI_VARIED
+                        ? DOUBT_VARIED
+                        : doubt_if_rarely_run(comparison);
     return report(comparison, finding);
 }
 
-/* How sure it is that `side` has a reason which the other lacks: 0 not, 1 in some runs, 2 in all. */
+/* How sure it is that `side` has a reason which the other lacks: 0 not, 1 in some runs, 2 in all.
+ */
 static int own_reasons(const row_list reasons[SIDES], enum side side, uint64_t runs)
 {
     enum { MOST_COMPARED = 256 }; /* a VM has a few dozen */
     int sureness = 0;
     for (size_t i = 0; i < MIN_OF(reasons[side].length, MOST_COMPARED); i++) {
-        const struct row *reason = &reasons[side].items[i], *there = rows_find(reasons[!side], reason->name);
+        const struct row *reason = &reasons[side].items[i],
+                         *there = rows_find(reasons[!side], reason->name);
         if (reason->count && (!there || !there->count))
             sureness = MAX_OF(sureness, reason->count >= runs ? 2 : 1);
     }
@@ -48,11 +53,13 @@ static int own_reasons(const row_list reasons[SIDES], enum side side, uint64_t r
 
 static const char *doubt_about_reasons(const struct comparison *comparison)
 {
-    enum recording_mode old_mode = comparison->headers[OLD]->mode, new_mode = comparison->headers[NEW]->mode;
+    enum recording_mode old_mode = comparison->headers[OLD]->mode,
+                        new_mode = comparison->headers[NEW]->mode;
     if (comparison->headers[OLD]->family != FAMILY_JVM)
         return NULL;
     if (old_mode && new_mode && old_mode != new_mode)
-        return "The sides were recorded in different modes, which deoptimize for different reasons.";
+        return "The sides were recorded in different modes, which deoptimize for different "
+               "reasons.";
     return doubt_if_rarely_run(comparison);
 }
 
@@ -62,7 +69,8 @@ static struct error *judge_reasons(struct comparison *comparison, const row_list
         [OLD] = {CHANGE_DEOPTIMIZATION, SEVERITY_IMPROVEMENT, "deoptimization is gone",
                  .why = "Compiled code is no longer thrown away for this reason."},
         [NEW] = {CHANGE_DEOPTIMIZATION, SEVERITY_REGRESSION, "new deoptimization",
-                 .why = "Compiled code was thrown away here, and is compiled again without the optimisation that failed."}};
+                 .why = "Compiled code was thrown away here, and is compiled again without the "
+                        "optimisation that failed."}};
     int sureness[SIDES];
     for (enum side side = OLD; side < SIDES; side++)
         sureness[side] = own_reasons(reasons, side, comparison->infos[side]->runs);
@@ -80,10 +88,12 @@ static struct error *judge_reasons(struct comparison *comparison, const row_list
 
 struct error *judge_deoptimizations(struct comparison *comparison)
 {
-    const struct profiling_info *old_info = comparison->infos[OLD], *new_info = comparison->infos[NEW];
+    const struct profiling_info *old_info = comparison->infos[OLD],
+                                *new_info = comparison->infos[NEW];
     if (!(old_info->known & new_info->known & INFO_HAS_DEOPTIMIZATIONS))
         return NULL;
-    return judge_reasons(comparison, (row_list[]){old_info->deoptimizations, new_info->deoptimizations});
+    return judge_reasons(comparison,
+                         (row_list[]){old_info->deoptimizations, new_info->deoptimizations});
 }
 
 static bool records_traps(const struct profiling_info *info)
@@ -94,21 +104,28 @@ static bool records_traps(const struct profiling_info *info)
 struct error *judge_site_events(struct comparison *comparison)
 {
     static const struct finding nulls[SIDES] = {
-        [OLD] = {CHANGE_NULL, SEVERITY_IMPROVEMENT, "null no longer seen", .why = "The JIT can drop the null path here."},
+        [OLD] = {CHANGE_NULL, SEVERITY_IMPROVEMENT, "null no longer seen",
+                 .why = "The JIT can drop the null path here."},
         [NEW] = {CHANGE_NULL, SEVERITY_REGRESSION, "null newly seen",
-                 .why = "The JIT assumed no null here; now it must compile an explicit test and a second path."}};
+                 .why = "The JIT assumed no null here; now it must compile an explicit test and a "
+                        "second path."}};
     static const struct finding exceptions[SIDES] = {
-        [OLD] = {CHANGE_EXCEPTION, SEVERITY_IMPROVEMENT, "exception no longer seen", .why = "The JIT can drop the exception path here."},
+        [OLD] = {CHANGE_EXCEPTION, SEVERITY_IMPROVEMENT, "exception no longer seen",
+                 .why = "The JIT can drop the exception path here."},
         [NEW] = {CHANGE_EXCEPTION, SEVERITY_REGRESSION, "exception newly seen",
-                 .why = "The JIT left the exception path out; now it must compile it, and cannot hoist the check."}};
+                 .why = "The JIT left the exception path out; now it must compile it, and cannot "
+                        "hoist the check."}};
     const struct site *old_site = comparison->sites[OLD], *new_site = comparison->sites[NEW];
-    const struct profiling_info *old_info = comparison->infos[OLD], *new_info = comparison->infos[NEW];
+    const struct profiling_info *old_info = comparison->infos[OLD],
+                                *new_info = comparison->infos[NEW];
     if (old_site && new_site)
         TRY(judge_flag(comparison, old_site->null_seen, new_site->null_seen, nulls));
     TRY(judge_flag(comparison, profiling_info_exception_at(old_info, old_site),
                    profiling_info_exception_at(new_info, new_site), exceptions));
-    row_list traps[SIDES] = {old_site ? old_site->traps : (row_list){0}, new_site ? new_site->traps : (row_list){0}};
-    if ((!traps[OLD].length && !traps[NEW].length) || !records_traps(old_info) || !records_traps(new_info))
+    row_list traps[SIDES] = {old_site ? old_site->traps : (row_list){0},
+                             new_site ? new_site->traps : (row_list){0}};
+    if ((!traps[OLD].length && !traps[NEW].length) || !records_traps(old_info) ||
+        !records_traps(new_info))
         return NULL;
     return judge_reasons(comparison, traps);
 }

@@ -7,8 +7,9 @@ static size_t serial_length(const char *name, const char *at)
     struct slice before = {name, at};
     if (take_suffix(&before, "/0x"))
         return strspn(at, "0123456789abcdef") == ADDRESS_DIGITS ? ADDRESS_DIGITS : 0;
-    bool numbered = is_digit(*at) && (take_suffix(&before, "$") || take_suffix(&before, "$Proxy") ||
-                                      take_suffix(&before, "Accessor") || take_suffix(&before, "jdk.proxy"));
+    bool numbered =
+        is_digit(*at) && (take_suffix(&before, "$") || take_suffix(&before, "$Proxy") ||
+                          take_suffix(&before, "Accessor") || take_suffix(&before, "jdk.proxy"));
     return numbered ? strspn(at, "0123456789") : 0;
 }
 

@@ -17,7 +17,8 @@ static struct spread bounds_of(const struct site *site, const struct row *row, u
     return (struct spread){MIN_OF(spread.low, share), MAX_OF(spread.high, share)};
 }
 
-static void set_side(struct paired_outcome *outcome, enum side side, uint32_t share, struct spread bounds)
+static void set_side(struct paired_outcome *outcome, enum side side, uint32_t share,
+                     struct spread bounds)
 {
     outcome->shares[side] = share;
     outcome->bounds[side] = bounds;
@@ -40,9 +41,11 @@ struct error *pair_branch_outcomes(struct comparison *comparison)
         uint32_t share = share_of(site->taken, site_total(site));
         struct spread bounds = bounds_of(site, NULL, share);
         set_side(&taken, side, share, bounds);
-        set_side(&not_taken, side, SHARE_ALL - share, (struct spread){SHARE_ALL - bounds.high, SHARE_ALL - bounds.low});
+        set_side(&not_taken, side, SHARE_ALL - share,
+                 (struct spread){SHARE_ALL - bounds.high, SHARE_ALL - bounds.low});
     }
-    TRY_ALLOCATE(VECTOR_PUSH(&comparison->outcomes, taken) && VECTOR_PUSH(&comparison->outcomes, not_taken));
+    TRY_ALLOCATE(VECTOR_PUSH(&comparison->outcomes, taken) &&
+                 VECTOR_PUSH(&comparison->outcomes, not_taken));
     return NULL;
 }
 
@@ -50,29 +53,33 @@ struct error *pair_branch_outcomes(struct comparison *comparison)
 enum { MOST_SCANNED = 32 };
 
 /* The outcomes start with NEW's rows, and `index` has those beyond the first few. */
-static struct paired_outcome *find_outcome(const struct comparison *comparison, const struct name_table *index,
-                                           const char *label)
+static struct paired_outcome *find_outcome(const struct comparison *comparison,
+                                           const struct name_table *index, const char *label)
 {
     for (size_t i = 0; i < MIN_OF(comparison->sites[NEW]->rows.length, MOST_SCANNED); i++) {
         if (!strcmp(comparison->outcomes.items[i].label, label))
             return &comparison->outcomes.items[i];
     }
-    const struct name_entry *entry = index->length ? name_table_find(index, label, strlen(label)) : NULL;
+    const struct name_entry *entry =
+        index->length ? name_table_find(index, label, strlen(label)) : NULL;
     return entry ? &comparison->outcomes.items[entry->number] : NULL;
 }
 
-/* Whether `unnamed` is "Host$$Lambda", whose target is unknown, and `name` is a lambda of that host. */
+/* Whether `unnamed` is "Host$$Lambda", whose target is unknown, and `name` is a lambda of that
+ * host. */
 static bool is_unnamed_form(const char *unnamed, const char *name)
 {
     struct slice whole = jvm_name_unnumbered(unnamed), host = whole;
     return take_suffix(&host, "$$Lambda") && !strncmp(unnamed, name, slice_length(whole));
 }
 
-static bool may_be_one_class(const struct comparison *comparison, const char *old_name, const char *new_name)
+static bool may_be_one_class(const struct comparison *comparison, const char *old_name,
+                             const char *new_name)
 {
     if (is_unnamed_form(old_name, new_name) || is_unnamed_form(new_name, old_name))
         return true;
-    return name_has_serial(old_name) && !pairing_new_class_name(&comparison->pairing, slice_of(old_name)) &&
+    return name_has_serial(old_name) &&
+           !pairing_new_class_name(&comparison->pairing, slice_of(old_name)) &&
            hash_without_serials(old_name) == hash_without_serials(new_name);
 }
 
@@ -84,8 +91,9 @@ static void pair_namesakes(struct comparison *comparison, size_t new_count)
     for (size_t i = new_count; i < comparison->outcomes.length; i++) {
         const char *name = outcomes[i].label;
         size_t mate = 0;
-        while (mate < MIN_OF(new_count, MOST_SCANNED) &&
-               (outcomes[mate].rows[OLD] || !may_be_one_class(comparison, name, outcomes[mate].label)))
+        while (
+            mate < MIN_OF(new_count, MOST_SCANNED) &&
+            (outcomes[mate].rows[OLD] || !may_be_one_class(comparison, name, outcomes[mate].label)))
             mate++;
         if (mate < MIN_OF(new_count, MOST_SCANNED))
             outcomes[mate].rows[OLD] = outcomes[i].rows[OLD];
@@ -105,16 +113,22 @@ static struct error *pair_by_name(struct comparison *comparison)
             TRY_ALLOCATE(entry);
             entry->number = comparison->outcomes.length;
         }
-        TRY_ALLOCATE(VECTOR_PUSH(&comparison->outcomes, (struct paired_outcome){.label = row->name, .rows[NEW] = row}));
+        TRY_ALLOCATE(VECTOR_PUSH(&comparison->outcomes,
+                                 (struct paired_outcome){.label = row->name, .rows[NEW] = row}));
     }
     FOR_EACH (row, comparison->sites[OLD]->rows) {
-        const char *renamed = typed && comparison->pairing.renames.length
-                                  ? pairing_new_class_name(&comparison->pairing, slice_of(row->name)) : NULL;
-        struct paired_outcome *outcome = find_outcome(comparison, &index, renamed ? renamed : row->name);
+        const char *renamed =
+            typed && comparison->pairing.renames.length
+                ? pairing_new_class_name(&comparison->pairing, slice_of(row->name))
+                : NULL;
+        struct paired_outcome *outcome =
+            find_outcome(comparison, &index, renamed ? renamed : row->name);
         if (outcome && !outcome->rows[OLD])
             outcome->rows[OLD] = row;
         else
-            TRY_ALLOCATE(VECTOR_PUSH(&comparison->outcomes, (struct paired_outcome){.label = row->name, .rows[OLD] = row}));
+            TRY_ALLOCATE(
+                VECTOR_PUSH(&comparison->outcomes,
+                            (struct paired_outcome){.label = row->name, .rows[OLD] = row}));
     }
     if (typed)
         pair_namesakes(comparison, comparison->sites[NEW]->rows.length);
@@ -141,7 +155,8 @@ static struct error *pair_by_position(struct comparison *comparison)
 
 struct error *pair_outcomes(struct comparison *comparison)
 {
-    bool named = rows_all_named(comparison->sites[OLD]->rows) && rows_all_named(comparison->sites[NEW]->rows);
+    bool named = rows_all_named(comparison->sites[OLD]->rows) &&
+                 rows_all_named(comparison->sites[NEW]->rows);
     TRY(named ? pair_by_name(comparison) : pair_by_position(comparison));
     for (enum side side = OLD; side < SIDES; side++) {
         const struct site *site = comparison->sites[side];
@@ -162,7 +177,8 @@ static uint32_t beyond(uint32_t a, uint32_t b)
 
 static bool is_significant(const struct comparison *comparison, uint64_t shift)
 {
-    double variance = 0.25 / (double)samples_on(comparison, OLD) + 0.25 / (double)samples_on(comparison, NEW);
+    double variance =
+        0.25 / (double)samples_on(comparison, OLD) + 0.25 / (double)samples_on(comparison, NEW);
     return (double)shift / SHARE_ALL >= STANDARD_ERRORS * sqrt(variance);
 }
 
@@ -188,7 +204,9 @@ struct error *judge_shift(struct comparison *comparison, struct finding finding,
         shift < threshold ? "The shift is below the threshold." : NULL,
         doubt_if_wrapped(comparison),
         finding.doubt,
-        sure_shift >= threshold ? NULL : noise ? DOUBT_VARIED : "The rows are full, and what they show of the mix has not shifted.",
+        sure_shift >= threshold ? NULL
+        : noise                 ? DOUBT_VARIED
+                : "The rows are full, and what they show of the mix has not shifted.",
     };
     finding.doubt = NULL;
     for (size_t i = 0; i < LENGTH_OF(doubts) && !finding.doubt; i++)

@@ -8,7 +8,14 @@
 /* Beyond this many possible pairs in a group, only equal records are paired. */
 enum { MOST_CANDIDATES = 100000 };
 
-enum { FOLLOWS_ITS_LAMBDA = 40, SAME_HASH = 8, SAME_LISTING = 8, SAME_BEHAVIOUR = 3, SAME_WORK = 2, SAME_NAME = 1 };
+enum {
+    FOLLOWS_ITS_LAMBDA = 40,
+    SAME_HASH = 8,
+    SAME_LISTING = 8,
+    SAME_BEHAVIOUR = 3,
+    SAME_WORK = 2,
+    SAME_NAME = 1
+};
 
 struct member {
     const char *group; /* the name without serial numbers */
@@ -38,32 +45,37 @@ void pairing_deinit(struct pairing *pairing)
 
 const char *pairing_new_class_name(const struct pairing *pairing, struct slice old_name)
 {
-    const struct name_entry *entry = name_table_find(&pairing->renames, old_name.start, slice_length(old_name));
+    const struct name_entry *entry =
+        name_table_find(&pairing->renames, old_name.start, slice_length(old_name));
     return entry ? ((const struct rename *)entry->pointer)->name : NULL;
 }
 
-static struct error *note_rename(struct pairing *pairing, const char *old_name, const char *new_name, int score)
+static struct error *note_rename(struct pairing *pairing, const char *old_name,
+                                 const char *new_name, int score)
 {
     TRY_ALLOCATE(old_name && new_name);
     struct name_entry *entry = name_table_add(&pairing->renames, NULL, old_name, strlen(old_name));
     TRY_ALLOCATE(entry);
     const struct rename *known = entry->pointer;
     if (!known || known->score < score)
-        TRY_ALLOCATE(entry->pointer = arena_copy(&pairing->arena, &(struct rename){new_name, score}, 1, sizeof *known));
+        TRY_ALLOCATE(entry->pointer = arena_copy(&pairing->arena, &(struct rename){new_name, score},
+                                                 1, sizeof *known));
     return NULL;
 }
 
-static const char *class_of(struct pairing *pairing, const struct jvm_method_name *method, bool of_lambda)
+static const char *class_of(struct pairing *pairing, const struct jvm_method_name *method,
+                            bool of_lambda)
 {
-    return arena_format(&pairing->arena, "%.*s%s%.*s", (int)slice_length(method->holder), method->holder.start,
-                        of_lambda ? LAMBDA_CLASS : "", of_lambda ? (int)slice_length(method->name) : 0,
-                        method->name.start);
+    return arena_format(&pairing->arena, "%.*s%s%.*s", (int)slice_length(method->holder),
+                        method->holder.start, of_lambda ? LAMBDA_CLASS : "",
+                        of_lambda ? (int)slice_length(method->name) : 0, method->name.start);
 }
 
 static struct error *add_pair(struct pairing *pairing, struct candidate pair)
 {
     struct jvm_method_name old_name, new_name;
-    const struct profiling_info *old_info = pair.old_member->info, *new_info = pair.new_member->info;
+    const struct profiling_info *old_info = pair.old_member->info,
+                                *new_info = pair.new_member->info;
     pair.old_member->paired = pair.new_member->paired = true;
     TRY_ALLOCATE(VECTOR_PUSH(&pairing->pairs, (struct method_pair){old_info, new_info}));
     if (pair.old_member->is_lambda_class || !name_has_serial(old_info->name) ||
@@ -71,22 +83,29 @@ static struct error *add_pair(struct pairing *pairing, struct candidate pair)
         return NULL;
     /* The constructors of anonymous classes all look alike. */
     int score = slice_starts_with(old_name.name, "<") ? 0 : pair.score;
-    TRY(note_rename(pairing, class_of(pairing, &old_name, false), class_of(pairing, &new_name, false), score));
-    return note_rename(pairing, class_of(pairing, &old_name, true), class_of(pairing, &new_name, true), score);
+    TRY(note_rename(pairing, class_of(pairing, &old_name, false),
+                    class_of(pairing, &new_name, false), score));
+    return note_rename(pairing, class_of(pairing, &old_name, true),
+                       class_of(pairing, &new_name, true), score);
 }
 
 /* From 0 to SAME_LISTING + SAME_BEHAVIOUR, by the sites that agree at the start and at the end. */
 static int listing_score(const struct profiling_info *a, const struct profiling_info *b)
 {
-    size_t shorter = MIN_OF(a->sites.length, b->sites.length), longer = MAX_OF(a->sites.length, b->sites.length);
+    size_t shorter = MIN_OF(a->sites.length, b->sites.length),
+           longer = MAX_OF(a->sites.length, b->sites.length);
     size_t agreeing = 0;
     bool alike = true;
-    for (; agreeing < shorter && site_key(&a->sites.items[agreeing]) == site_key(&b->sites.items[agreeing]); agreeing++)
+    for (; agreeing < shorter &&
+           site_key(&a->sites.items[agreeing]) == site_key(&b->sites.items[agreeing]);
+         agreeing++)
         alike &= sites_behave_alike(&a->sites.items[agreeing], &b->sites.items[agreeing]);
     if (agreeing == longer && a->code_size == b->code_size)
         return SAME_LISTING + alike * SAME_BEHAVIOUR;
-    for (size_t back = 1; agreeing < shorter && site_key(&a->sites.items[a->sites.length - back]) ==
-                                                    site_key(&b->sites.items[b->sites.length - back]); back++)
+    for (size_t back = 1;
+         agreeing < shorter && site_key(&a->sites.items[a->sites.length - back]) ==
+                                   site_key(&b->sites.items[b->sites.length - back]);
+         back++)
         agreeing++;
     return longer ? (int)(agreeing * (SAME_LISTING - 2) / longer) : 0;
 }
@@ -97,11 +116,13 @@ static double work_per_run(const struct profiling_info *info)
 }
 
 /* 0 if they are not one method. */
-static int pair_score(const struct pairing *pairing, const struct member *old_member, const struct profiling_info *b)
+static int pair_score(const struct pairing *pairing, const struct member *old_member,
+                      const struct profiling_info *b)
 {
     const struct profiling_info *a = old_member->info;
     struct jvm_method_name a_name, b_name;
-    if (old_member->is_lambda_class && jvm_name_split(a->name, &a_name) && jvm_name_split(b->name, &b_name)) {
+    if (old_member->is_lambda_class && jvm_name_split(a->name, &a_name) &&
+        jvm_name_split(b->name, &b_name)) {
         const char *renamed = pairing_new_class_name(pairing, a_name.holder);
         if (renamed)
             return slice_equals(b_name.holder, renamed) ? FOLLOWS_ITS_LAMBDA : 0;
@@ -112,7 +133,8 @@ static int pair_score(const struct pairing *pairing, const struct member *old_me
         code += SAME_HASH;
     if (!same_name && code < SAME_LISTING / 2 - 1)
         return 0;
-    return code + same_name * SAME_NAME + are_within_factor(work_per_run(a), work_per_run(b), 1.25) * SAME_WORK;
+    return code + same_name * SAME_NAME +
+           are_within_factor(work_per_run(a), work_per_run(b), 1.25) * SAME_WORK;
 }
 
 static int compare_candidates(const void *a_pointer, const void *b_pointer)
@@ -120,7 +142,8 @@ static int compare_candidates(const void *a_pointer, const void *b_pointer)
     const struct candidate *a = a_pointer, *b = b_pointer;
     if (a->score != b->score)
         return COMPARE(b->score, a->score);
-    return a->old_member != b->old_member ? COMPARE(a->old_member, b->old_member) : COMPARE(a->new_member, b->new_member);
+    return a->old_member != b->old_member ? COMPARE(a->old_member, b->old_member)
+                                          : COMPARE(a->new_member, b->new_member);
 }
 
 static struct error *pair_by_likeness(struct pairing *pairing, member_list olds, member_list news)
@@ -129,7 +152,8 @@ static struct error *pair_by_likeness(struct pairing *pairing, member_list olds,
     FOR_EACH (old_member, olds) {
         FOR_EACH (new_member, news) {
             int score = pair_score(pairing, old_member, new_member->info);
-            TRY_ALLOCATE(!score || VECTOR_PUSH(&candidates, (struct candidate){old_member, new_member, score}));
+            TRY_ALLOCATE(!score || VECTOR_PUSH(&candidates,
+                                               (struct candidate){old_member, new_member, score}));
         }
     }
     SORT(candidates, compare_candidates);
@@ -173,7 +197,8 @@ static struct error *pair_group(struct pairing *pairing, member_list group)
                    (!group.items->is_lambda_class && are_all_equal(olds, news));
     TRY((by_name ? pair_equals : pair_by_likeness)(pairing, olds, news));
     FOR_EACH (member, group) {
-        struct method_pair alone = {member->is_new ? NULL : member->info, member->is_new ? member->info : NULL};
+        struct method_pair alone = {member->is_new ? NULL : member->info,
+                                    member->is_new ? member->info : NULL};
         TRY_ALLOCATE(member->paired || VECTOR_PUSH(&pairing->pairs, alone));
     }
     return NULL;
@@ -189,7 +214,8 @@ static int compare_members(const void *a_pointer, const void *b_pointer)
     return order ? order : profiling_info_compare(a->info, b->info);
 }
 
-static struct error *defer(struct pairing *pairing, member_vector *members, const struct profiling_info *info, bool is_new)
+static struct error *defer(struct pairing *pairing, member_vector *members,
+                           const struct profiling_info *info, bool is_new)
 {
     CLEANUP(buffer_deinit) struct buffer group = {0};
     put_without_serials(&group, info->name);
@@ -204,7 +230,8 @@ static struct error *pair_deferred(struct pairing *pairing, member_vector *membe
 {
     SORT(*members, compare_members);
     for (size_t start = 0, end = 0; start < members->length; start = end) {
-        while (end < members->length && !strcmp(members->items[end].group, members->items[start].group))
+        while (end < members->length &&
+               !strcmp(members->items[end].group, members->items[start].group))
             end++;
         TRY(pair_group(pairing, (member_list){members->items + start, end - start}));
     }
@@ -227,7 +254,8 @@ static size_t count_forms(const struct profiling_info *const *sorted, size_t at,
     return end - at;
 }
 
-struct error *pair_methods(struct pairing *pairing, const struct profile *old_profile, const struct profile *new_profile)
+struct error *pair_methods(struct pairing *pairing, const struct profile *old_profile,
+                           const struct profile *new_profile)
 {
     CLEANUP(memory_release) const struct profiling_info **olds = profile_sorted_view(old_profile);
     CLEANUP(memory_release) const struct profiling_info **news = profile_sorted_view(new_profile);
@@ -236,8 +264,11 @@ struct error *pair_methods(struct pairing *pairing, const struct profile *old_pr
     TRY_ALLOCATE(olds && news);
     for (size_t i = 0, j = 0; i < old_count || j < new_count;) {
         const struct profiling_info *least =
-            j == new_count || (i < old_count && compare_identities(olds[i], news[j]) <= 0) ? olds[i] : news[j];
-        size_t old_forms = count_forms(olds, i, old_count, least), new_forms = count_forms(news, j, new_count, least);
+            j == new_count || (i < old_count && compare_identities(olds[i], news[j]) <= 0)
+                ? olds[i]
+                : news[j];
+        size_t old_forms = count_forms(olds, i, old_count, least),
+               new_forms = count_forms(news, j, new_count, least);
         bool numbered = old_profile->header.family == FAMILY_JVM && name_has_serial(least->name);
         if (!numbered && old_forms <= 1 && new_forms <= 1) {
             struct method_pair pair = {old_forms ? olds[i++] : NULL, new_forms ? news[j++] : NULL};

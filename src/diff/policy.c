@@ -3,8 +3,9 @@
 #include "model/selection.h"
 
 /* By enum threshold, and then the key that only a method's rule has. */
-static const char *const rule_keys[] = {"min_samples", "shift", "type_share", "dead_arm_hits",
-                                        "method_share", "hotness_factor", "method", NULL};
+static const char *const rule_keys[] = {
+    "min_samples",  "shift",          "type_share", "dead_arm_hits",
+    "method_share", "hotness_factor", "method",     NULL};
 
 static const struct {
     double usual, least, most;
@@ -30,8 +31,9 @@ static struct error *read_rule(struct policy *policy, struct document *document,
         }
         TRY(document_real(document, &rule.values[key]));
         if (rule.values[key] < ranges[key].least || rule.values[key] > ranges[key].most)
-            return document_error(document, document_place(document), "'%s' must be %s", rule_keys[key],
-                                  ranges[key].most > 1 ? "1 or more" : "a share above 0, and at most 1");
+            return document_error(
+                document, document_place(document), "'%s' must be %s", rule_keys[key],
+                ranges[key].most > 1 ? "1 or more" : "a share above 0, and at most 1");
         rule.given |= 1U << key;
     }
     TRY(document_require(document, &mapping, for_method ? 1 << THRESHOLD_COUNT : 0));
@@ -74,7 +76,8 @@ struct error *policy_read(struct policy *policy, struct document *document)
         }
         TRY(document_sequence(document));
         while (document_next_item(document))
-            TRY(key == METHODS ? read_rule(policy, document, true) : read_acceptance(policy, document));
+            TRY(key == METHODS ? read_rule(policy, document, true)
+                               : read_acceptance(policy, document));
     }
     return document_status(document);
 }
@@ -113,7 +116,8 @@ static void apply_rule(const struct threshold_rule *rule, double values[THRESHOL
     }
 }
 
-void policy_thresholds(const struct policy *policy, const char *method, double values[THRESHOLD_COUNT])
+void policy_thresholds(const struct policy *policy, const char *method,
+                       double values[THRESHOLD_COUNT])
 {
     for (int i = 0; i < THRESHOLD_COUNT; i++)
         values[i] = ranges[i].usual;
@@ -141,6 +145,8 @@ bool acceptance_matches(const struct acceptance *acceptance, const struct change
 
 void put_unused_acceptance(struct buffer *out, const struct acceptance *acceptance)
 {
-    put_format(out, "The policy's entry at line %zu for %s is stale: it no longer matches a finding (reason: %s).",
+    put_format(out,
+               "The policy's entry at line %zu for %s is stale: it no longer matches a finding "
+               "(reason: %s).",
                acceptance->line, acceptance->method, acceptance->reason);
 }

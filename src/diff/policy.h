@@ -6,11 +6,11 @@
 #include "diff/diff.h"
 
 enum threshold {
-    MIN_SAMPLES,    /* a site is judged from this many on each side */
-    SHIFT,          /* how far a probability or a mix must move */
-    TYPE_SHARE,     /* a type counts toward morphism from this share, until below a quarter of it */
-    DEAD_ARM_HITS,  /* a dead arm is alive from this many hits in a run */
-    METHOD_SHARE,   /* of all work: a method matters from this share, and its share must move by it */
+    MIN_SAMPLES,   /* a site is judged from this many on each side */
+    SHIFT,         /* how far a probability or a mix must move */
+    TYPE_SHARE,    /* a type counts toward morphism from this share, until below a quarter of it */
+    DEAD_ARM_HITS, /* a dead arm is alive from this many hits in a run */
+    METHOD_SHARE, /* of all work: a method matters from this share, and its share must move by it */
     HOTNESS_FACTOR, /* and by this factor */
     THRESHOLD_COUNT
 };
@@ -30,7 +30,8 @@ struct acceptance {
     int32_t index;
     size_t line;
 
-    /* For an entry that several diffs share: a match is noted here, and no diff remarks on its lack. */
+    /* For an entry that several diffs share: a match is noted here, and no diff remarks on its
+     * lack. */
     bool *shared_use;
 };
 
@@ -51,7 +52,8 @@ MUST_CHECK struct error *policy_read(struct policy *policy, struct document *doc
 MUST_CHECK struct error *policy_extend(struct policy *policy, const struct policy *other);
 
 /* `policy` may be NULL. */
-void policy_thresholds(const struct policy *policy, const char *method, double values[THRESHOLD_COUNT]);
+void policy_thresholds(const struct policy *policy, const char *method,
+                       double values[THRESHOLD_COUNT]);
 
 bool acceptance_matches(const struct acceptance *acceptance, const struct change *change);
 

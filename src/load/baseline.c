@@ -186,7 +186,8 @@ static struct error *read_line(struct builder *builder, struct slice line,
     if (block->wants_entry)
         return baseline_expected(builder, line.start, "an entry under the heading");
     if (indented && builder->sites.length && family != FAMILY_CHAKRA)
-        return baseline_read_detail(builder, line, &builder->sites.items[builder->sites.length - 1]);
+        return baseline_read_detail(builder, line,
+                                    &builder->sites.items[builder->sites.length - 1]);
     block->has_body = true;
     if (slice_equals(line, BASELINE_NO_DATA))
         return NULL;
@@ -194,8 +195,9 @@ static struct error *read_line(struct builder *builder, struct slice line,
     if (block->section < 0)
         return read_method_line(builder, line, &block->info);
     if (!(site_kinds[block->section].families & 1U << family))
-        return family == FAMILY_CHAKRA ? lacks_end(builder)
-                                       : baseline_expected(builder, line.start, "this family's sections");
+        return family == FAMILY_CHAKRA
+                   ? lacks_end(builder)
+                   : baseline_expected(builder, line.start, "this family's sections");
     block->wants_entry = true;
     return NULL;
 }

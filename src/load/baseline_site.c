@@ -6,7 +6,8 @@
 
 struct error *baseline_expected(const struct builder *builder, const char *place, const char *what)
 {
-    return input_error(builder->input, place, "the baseline is damaged or cut off: expected %s", what);
+    return input_error(builder->input, place, "the baseline is damaged or cut off: expected %s",
+                       what);
 }
 
 struct error *baseline_read_rows(struct builder *builder, struct slice text, row_list *rows,
@@ -82,7 +83,8 @@ static struct error *read_jvm_entry(struct builder *builder, struct slice *text,
     if (site->kind == SITE_TRAP ? !take_prefix(text, "-")
                                 : !take_count(text, site, SITE_HAS_COUNT, &site->count))
         return baseline_expected(builder, text->start, site->kind == SITE_TRAP ? "'-'" : "a count");
-    return site->kind == SITE_SWITCH || site->kind == SITE_TYPE ? read_mix(builder, text, site) : NULL;
+    return site->kind == SITE_SWITCH || site->kind == SITE_TYPE ? read_mix(builder, text, site)
+                                                                : NULL;
 }
 
 static bool take_value(struct slice *text, uint16_t *value, struct slice *name)

@@ -21,7 +21,8 @@ struct error *builder_take_name(struct builder *builder, const char *place, cons
     if (length > LIMIT_NAME_BYTES)
         return input_error(builder->input, place, "a name is longer than the limit of %zu KiB",
                            LIMIT_NAME_BYTES >> 10);
-    TRY_ALLOCATE(*name = name_table_intern(&builder->names, &builder->profile->arena, text, length));
+    TRY_ALLOCATE(*name =
+                     name_table_intern(&builder->names, &builder->profile->arena, text, length));
     return NULL;
 }
 

@@ -32,31 +32,62 @@ static void reader_deinit(struct reader *reader)
 /* A function's arrays, in the file's order. */
 static const struct {
     uint8_t kind, count_bytes, element_bytes;
-} arrays[] = {{SITE_PARAM, 2, 2}, {SITE_LENGTH, 2, 4}, {SITE_ELEM, 2, 6}, {SITE_STORE, 2, 4},
-              {SITE_ARRAY_CREATION, 2, 12}, {SITE_FIELD, 4, 4}, {SITE_CLOSURE, 2, 2}, {SITE_CALL_SITE, 2, 16},
-              {SITE_APPLY_TARGET, 2, 16}, {SITE_DIVIDE, 2, 2}, {SITE_SWITCH_OPERAND, 2, 2}, {SITE_RETURN, 2, 2},
+} arrays[] = {{SITE_PARAM, 2, 2},
+              {SITE_LENGTH, 2, 4},
+              {SITE_ELEM, 2, 6},
+              {SITE_STORE, 2, 4},
+              {SITE_ARRAY_CREATION, 2, 12},
+              {SITE_FIELD, 4, 4},
+              {SITE_CLOSURE, 2, 2},
+              {SITE_CALL_SITE, 2, 16},
+              {SITE_APPLY_TARGET, 2, 16},
+              {SITE_DIVIDE, 2, 2},
+              {SITE_SWITCH_OPERAND, 2, 2},
+              {SITE_RETURN, 2, 2},
               {SITE_LOOP_IMPLICIT_CALLS, 4, 1}};
 
 #define WITH_LOOP_BODY(name) name, name "_jitLoopBody"
 
 /* By function bit. The two that are NULL are observations. */
-static const char *const optimisations[] = {
-    WITH_LOOP_BODY("AggressiveIntTypeSpec"), WITH_LOOP_BODY("AggressiveMulIntTypeSpec"),
-    WITH_LOOP_BODY("DivIntTypeSpec"), "LossyIntTypeSpec", "MemOp", "TrackCompoundedIntOverflow",
-    "FloatTypeSpec", "CheckThis", WITH_LOOP_BODY("ArrayCheckHoist"),
-    WITH_LOOP_BODY("ArrayMissingValueCheckHoist"), WITH_LOOP_BODY("JsArraySegmentHoist"),
-    WITH_LOOP_BODY("ArrayLengthHoist"), WITH_LOOP_BODY("TypedArrayTypeSpec"), "LdLenIntSpec",
-    WITH_LOOP_BODY("BoundCheckHoist"), WITH_LOOP_BODY("LoopCountBasedBoundCheckHoist"), NULL, NULL,
-    "FloorInlining", "NoProfileBailouts", "SwitchOpt", "EquivalentObjTypeSpec", "ObjTypeSpec_jitLoopBody",
-    "PowIntIntTypeSpec", "LoopImplicitCallInfo", "StackArgOpt", "TagCheck", "OptimizeTryFinally", "FieldPRE"};
+static const char *const optimisations[] = {WITH_LOOP_BODY("AggressiveIntTypeSpec"),
+                                            WITH_LOOP_BODY("AggressiveMulIntTypeSpec"),
+                                            WITH_LOOP_BODY("DivIntTypeSpec"),
+                                            "LossyIntTypeSpec",
+                                            "MemOp",
+                                            "TrackCompoundedIntOverflow",
+                                            "FloatTypeSpec",
+                                            "CheckThis",
+                                            WITH_LOOP_BODY("ArrayCheckHoist"),
+                                            WITH_LOOP_BODY("ArrayMissingValueCheckHoist"),
+                                            WITH_LOOP_BODY("JsArraySegmentHoist"),
+                                            WITH_LOOP_BODY("ArrayLengthHoist"),
+                                            WITH_LOOP_BODY("TypedArrayTypeSpec"),
+                                            "LdLenIntSpec",
+                                            WITH_LOOP_BODY("BoundCheckHoist"),
+                                            WITH_LOOP_BODY("LoopCountBasedBoundCheckHoist"),
+                                            NULL,
+                                            NULL,
+                                            "FloorInlining",
+                                            "NoProfileBailouts",
+                                            "SwitchOpt",
+                                            "EquivalentObjTypeSpec",
+                                            "ObjTypeSpec_jitLoopBody",
+                                            "PowIntIntTypeSpec",
+                                            "LoopImplicitCallInfo",
+                                            "StackArgOpt",
+                                            "TagCheck",
+                                            "OptimizeTryFinally",
+                                            "FieldPRE"};
 
 enum { FIRST_OBSERVATION_BIT = 26 };
 
-static struct error *other_layout(const struct reader *reader, const struct cursor *cursor, const char *what)
+static struct error *other_layout(const struct reader *reader, const struct cursor *cursor,
+                                  const char *what)
 {
-    return error_new("%s: byte %zu: %s; the .dpl file is damaged or cut off, or another build wrote "
-                     "it: only the layout of a recent 64-bit debug build is known",
-                     reader->builder.input->name, cursor_offset(cursor), what);
+    return error_new(
+        "%s: byte %zu: %s; the .dpl file is damaged or cut off, or another build wrote "
+        "it: only the layout of a recent 64-bit debug build is known",
+        reader->builder.input->name, cursor_offset(cursor), what);
 }
 
 /* An object that is "definite" would make the join depend on order. */
@@ -71,7 +102,8 @@ static struct error *read_call(struct reader *reader, struct cursor *element, st
     struct buffer *name = &reader->builder.name;
     uint64_t bits = cursor_little_endian(element, 2);
     cursor_bytes(element, 4);
-    int32_t source = (int32_t)cursor_little_endian(element, 4), function = (int32_t)cursor_little_endian(element, 4);
+    int32_t source = (int32_t)cursor_little_endian(element, 4),
+            function = (int32_t)cursor_little_endian(element, 4);
     site->flags = bits & ~(uint64_t)POLYMORPHIC_CALL;
     /* With that bit, the target's bytes are a stale pointer. */
     if (bits & POLYMORPHIC_CALL || (source != NO_SOURCE && function == MIXED))
@@ -79,7 +111,8 @@ static struct error *read_call(struct reader *reader, struct cursor *element, st
     else if (source == NO_SOURCE)
         return NULL;
     else if (source == SAME_SCRIPT || (size_t)source < reader->scripts.length)
-        put_format(name, "%s#%d", (source < 0 ? reader->script : &reader->scripts.items[source])->name, function);
+        put_format(name, "%s#%d",
+                   (source < 0 ? reader->script : &reader->scripts.items[source])->name, function);
     else if (source == BUILT_IN || source == SCRIPTED_BUILT_IN)
         put_format(name, "%sbuilt-in %d", source == BUILT_IN ? "" : "scripted ", function);
     else
@@ -94,7 +127,8 @@ static struct error *read_element(struct reader *reader, struct cursor element, 
     if (site->known & SITE_HAS_ARRAY)
         site->array = read_type(&element);
     if (site->known & SITE_HAS_VALUE)
-        site->value = kind->value_kind == VALUE_TYPE ? read_type(&element) : (uint16_t)cursor_little_endian(&element, 1);
+        site->value = kind->value_kind == VALUE_TYPE ? read_type(&element)
+                                                     : (uint16_t)cursor_little_endian(&element, 1);
     if (site->kind == SITE_CALL_SITE || site->kind == SITE_APPLY_TARGET)
         return read_call(reader, &element, site);
     if (site->kind == SITE_ELEM || site->kind == SITE_STORE)
@@ -104,7 +138,8 @@ static struct error *read_element(struct reader *reader, struct cursor element, 
     else if (site->kind == SITE_FIELD)
         site->flags = cursor_little_endian(&element, 1);
     else if (site->kind == SITE_ARRAY_CREATION)
-        site->flags = cursor_little_endian(&element, 1) & (DPL_ARRAY_NOT_INTS | DPL_ARRAY_NOT_FLOATS);
+        site->flags =
+            cursor_little_endian(&element, 1) & (DPL_ARRAY_NOT_INTS | DPL_ARRAY_NOT_FLOATS);
     return NULL;
 }
 
@@ -137,16 +172,20 @@ static void read_masks(struct reader *reader)
             site->flags |= DPL_CALL_RECURSIVE;
         if (site->kind != SITE_LOOP_IMPLICIT_CALLS)
             continue;
-        loop_bits = site->index % LOOPS_IN_A_WORD ? loop_bits >> 2 : cursor_little_endian(&reader->cursor, 8);
+        loop_bits = site->index % LOOPS_IN_A_WORD ? loop_bits >> 2
+                                                  : cursor_little_endian(&reader->cursor, 8);
         site->flags = loop_bits & (DPL_LOOP_FINISHED | DPL_LOOP_LONG);
     }
 }
 
-static struct error *read_tail(struct reader *reader, int32_t parameters, struct profiling_info *info)
+static struct error *read_tail(struct reader *reader, int32_t parameters,
+                               struct profiling_info *info)
 {
     struct builder *builder = &reader->builder;
     struct cursor *cursor = &reader->cursor;
-    struct site implicit = {.kind = SITE_IMPLICIT_CALLS, .index = parameters, .known = SITE_HAS_VALUE},
+    struct site implicit = {.kind = SITE_IMPLICIT_CALLS,
+                            .index = parameters,
+                            .known = SITE_HAS_VALUE},
                 receiver = {.kind = SITE_THIS, .known = SITE_HAS_VALUE | SITE_HAS_FLAGS},
                 function = {.kind = SITE_FUNCTION, .known = SITE_HAS_FLAGS};
     implicit.value = (uint16_t)cursor_little_endian(cursor, 1);
@@ -155,7 +194,8 @@ static struct error *read_tail(struct reader *reader, int32_t parameters, struct
     if (receiver.flags & DPL_THIS_CONVERTED) /* so that OR gives the engine's maximum */
         receiver.flags |= DPL_THIS_AS_PASSED;
     uint64_t bits = cursor_little_endian(cursor, 5);
-    function.flags = bits >> FIRST_OBSERVATION_BIT & (DPL_FUNCTION_POLYMORPHIC_FIELD | DPL_FUNCTION_FIELD_CALL);
+    function.flags =
+        bits >> FIRST_OBSERVATION_BIT & (DPL_FUNCTION_POLYMORPHIC_FIELD | DPL_FUNCTION_FIELD_CALL);
     read_masks(reader);
     TRY_ALLOCATE(VECTOR_PUSH(&builder->sites, implicit) && VECTOR_PUSH(&builder->sites, receiver) &&
                  VECTOR_PUSH(&builder->sites, function));
@@ -215,10 +255,12 @@ static struct error *read_script(struct reader *reader, const struct warnings *w
     if (missing)
         warn_user(warnings, "%s: byte %zu: %s has fewer profiles than it announces",
                   reader->builder.input->name, cursor_offset(cursor), reader->script->name);
-    return cursor_left(cursor) ? other_layout(reader, cursor, "bytes are left over in a script") : NULL;
+    return cursor_left(cursor) ? other_layout(reader, cursor, "bytes are left over in a script")
+                               : NULL;
 }
 
-static struct error *load(struct input *input, const struct warnings *warnings, struct profile *profile)
+static struct error *load(struct input *input, const struct warnings *warnings,
+                          struct profile *profile)
 {
     CLEANUP(reader_deinit) struct reader reader = {.builder = {.input = input, .profile = profile}};
     struct cursor file = cursor_over(input->text);

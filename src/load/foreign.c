@@ -54,7 +54,8 @@ static const char *binary_advice(struct slice bytes)
             !memcmp(bytes.start, magic_numbers[i].bytes, magic_numbers[i].length))
             return magic_numbers[i].advice;
     }
-    return is_pprof(bytes) ? "a pprof profile, which holds sampled stacks; use go tool pprof" : NULL;
+    return is_pprof(bytes) ? "a pprof profile, which holds sampled stacks; use go tool pprof"
+                           : NULL;
 }
 
 static const char *text_advice(struct slice text)

@@ -10,8 +10,14 @@
 
 enum item_kind { EXECUTIONS, BRANCH, SWITCH, EXCEPTION, NULL_SEEN, TYPES, METHODS, NO_ITEM };
 
-static const char *const item_keys[] = {"executionCount", "branchProbability", "switchProbabilities",
-                                        "exceptionSeen", "nullSeen", "types", "methods", NULL};
+static const char *const item_keys[] = {"executionCount",
+                                        "branchProbability",
+                                        "switchProbabilities",
+                                        "exceptionSeen",
+                                        "nullSeen",
+                                        "types",
+                                        "methods",
+                                        NULL};
 
 struct parser {
     struct builder builder;
@@ -87,7 +93,8 @@ static void settle_site(struct site *site)
         if (rescale_site(site, false)) {
             rescale_site(site, true);
         } else {
-            bool idle_goto = site->kind == SITE_BRANCH && site->known & SITE_HAS_COUNT && !site->count && !site->taken;
+            bool idle_goto = site->kind == SITE_BRANCH && site->known & SITE_HAS_COUNT &&
+                             !site->count && !site->taken;
             site->known |= SITE_HAS_OUT_OF;
             site->out_of = idle_goto ? 0 : SHARE_ALL;
         }
@@ -168,8 +175,8 @@ static struct error *read_header(struct parser *parser, struct slice *line)
     uint64_t size;
     TRY(finish_block(parser, line->start));
     start_block(parser, line->start);
-    if (!take_until(line, " codeSize=", &name) || !take_unsigned(line, &size) || size > UINT32_MAX ||
-        !take_prefix(line, " mature="))
+    if (!take_until(line, " codeSize=", &name) || !take_unsigned(line, &size) ||
+        size > UINT32_MAX || !take_prefix(line, " mature="))
         return expected(parser, line->start, "'=== METHOD codeSize=N mature=BOOLEAN'");
     info->known |= INFO_HAS_CODE_SIZE;
     info->code_size = (uint32_t)size;
@@ -234,14 +241,17 @@ static struct error *read_arms(struct parser *parser, struct slice *text, struct
 
 static bool take_state(struct slice *text, uint8_t *state)
 {
-    *state = take_prefix(text, "TRUE") ? TRI_TRUE : take_prefix(text, "FALSE") ? TRI_FALSE : TRI_UNKNOWN;
+    *state = take_prefix(text, "TRUE")    ? TRI_TRUE
+             : take_prefix(text, "FALSE") ? TRI_FALSE
+                                          : TRI_UNKNOWN;
     return *state || take_prefix(text, "UNKNOWN");
 }
 
 static struct error *read_site_value(struct parser *parser, enum item_kind item, struct slice text,
                                      struct site *site)
 {
-    static const uint8_t kinds[] = {SITE_CALL, SITE_BRANCH, SITE_SWITCH, SITE_TRAP, SITE_TRAP, SITE_TYPE, SITE_TYPE};
+    static const uint8_t kinds[] = {SITE_CALL, SITE_BRANCH, SITE_SWITCH, SITE_TRAP,
+                                    SITE_TRAP, SITE_TYPE,   SITE_TYPE};
     uint32_t share = 0;
     bool read = true;
     if (site->kind < SITE_CALL && kinds[item] < SITE_CALL && site->kind != kinds[item])
@@ -320,13 +330,15 @@ static struct error *read_item(struct parser *parser, struct slice text)
     return parser->in_history ? NULL : read_site_item(parser, text);
 }
 
-static struct error *load(struct input *input, const struct warnings *warnings, struct profile *profile)
+static struct error *load(struct input *input, const struct warnings *warnings,
+                          struct profile *profile)
 {
     (void)warnings;
     CLEANUP(parser_deinit)
     struct parser parser = {.builder = {.input = input, .profile = profile}, .open_list = NO_ITEM};
     TRY(input_check_conflict(input));
-    for (struct slice rest = {find_start(input->text), input->text.end}, line; take_line(&rest, &line);) {
+    for (struct slice rest = {find_start(input->text), input->text.end}, line;
+         take_line(&rest, &line);) {
         TRY(input_check_line(input, line));
         if (take_prefix(&line, "=== "))
             TRY(read_header(&parser, &line));

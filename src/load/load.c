@@ -2,7 +2,8 @@
 
 #include "load/format.h"
 
-/* Magic numbers come first. A dump comes before other text, since a program's output is mixed in. */
+/* Magic numbers come first. A dump comes before other text, since a program's output is mixed in.
+ */
 static const struct input_format *const formats[] = {
     &profb_input, &dpl_input,   &foreign_binary_input, &hotspot_input, &baseline_input,
     &json_input,  &iprof_input, &yaml_input,           &jvmci_input,   &foreign_text_input,

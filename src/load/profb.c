@@ -2,7 +2,8 @@
 
 #include "packed/reader.h"
 
-static struct error *load(struct input *input, const struct warnings *warnings, struct profile *profile)
+static struct error *load(struct input *input, const struct warnings *warnings,
+                          struct profile *profile)
 {
     (void)warnings;
     size_t length = slice_length(input->text);

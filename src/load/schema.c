@@ -22,7 +22,8 @@ static struct error *read_work(struct schema_reader *reader, struct profiling_in
     info->known |= INFO_HAS_WORK_RANGE;
     TRY(document_sequence(reader->document));
     while (document_next_item(reader->document))
-        TRY(document_count(reader->document, count++ ? &info->work_range.high : &info->work_range.low));
+        TRY(document_count(reader->document,
+                           count++ ? &info->work_range.high : &info->work_range.low));
     TRY(document_status(reader->document));
     return count == 2 ? NULL
                       : document_error(reader->document, document_place(reader->document),
@@ -31,16 +32,40 @@ static struct error *read_work(struct schema_reader *reader, struct profiling_in
 
 /* The method's own keys follow those of info_fields. */
 enum {
-    NAME = INFO_FIELD_COUNT, RUNS, WORK, MATURE, STATICALLY_BOUND, EXCEPTION_SEEN, WRAPPED,
-    PROBABILITIES_ONLY, DEOPTIMIZATIONS, SITES, CONTEXTS, METHOD_KEY_COUNT
+    NAME = INFO_FIELD_COUNT,
+    RUNS,
+    WORK,
+    MATURE,
+    STATICALLY_BOUND,
+    EXCEPTION_SEEN,
+    WRAPPED,
+    PROBABILITIES_ONLY,
+    DEOPTIMIZATIONS,
+    SITES,
+    CONTEXTS,
+    METHOD_KEY_COUNT
 };
 
-static const char *const method_keys[METHOD_KEY_COUNT + 1] = {
-    "invocations", "backedges", "decompiles", "code_size", "code_hash", "ir_size", "name", "runs",
-    "work", "mature", "statically_bound", "exception_seen", "wrapped", "probabilities_only",
-    "deoptimizations", "sites", "contexts"};
+static const char *const method_keys[METHOD_KEY_COUNT + 1] = {"invocations",
+                                                              "backedges",
+                                                              "decompiles",
+                                                              "code_size",
+                                                              "code_hash",
+                                                              "ir_size",
+                                                              "name",
+                                                              "runs",
+                                                              "work",
+                                                              "mature",
+                                                              "statically_bound",
+                                                              "exception_seen",
+                                                              "wrapped",
+                                                              "probabilities_only",
+                                                              "deoptimizations",
+                                                              "sites",
+                                                              "contexts"};
 
-static struct error *read_method_key(struct schema_reader *reader, int key, struct profiling_info *info)
+static struct error *read_method_key(struct schema_reader *reader, int key,
+                                     struct profiling_info *info)
 {
     struct document *document = reader->document;
     switch (key) {
@@ -106,12 +131,24 @@ static struct error *read_version(struct document *document)
 }
 
 enum {
-    VERSION, FAMILY, METHODS, SEALED, END, TOTAL_RUNS, MODE, TYPE_WIDTH, NAMELESS, CLASS_PATH,
-    MONITORS, KNOWN_TYPES, KNOWN_METHODS
+    VERSION,
+    FAMILY,
+    METHODS,
+    SEALED,
+    END,
+    TOTAL_RUNS,
+    MODE,
+    TYPE_WIDTH,
+    NAMELESS,
+    CLASS_PATH,
+    MONITORS,
+    KNOWN_TYPES,
+    KNOWN_METHODS
 };
 
-static const char *const top_keys[] = {"profile", "family", "methods", "sealed", "end", "runs",
-    "mode", "type_width", "nameless", "class_path", "monitors", "known_types", "known_methods", NULL};
+static const char *const top_keys[] = {
+    "profile",    "family",   "methods",    "sealed",   "end",         "runs",          "mode",
+    "type_width", "nameless", "class_path", "monitors", "known_types", "known_methods", NULL};
 
 static struct error *read_top_key(struct schema_reader *reader, int key)
 {
@@ -185,7 +222,8 @@ static struct error *finish(struct schema_reader *reader, struct document_place 
 static struct error *load(struct input *input, const char *start, enum document_syntax syntax,
                           struct profile *profile)
 {
-    CLEANUP(reader_deinit) struct schema_reader reader = {.builder = {.input = input, .profile = profile}};
+    CLEANUP(reader_deinit)
+    struct schema_reader reader = {.builder = {.input = input, .profile = profile}};
     struct mapping mapping;
     TRY(document_create(input, start, syntax, &reader.document));
     TRY(document_mapping(reader.document, top_keys, &mapping));

@@ -12,7 +12,8 @@ static struct error *read_callers(struct schema_reader *reader, struct context *
         struct mapping mapping;
         TRY(document_mapping(document, keys, &mapping));
         for (int key; document_next_key(document, &mapping, &key);)
-            TRY(key ? document_int32(document, &frame.bci) : schema_read_name(reader, &frame.method));
+            TRY(key ? document_int32(document, &frame.bci)
+                    : schema_read_name(reader, &frame.method));
         TRY(document_require(document, &mapping, 3));
         TRY_ALLOCATE(VECTOR_PUSH(&frames, frame));
     }
@@ -32,9 +33,10 @@ static struct error *read_entries(struct schema_reader *reader, struct context *
         struct mapping mapping;
         TRY(document_mapping(document, keys, &mapping));
         for (int key; document_next_key(document, &mapping, &key);)
-            TRY(key == TYPE    ? schema_read_name(reader, &entry.type)
-                : key == COUNT ? document_count(document, &entry.count)
-                               : document_int32(document, key == TARGET ? &entry.target : &entry.successor));
+            TRY(key == TYPE ? schema_read_name(reader, &entry.type)
+                : key == COUNT
+                    ? document_count(document, &entry.count)
+                    : document_int32(document, key == TARGET ? &entry.target : &entry.successor));
         TRY(document_require(document, &mapping, 1 << COUNT));
         TRY_ALLOCATE(VECTOR_PUSH(&entries, entry));
     }

@@ -33,7 +33,8 @@ static struct error *read_varied(struct schema_reader *reader, uint8_t *state)
     return NULL;
 }
 
-struct error *schema_read_field(struct schema_reader *reader, const struct field *field, void *owner)
+struct error *schema_read_field(struct schema_reader *reader, const struct field *field,
+                                void *owner)
 {
     uint64_t value;
     TRY(document_count(reader->document, &value));
@@ -92,14 +93,49 @@ struct error *schema_read_rows(struct schema_reader *reader, row_list *rows)
 
 /* The site's own keys follow those of site_fields, in the order that they are written. */
 enum {
-    KIND = SITE_FIELD_COUNT, INDEX, OP, NULL_SEEN, TYPES, ARMS, LABELS, ARM_SPREADS, SPREAD, LABEL,
-    NULL_VARIED, EXCEPTION_SEEN, EXCEPTION_VARIED, TRAPS, CALLEES, KEY_COUNT
+    KIND = SITE_FIELD_COUNT,
+    INDEX,
+    OP,
+    NULL_SEEN,
+    TYPES,
+    ARMS,
+    LABELS,
+    ARM_SPREADS,
+    SPREAD,
+    LABEL,
+    NULL_VARIED,
+    EXCEPTION_SEEN,
+    EXCEPTION_VARIED,
+    TRAPS,
+    CALLEES,
+    KEY_COUNT
 };
 
-static const char *const site_keys[KEY_COUNT + 1] = {
-    "count", "taken", "morphism", "other", "out_of", "failed", "other_callees", "value", "array",
-    "flags", "kind", "index", "op", "null_seen", "types", "arms", "labels", "arm_spreads", "spread",
-    "label", "null_varied", "exception_seen", "exception_varied", "traps", "callees"};
+static const char *const site_keys[KEY_COUNT + 1] = {"count",
+                                                     "taken",
+                                                     "morphism",
+                                                     "other",
+                                                     "out_of",
+                                                     "failed",
+                                                     "other_callees",
+                                                     "value",
+                                                     "array",
+                                                     "flags",
+                                                     "kind",
+                                                     "index",
+                                                     "op",
+                                                     "null_seen",
+                                                     "types",
+                                                     "arms",
+                                                     "labels",
+                                                     "arm_spreads",
+                                                     "spread",
+                                                     "label",
+                                                     "null_varied",
+                                                     "exception_seen",
+                                                     "exception_varied",
+                                                     "traps",
+                                                     "callees"};
 
 /* A switch has up to three lists of one length, in any order. */
 static struct error *read_arm_column(struct schema_reader *reader, int key, struct site *site)
@@ -152,7 +188,8 @@ static struct error *read_site_key(struct schema_reader *reader, int key, struct
         return schema_read_name(reader, &site->op);
     case NULL_SEEN:
     case EXCEPTION_SEEN:
-        return schema_read_state(reader, key == NULL_SEEN ? &site->null_seen : &site->exception_seen);
+        return schema_read_state(reader,
+                                 key == NULL_SEEN ? &site->null_seen : &site->exception_seen);
     case NULL_VARIED:
     case EXCEPTION_VARIED:
         return read_varied(reader, key == NULL_VARIED ? &site->null_seen : &site->exception_seen);
@@ -190,8 +227,10 @@ struct error *schema_read_site(struct schema_reader *reader)
     for (int key; document_next_key(reader->document, &mapping, &key);)
         TRY(read_site_key(reader, key, &site));
     uint64_t arm_keys = mapping.seen & (1 << ARMS | 1 << LABELS | 1 << ARM_SPREADS);
-    TRY(document_require(reader->document, &mapping, 1 << KIND | 1 << INDEX | (arm_keys ? 1 << ARMS : 0)));
-    if ((arm_keys && site.kind != SITE_SWITCH) || (mapping.seen & 1 << TYPES && site.kind != SITE_TYPE))
+    TRY(document_require(reader->document, &mapping,
+                         1 << KIND | 1 << INDEX | (arm_keys ? 1 << ARMS : 0)));
+    if ((arm_keys && site.kind != SITE_SWITCH) ||
+        (mapping.seen & 1 << TYPES && site.kind != SITE_TYPE))
         return document_error(reader->document, mapping.place,
                               "only a switch has arms, and only a type site has types");
     if (!(site.known & SITE_HAS_SPREAD))

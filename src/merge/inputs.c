@@ -36,7 +36,8 @@ static struct error *add_folder(struct merge_inputs *inputs, const char *path, u
     bool has_output = inputs->output && stat(inputs->output, &output) == 0;
     size_t before = inputs->files.length;
     CLEANUP(close_walk)
-    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
+    FTS *walk =
+        fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
     if (!walk)
         return error_system("%s", path);
     for (FTSENT *entry; (entry = fts_read(walk));) {
@@ -66,7 +67,8 @@ struct error *merge_inputs_add_weighted(struct merge_inputs *inputs, const char 
 {
     struct slice rest = slice_of(text);
     uint64_t weight;
-    if (!take_unsigned(&rest, &weight) || !weight || !take_prefix(&rest, ",") || slice_is_empty(rest))
+    if (!take_unsigned(&rest, &weight) || !weight || !take_prefix(&rest, ",") ||
+        slice_is_empty(rest))
         return error_new("'%s' is not WEIGHT,FILE with a whole weight of 1 or more", text);
     return merge_inputs_add(inputs, rest.start, weight);
 }

@@ -13,7 +13,8 @@ struct merge_inputs {
 void merge_inputs_deinit(struct merge_inputs *inputs);
 
 /* A file, or every file under a folder except the hidden ones. */
-MUST_CHECK struct error *merge_inputs_add(struct merge_inputs *inputs, const char *path, uint64_t weight);
+MUST_CHECK struct error *merge_inputs_add(struct merge_inputs *inputs, const char *path,
+                                          uint64_t weight);
 
 /* "WEIGHT,PATH" */
 MUST_CHECK struct error *merge_inputs_add_weighted(struct merge_inputs *inputs, const char *text);

@@ -87,7 +87,8 @@ static struct error *load_packed(const struct job *job, const char *path, struct
         TRY(load_require_data(&profile, input.name));
     }
     *family = profile.header.family;
-    TRY(profile_check_compatible(&profile.header, input.name, &profile.header, input.name, "merge"));
+    TRY(profile_check_compatible(&profile.header, input.name, &profile.header, input.name,
+                                 "merge"));
     if (!is_packed)
         return render_profb(bytes, &profile);
     *bytes = input.storage;
@@ -98,8 +99,9 @@ static struct error *load_packed(const struct job *job, const char *path, struct
 static struct error *fold(struct worker *worker)
 {
     struct packed_part sum = {.name = "<merged>", .weight = 1};
-    struct error *error = merge_packed(worker->parts.items, worker->parts.length,
-                                       &worker->job->options->selection, &sum.bytes, &worker->notes);
+    struct error *error =
+        merge_packed(worker->parts.items, worker->parts.length, &worker->job->options->selection,
+                     &sum.bytes, &worker->notes);
     drop_parts(worker);
     worker->parts.items[worker->parts.length++] = sum;
     return error;
@@ -154,7 +156,8 @@ static void *work(void *argument)
             (worker->parts.length >= MOST_PARTS_HELD || worker->bytes_held >= MOST_BYTES_HELD))
             worker->error = fold(worker);
     }
-    /* With more threads than one, folding here takes work from the last merge, which has only one. */
+    /* With more threads than one, folding here takes work from the last merge, which has only one.
+     */
     if (goes_on && !worker->error && job->options->threads > 1 && worker->parts.length > 2)
         worker->error = fold(worker);
     return NULL;
@@ -194,7 +197,8 @@ static struct error *report_notes(const struct merge_notes *notes, const struct 
     name_list names = {all.items, all.length};
     names_sort_unique(&names);
     for (size_t i = 0; i < MIN_OF(names.length, MOST_NAMED); i++)
-        warn_user(warnings, "%s: its code differs between inputs; each form is kept apart", names.items[i]);
+        warn_user(warnings, "%s: its code differs between inputs; what does not match is kept apart",
+                  names.items[i]);
     if (names.length > MOST_NAMED)
         warn_user(warnings, "the code of %zu more methods differs too", names.length - MOST_NAMED);
     if (notes->bits & COMBINE_SATURATED)
@@ -235,7 +239,8 @@ struct error *merge_to_packed(const struct merge_input *inputs, size_t count,
         return render_profb(packed, &profile);
     }
     CLEANUP(job_deinit)
-    struct job job = {.inputs = inputs, .count = count, .options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
+    struct job job = {
+        .inputs = inputs, .count = count, .options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
     CLEANUP(workers_deinit) worker_list workers = {0};
     TRY_ALLOCATE(job.outcomes = memory_allocate(count, sizeof *job.outcomes));
     do
@@ -251,7 +256,8 @@ struct error *merge_to_packed(const struct merge_input *inputs, size_t count,
     }
     TRY(judge_outcomes(&job));
     TRY(gather(&workers));
-    TRY(merge_packed(first->parts.items, first->parts.length, &options->selection, packed, &first->notes));
+    TRY(merge_packed(first->parts.items, first->parts.length, &options->selection, packed,
+                     &first->notes));
     return report_notes(&first->notes, options->warnings);
 }
 
@@ -270,9 +276,11 @@ struct error *merge_files(const struct merge_input *inputs, size_t count,
     return load_input(&merged, options->warnings, result);
 }
 
-struct error *merge_paths(name_list paths, const struct merge_options *options, struct profile *result)
+struct error *merge_paths(name_list paths, const struct merge_options *options,
+                          struct profile *result)
 {
-    CLEANUP(memory_release) struct merge_input *inputs = memory_allocate(paths.length, sizeof *inputs);
+    CLEANUP(memory_release)
+    struct merge_input *inputs = memory_allocate(paths.length, sizeof *inputs);
     TRY_ALLOCATE(inputs);
     for (size_t i = 0; i < paths.length; i++)
         inputs[i] = (struct merge_input){paths.items[i], 1};

@@ -19,7 +19,8 @@ struct merge_options {
 
 /* Merges at least one file, and appends the result to `packed` as a .profb file. */
 MUST_CHECK struct error *merge_to_packed(const struct merge_input *inputs, size_t count,
-                                         const struct merge_options *options, struct buffer *packed);
+                                         const struct merge_options *options,
+                                         struct buffer *packed);
 
 /*
  * The same into `result`, which starts as {0}; call profile_deinit() whether or not this succeeds.

@@ -48,7 +48,8 @@ static void heap_push(struct merger *merger, struct stream *stream)
 
 static struct stream *heap_pop(struct merger *merger)
 {
-    struct stream **heap = merger->heap.items, *least = heap[0], *moved = heap[--merger->heap.length];
+    struct stream **heap = merger->heap.items, *least = heap[0],
+                  *moved = heap[--merger->heap.length];
     size_t at = 0;
     for (size_t child = 1; child < merger->heap.length; at = child, child = 2 * at + 1) {
         child += child + 1 < merger->heap.length && precedes(heap[child + 1], heap[child]);
@@ -67,12 +68,14 @@ static struct error *advance(struct merger *merger, struct stream *stream)
     struct profiling_info previous = stream->info;
     struct arena *arena = &stream->arenas[stream->reader.records_left & 1];
     arena_reset(arena);
-    TRY(packed_reader_next(&stream->reader, arena, previous.name ? &previous : NULL, &stream->info));
+    TRY(packed_reader_next(&stream->reader, arena, previous.name ? &previous : NULL,
+                           &stream->info));
     heap_push(merger, stream);
     return NULL;
 }
 
-/* Takes the streams that hold the least record. The heap goes by name, which is cheap to compare. */
+/* Takes the streams that hold the least record. The heap goes by name, which is cheap to compare.
+ */
 static size_t take_least(struct merger *merger)
 {
     size_t named = 0, least = 0;
@@ -99,10 +102,12 @@ static struct error *write_sum(struct merger *merger, enum family family, size_t
     struct profiling_info sum;
     unsigned bits = 0;
     for (size_t i = 0; i < count; i++)
-        merger->group[i] = (struct weighted_info){&merger->taken[i]->info, merger->taken[i]->weight};
+        merger->group[i] =
+            (struct weighted_info){&merger->taken[i]->info, merger->taken[i]->weight};
     arena_reset(&merger->scratch);
     TRY(combine_infos(&merger->scratch, family, merger->group, count, &sum, &bits));
-    bool repeats = last->name && last->occurrence == sum.occurrence && !strcmp(last->name, sum.name);
+    bool repeats =
+        last->name && last->occurrence == sum.occurrence && !strcmp(last->name, sum.name);
     if ((repeats || bits & COMBINE_CODE_DIFFERS) && !jvm_name_is_generated(sum.name))
         put_bytes(&notes->differing_code, sum.name, strlen(sum.name) + 1);
     notes->bits |= bits;

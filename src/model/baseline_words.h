@@ -13,8 +13,8 @@
 #define BASELINE_OTHER "other"
 
 /* By enum tristate; ends with NULL. */
-static const char *const baseline_seen_words[] = {"unknown", "not seen", "seen", "seen in some runs",
-                                                  NULL};
+static const char *const baseline_seen_words[] = {"unknown", "not seen", "seen",
+                                                  "seen in some runs", NULL};
 
 /* What a site's null_seen is when no line says. HotSpot records it for every call and check. */
 static inline uint8_t baseline_usual_null_seen(const struct site *site)

@@ -282,6 +282,10 @@ struct error *combine_sites(struct combiner *combiner, const struct weighted_inf
         sum->index = site->index;
         if (combiner->family != FAMILY_JVM) {
             join_values(combiner->family, parts, sum);
+            FOR_EACH (part, parts) {
+                if (!part->site && part->info->sites.length)
+                    *combiner->notes |= COMBINE_CODE_DIFFERS;
+            }
             continue;
         }
         TRY_ALLOCATE(add_jvm_site(combiner, parts, site, result, sum));

@@ -24,7 +24,8 @@ void put_counted(struct buffer *out, uint64_t count, const char *singular)
     put_format(out, " %s%s", singular, count == 1 ? "" : "s");
 }
 
-static void put_share(struct buffer *out, const struct site *site, uint32_t share, struct spread spread)
+static void put_share(struct buffer *out, const struct site *site, uint32_t share,
+                      struct spread spread)
 {
     enum { NOTABLE_SPREAD = SHARE_ALL / 100 };
     put_percent(out, share);
@@ -75,10 +76,12 @@ static void put_chakra_evidence(struct buffer *out, enum family family, const st
     if (site->op)
         put_format(out, "%starget %s", out->length > start ? ", " : "", site->op);
     if (site->known & SITE_HAS_FLAGS)
-        put_format(out, "%sflags 0x%llx", out->length > start ? ", " : "", (unsigned long long)site->flags);
+        put_format(out, "%sflags 0x%llx", out->length > start ? ", " : "",
+                   (unsigned long long)site->flags);
 }
 
-void put_site_evidence(struct buffer *out, enum family family, const struct site *site, uint64_t runs)
+void put_site_evidence(struct buffer *out, enum family family, const struct site *site,
+                       uint64_t runs)
 {
     if (family != FAMILY_JVM) {
         put_chakra_evidence(out, family, site);
@@ -95,7 +98,8 @@ void put_site_evidence(struct buffer *out, enum family family, const struct site
     put_mix(out, site);
     if (!(site->known & SITE_HAS_COUNT))
         return;
-    bool bracketed = out->length > start, is_call = site->kind >= SITE_TYPE && !site_is_type_check(site);
+    bool bracketed = out->length > start,
+         is_call = site->kind >= SITE_TYPE && !site_is_type_check(site);
     put_string(out, bracketed ? " (" : "");
     put_counted(out, site->count, is_call ? "call" : "time");
     if (runs > 1) {

@@ -12,7 +12,8 @@ void put_percent(struct buffer *out, uint32_t share);
 void put_counted(struct buffer *out, uint64_t count, const char *singular);
 
 /* "Megamorphic: A 60% | B 30% | other 10% (480,000 calls)", for a site of `runs` runs. */
-void put_site_evidence(struct buffer *out, enum family family, const struct site *site, uint64_t runs);
+void put_site_evidence(struct buffer *out, enum family family, const struct site *site,
+                       uint64_t runs);
 
 /* "range_check, null_check", or "none". */
 void put_reason_names(struct buffer *out, row_list reasons);

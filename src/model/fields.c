@@ -1,7 +1,9 @@
 #include "model/fields.h"
 
 #define FIELD(owner, member, known)                                                                \
-    {#member, known, offsetof(struct owner, member), sizeof(((struct owner *)NULL)->member)}
+    {                                                                                              \
+#member, known, offsetof(struct owner, member), sizeof(((struct owner *)NULL)->member)     \
+    }
 
 const struct field site_fields[SITE_FIELD_COUNT] = {
     FIELD(site, count, SITE_HAS_COUNT),

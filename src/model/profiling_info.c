@@ -11,13 +11,13 @@ static bool is_jvm_site(const struct site *site)
 
 /*
  * Whether the sites are a listing of the code, so that other sites mean other code. A source
- * without opcodes lists only the sites that ran.
+ * without opcodes lists only the sites that ran, and a ChakraCore block is known by its title.
  */
 static bool sites_describe_code(const struct profiling_info *info)
 {
     bool any = false;
     FOR_EACH (site, info->sites) {
-        if (site->kind != SITE_TRAP && is_jvm_site(site) && !site->op)
+        if (!is_jvm_site(site) || (site->kind != SITE_TRAP && !site->op))
             return false;
         any |= site->kind != SITE_TRAP;
     }

@@ -17,7 +17,8 @@ static uint64_t site_weight(enum ranking_kind kind, const struct profiling_info 
         return site_morphism(site) > 1 ? MAX_OF(site->count, 1) : is_polymorphic_in_dpl(site);
     if (kind == RANK_DEOPTIMIZED)
         return site->traps.length ? MAX_OF(profiling_info_work(info), 1) : 0;
-    if (kind != RANK_UNPREDICTABLE || !(site->known & SITE_HAS_TAKEN) || site->known & SITE_HAS_OUT_OF)
+    if (kind != RANK_UNPREDICTABLE || !(site->known & SITE_HAS_TAKEN) ||
+        site->known & SITE_HAS_OUT_OF)
         return 0;
     return MIN_OF(site->taken, site->count - site->taken);
 }
@@ -35,7 +36,8 @@ static int compare_ranked(const void *a_pointer, const void *b_pointer)
     const struct ranked *a = a_pointer, *b = b_pointer;
     if (a->weight != b->weight)
         return COMPARE(b->weight, a->weight);
-    return a->info != b->info ? COMPARE(a->info, b->info) : COMPARE((uintptr_t)a->site, (uintptr_t)b->site);
+    return a->info != b->info ? COMPARE(a->info, b->info)
+                              : COMPARE((uintptr_t)a->site, (uintptr_t)b->site);
 }
 
 struct error *rank_profile(const struct profile *profile, enum ranking_kind kind, ranking *result)

@@ -4,10 +4,10 @@
 #include "model/profile.h"
 
 enum ranking_kind {
-    RANK_METHODS,      /* by work */
-    RANK_POLYMORPHIC,  /* sites with two types or more, by count */
+    RANK_METHODS,       /* by work */
+    RANK_POLYMORPHIC,   /* sites with two types or more, by count */
     RANK_UNPREDICTABLE, /* branches, by how often they went the rarer way */
-    RANK_DEOPTIMIZED,  /* sites with traps and methods with deoptimizations, by work */
+    RANK_DEOPTIMIZED,   /* sites with traps and methods with deoptimizations, by work */
     RANKING_KIND_COUNT
 };
 

@@ -173,7 +173,8 @@ static inline uint64_t site_total(const struct site *site)
  */
 uint64_t site_other(const struct site *site);
 
-/* Clears `other` and its bit if site_other() gives the same without, so that equal data has one form. */
+/* Clears `other` and its bit if site_other() gives the same without, so that equal data has one
+ * form. */
 void site_drop_derivable_other(struct site *site);
 
 /* How many types the site is known to have seen: at least its rows, and one more for any others. */

@@ -16,7 +16,8 @@ bool packed_recognises(struct slice bytes)
 
 static struct error *locate(const struct packed_reader *reader, struct error *cause)
 {
-    return cause ? error_wrap(cause, "%s: byte %zu", reader->name, cursor_offset(&reader->cursor)) : NULL;
+    return cause ? error_wrap(cause, "%s: byte %zu", reader->name, cursor_offset(&reader->cursor))
+                 : NULL;
 }
 
 static struct error *status(const struct packed_reader *reader)
@@ -61,8 +62,10 @@ static const char *read_name(struct packed_reader *reader)
     return name ? name : "";
 }
 
-/* Reads a length, and allocates for that many items, each of which takes `least_bytes` in the file. */
-static void *read_list(struct packed_reader *reader, size_t *length, size_t size, size_t least_bytes)
+/* Reads a length, and allocates for that many items, each of which takes `least_bytes` in the file.
+ */
+static void *read_list(struct packed_reader *reader, size_t *length, size_t size,
+                       size_t least_bytes)
 {
     uint64_t count = cursor_varint(&reader->cursor);
     *length = 0;
@@ -150,7 +153,8 @@ static void read_context(struct packed_reader *reader, struct context *context)
 static void read_method_facts(struct packed_reader *reader, struct profiling_info *info)
 {
     *info = (struct profiling_info){.name = read_text(reader)};
-    info->occurrence = (uint32_t)read_at_most(reader, reader->header.family == FAMILY_CHAKRA ? UINT32_MAX : 0);
+    info->occurrence =
+        (uint32_t)read_at_most(reader, reader->header.family == FAMILY_CHAKRA ? UINT32_MAX : 0);
     info->runs = cursor_varint(&reader->cursor);
     unsigned states = (unsigned)cursor_little_endian(&reader->cursor, 1);
     info->mature = states & 3;
@@ -189,7 +193,8 @@ struct error *packed_reader_next(struct packed_reader *reader, struct arena *are
     TRY(status(reader));
     TRY(locate(reader, validate_info(&reader->header, info)));
     if (previous && profiling_info_compare(previous, info) >= 0)
-        return locate(reader, error_new("the .profb file is damaged: its records are out of order"));
+        return locate(reader,
+                      error_new("the .profb file is damaged: its records are out of order"));
     return NULL;
 }
 
@@ -200,8 +205,10 @@ static struct error *check_frame(struct packed_reader *reader, struct slice byte
     bool has_magic = slice_equals(cursor_bytes(cursor, strlen(PACKED_MAGIC)), PACKED_MAGIC);
     uint64_t version = cursor_little_endian(cursor, 4), length = cursor_little_endian(cursor, 8);
     if (has_magic && !cursor->failed && version != PACKED_VERSION)
-        return error_new("%s: byte 8: this release reads .profb version %d only; upgrade proftools, "
-                         "unless the file is damaged", reader->name, PACKED_VERSION);
+        return error_new(
+            "%s: byte 8: this release reads .profb version %d only; upgrade proftools, "
+            "unless the file is damaged",
+            reader->name, PACKED_VERSION);
     if (!has_magic || length != slice_length(bytes) || cursor_left(cursor) < PACKED_CHECKSUM_BYTES)
         return error_new("%s: byte %zu: the .profb file is cut off or damaged: its length is wrong",
                          reader->name, slice_length(bytes));
@@ -227,7 +234,8 @@ struct error *packed_reader_open(struct packed_reader *reader, const char *name,
     *reader = (struct packed_reader){.name = name, .arena = arena};
     TRY(check_frame(reader, bytes));
     reader->strings.length = (size_t)read_at_most(reader, cursor_left(&reader->cursor)) + 1;
-    TRY_ALLOCATE(reader->strings.items = arena_allocate(arena, reader->strings.length, sizeof(char *)));
+    TRY_ALLOCATE(reader->strings.items =
+                     arena_allocate(arena, reader->strings.length, sizeof(char *)));
     for (size_t i = 1; i < reader->strings.length; i++)
         reader->strings.items[i] = read_text(reader);
     struct profile_header *header = &reader->header;

@@ -29,4 +29,5 @@ MUST_CHECK struct error *packed_reader_next(struct packed_reader *reader, struct
                                             struct profiling_info *info);
 
 /* The whole file, in its own order. `bytes` must last as long as the profile. */
-MUST_CHECK struct error *packed_read_all(const char *name, struct slice bytes, struct profile *profile);
+MUST_CHECK struct error *packed_read_all(const char *name, struct slice bytes,
+                                         struct profile *profile);

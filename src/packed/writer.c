@@ -35,7 +35,8 @@ static void put_zigzag(struct buffer *out, int32_t value)
 static void put_name(struct packed_writer *writer, struct buffer *out, const char *name)
 {
     size_t length = name ? strlen(name) : 0;
-    struct name_entry *entry = name ? name_table_add(&writer->string_numbers, NULL, name, length) : NULL;
+    struct name_entry *entry =
+        name ? name_table_add(&writer->string_numbers, NULL, name, length) : NULL;
     if (entry && !entry->number) {
         entry->number = writer->string_numbers.length;
         put_bytes(&writer->strings, name, length + 1);
@@ -50,7 +51,8 @@ static void put_spread(struct buffer *out, struct spread spread)
     put_varint(out, spread.high);
 }
 
-static void put_rows(struct packed_writer *writer, struct buffer *out, row_list rows, bool with_spreads)
+static void put_rows(struct packed_writer *writer, struct buffer *out, row_list rows,
+                     bool with_spreads)
 {
     put_varint(out, rows.length);
     FOR_EACH (row, rows) {
@@ -66,7 +68,8 @@ static void put_site(struct packed_writer *writer, const struct site *site)
     struct buffer *out = &writer->records;
     put_char(out, (char)site->kind);
     put_char(out, (char)(site->null_seen | site->exception_seen << 2 | (site->op ? PACKED_OP : 0) |
-                         (site->rows.length ? PACKED_ROWS : 0) | (site->traps.length ? PACKED_TRAPS : 0) |
+                         (site->rows.length ? PACKED_ROWS : 0) |
+                         (site->traps.length ? PACKED_TRAPS : 0) |
                          (site->callees.length ? PACKED_CALLEES : 0)));
     put_varint(out, site->known);
     put_zigzag(out, site->index);
@@ -152,8 +155,8 @@ void packed_seal(struct buffer *out, size_t start)
     put_bytes(out, &checksum, sizeof checksum);
 }
 
-struct error *packed_writer_finish(struct packed_writer *writer, const struct profile_header *header,
-                                   struct buffer *out)
+struct error *packed_writer_finish(struct packed_writer *writer,
+                                   const struct profile_header *header, struct buffer *out)
 {
     CLEANUP(buffer_deinit) struct buffer head = {0};
     put_varint(&head, header->family);
@@ -171,7 +174,8 @@ struct error *packed_writer_finish(struct packed_writer *writer, const struct pr
 
     const uint32_t version_and_room_for_length[3] = {htole32(PACKED_VERSION)};
     size_t start = out->length;
-    TRY_ALLOCATE(buffer_reserve(out, writer->strings.length + head.length + writer->records.length + 64));
+    TRY_ALLOCATE(
+        buffer_reserve(out, writer->strings.length + head.length + writer->records.length + 64));
     put_string(out, PACKED_MAGIC);
     put_bytes(out, version_and_room_for_length, sizeof version_and_room_for_length);
     put_varint(out, writer->string_numbers.length);

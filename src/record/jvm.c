@@ -54,17 +54,22 @@ const char *jvm_fault(struct slice text, const struct jvm_log *log, bool is_runn
     if (jvm_log_argument(log, "-Xint", &level) && slice_is_empty(level))
         return "-Xint switches profiling off; leave that flag out";
     if (jvm_log_argument(log, "-XX:TieredStopAtLevel=", &level) && slice_peek(level) < '3')
-        return "-XX:TieredStopAtLevel=0, 1 or 2 switches profiling off; leave that flag out (build tools and IDEs often set it)";
+        return "-XX:TieredStopAtLevel=0, 1 or 2 switches profiling off; leave that flag out (build "
+               "tools and IDEs often set it)";
     if (!jvm_log_flag(log, "PrintMethodData", true))
         return "-XX:-PrintMethodData switches the dump off; leave that flag out";
     if (!jvm_log_flag(log, "UseCompiler", true))
         return "-XX:-UseCompiler switches profiling off; leave that flag out";
-    if (jvm_log_is_closed(text) && !slice_find(text, FIRST_COUNTER) && !jvm_log_flag(log, "TieredCompilation", true))
-        return "-XX:-TieredCompilation switches level 3 profiling off; leave that flag out, or record with --tiered";
+    if (jvm_log_is_closed(text) && !slice_find(text, FIRST_COUNTER) &&
+        !jvm_log_flag(log, "TieredCompilation", true))
+        return "-XX:-TieredCompilation switches level 3 profiling off; leave that flag out, or "
+               "record with --tiered";
     if (jvm_log_is_closed(text))
         return NULL;
-    return is_running ? "it is still running, and a JVM writes its profile only when it ends; stop it before the "
+    return is_running ? "it is still running, and a JVM writes its profile only when it ends; stop "
+                        "it before the "
                         "command ends (for Gradle, use --no-daemon)"
-                      : "it was killed (SIGKILL, or out of memory) or crashed before it could write its profile; "
+                      : "it was killed (SIGKILL, or out of memory) or crashed before it could "
+                        "write its profile; "
                         "stop a JVM with SIGTERM or Ctrl-C";
 }

@@ -14,7 +14,8 @@ void signals_hold(struct held_signals *signals)
     sigemptyset(&signals->held);
     for (size_t i = 0; i < LENGTH_OF(numbers); i++) {
         struct sigaction action;
-        bool under_nohup = numbers[i] == SIGHUP && !sigaction(SIGHUP, NULL, &action) && action.sa_handler == SIG_IGN;
+        bool under_nohup = numbers[i] == SIGHUP && !sigaction(SIGHUP, NULL, &action) &&
+                           action.sa_handler == SIG_IGN;
         if (!under_nohup)
             sigaddset(&signals->held, numbers[i]);
     }
@@ -44,7 +45,8 @@ double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static struct error *spawn(const struct process *process, const struct held_signals *signals, pid_t *child)
+static struct error *spawn(const struct process *process, const struct held_signals *signals,
+                           pid_t *child)
 {
     CLEANUP(posix_spawnattr_destroy) posix_spawnattr_t attributes;
     CLEANUP(posix_spawn_file_actions_destroy) posix_spawn_file_actions_t actions;
@@ -53,12 +55,15 @@ static struct error *spawn(const struct process *process, const struct held_sign
     posix_spawnattr_init(&attributes);
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &signals->held); /* a JVM heeds no signal that was ignored */
+    posix_spawnattr_setsigdefault(&attributes,
+                                  &signals->held); /* a JVM heeds no signal that was ignored */
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    TRY_ALLOCATE(!process->output || !posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, process->output,
-                                                                       O_WRONLY | O_CREAT | O_TRUNC, 0600));
+    TRY_ALLOCATE(!process->output ||
+                 !posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, process->output,
+                                                   O_WRONLY | O_CREAT | O_TRUNC, 0600));
     const char *program = process->arguments.items[0];
-    errno = posix_spawnp(child, program, &actions, &attributes, (char *const *)process->arguments.items, environ);
+    errno = posix_spawnp(child, program, &actions, &attributes,
+                         (char *const *)process->arguments.items, environ);
     return errno ? error_system("cannot run %s", program) : NULL;
 }
 

@@ -59,8 +59,9 @@ static struct error *list_jvms(struct run *run)
         struct slice name = slice_of(entry->d_name);
         struct jvm jvm = {0};
         if (take_prefix(&name, "pid") && take_int32(&name, &jvm.id) && jvm.id > 0)
-            listed = (jvm.log_path = arena_format(&run->arena, "%s/%s", run->folder, entry->d_name)) &&
-                     VECTOR_PUSH(&run->jvms, jvm);
+            listed =
+                (jvm.log_path = arena_format(&run->arena, "%s/%s", run->folder, entry->d_name)) &&
+                VECTOR_PUSH(&run->jvms, jvm);
     }
     closedir(folder);
     TRY_ALLOCATE(listed);
@@ -99,8 +100,9 @@ static struct error *run_with_flags(struct run *run)
     const char *own = getenv(OPTIONS_VARIABLE), *saved = own ? arena_string(&run->arena, own) : "";
     char quote = strchr(run->folder, '"') ? '\'' : '"';
     TRY_ALLOCATE(saved);
-    const char *flags = arena_format(&run->arena, "%s%s" DUMP_FLAGS "%s -XX:LogFile=%c%s/%%p.log%c", saved, own ? " " : "",
-                                     run->options->tiered ? "" : REPEATABLE_FLAGS, quote, run->folder, quote);
+    const char *flags = arena_format(
+        &run->arena, "%s%s" DUMP_FLAGS "%s -XX:LogFile=%c%s/%%p.log%c", saved, own ? " " : "",
+        run->options->tiered ? "" : REPEATABLE_FLAGS, quote, run->folder, quote);
     TRY_ALLOCATE(flags && !setenv(OPTIONS_VARIABLE, flags, true));
     struct error *error = process_run(&run->process, run->signals);
     if (own)
@@ -143,14 +145,17 @@ static struct error *collect_jvm(struct run *run, const struct jvm *jvm, struct 
     TRY(input_open(&input, jvm->log_path));
     struct jvm_log log = jvm_log_read_header(input.text);
     const char *fault = jvm_fault(input.text, &log, is_running(run, jvm));
-    TRY_ALLOCATE(input.name = arena_format(&run->arena, "the JVM %d (%.*s)", jvm->id, SLICE_ARGUMENTS(jvm_program(&log))));
+    TRY_ALLOCATE(input.name = arena_format(&run->arena, "the JVM %d (%.*s)", jvm->id,
+                                           SLICE_ARGUMENTS(jvm_program(&log))));
     if (fault)
         return error_new("%s left no profile: %s", input.name, fault);
     if (!slice_find(input.text, FIRST_COUNTER))
         return NULL;
     TRY(load_input(&input, run->options->warnings, &profile));
     if (profile.header.mode == MODE_TIERED && !run->options->tiered)
-        warn_user(run->options->warnings, "%s: its own flags override level 3, so counts will vary between runs", input.name);
+        warn_user(run->options->warnings,
+                  "%s: its own flags override level 3, so counts will vary between runs",
+                  input.name);
     selection_apply(&run->options->selection, &profile);
     return combine_append(total, &profile);
 }
@@ -161,7 +166,8 @@ static struct error *collect(struct run *run, struct profile *profile)
     enum jvm_role highest;
     size_t left_out = 0;
     TRY(find_roles(run, &highest));
-    run->deadline = seconds_now() + (run->process.interrupted ? INTERRUPTED_SHUTDOWN_SECONDS : SHUTDOWN_SECONDS);
+    run->deadline = seconds_now() +
+                    (run->process.interrupted ? INTERRUPTED_SHUTDOWN_SECONDS : SHUTDOWN_SECONDS);
     FOR_EACH (jvm, run->jvms) {
         if (jvm->role < highest && (!options->all_jvms || jvm->role == ROLE_NONE)) {
             left_out += jvm->role != ROLE_NONE;
@@ -175,13 +181,17 @@ static struct error *collect(struct run *run, struct profile *profile)
         error_destroy(error);
     }
     if (left_out)
-        warn_user(options->warnings, "left out %zu JVM%s of the build tool or harness; --all-jvms keeps them", left_out,
-                  left_out == 1 ? "" : "s");
+        warn_user(options->warnings,
+                  "left out %zu JVM%s of the build tool or harness; --all-jvms keeps them",
+                  left_out, left_out == 1 ? "" : "s");
     if (!run->jvms.length)
-        return error_new("%s left no profile: it started no HotSpot JVM, or it cleared " OPTIONS_VARIABLE
-                         ", or it sets its own -XX:LogFile or -XX:-LogVMOutput", options->command.items[0]);
+        return error_new(
+            "%s left no profile: it started no HotSpot JVM, or it cleared " OPTIONS_VARIABLE
+            ", or it sets its own -XX:LogFile or -XX:-LogVMOutput",
+            options->command.items[0]);
     if (!profile->header.runs)
-        return error_new("%s left no profile: no method ran often enough to be profiled", options->command.items[0]);
+        return error_new("%s left no profile: no method ran often enough to be profiled",
+                         options->command.items[0]);
     unsigned notes = 0;
     TRY(combine_equal_records(profile, &notes));
     combine_as_one_run(profile);
@@ -191,7 +201,8 @@ static struct error *collect(struct run *run, struct profile *profile)
 static struct error *record_run(struct run *run, struct profile *total)
 {
     CLEANUP(profile_deinit) struct profile profile = {0};
-    run->process = (struct process){.arguments = run->options->command, .on_signal = signal_jvms, .context = run};
+    run->process = (struct process){
+        .arguments = run->options->command, .on_signal = signal_jvms, .context = run};
     TRY(folder_create_temporary(&run->arena, &run->folder));
     TRY(run_with_flags(run));
     struct error *failure = run->process.interrupted ? NULL : process_check(&run->process);

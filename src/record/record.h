@@ -1,4 +1,5 @@
-/* Running a command under the flags that make each JVM dump its profile, and collecting the dumps. */
+/* Running a command under the flags that make each JVM dump its profile, and collecting the dumps.
+ */
 #pragma once
 
 #include "model/selection.h"
@@ -17,4 +18,5 @@ struct record_options {
  * The JVMs of one run count as one. Ctrl-C ends the run, which counts, and the series. It changes
  * the environment and the signal mask meanwhile. `profile` starts as {0}.
  */
-MUST_CHECK struct error *record_command(const struct record_options *options, struct profile *profile);
+MUST_CHECK struct error *record_command(const struct record_options *options,
+                                        struct profile *profile);

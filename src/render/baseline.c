@@ -117,7 +117,8 @@ static void put_jvm_details(struct buffer *out, const struct site *site)
 {
     if (site->known & SITE_HAS_OUT_OF)
         put_detail(out, "executions", site->known & SITE_HAS_COUNT, site->count);
-    if (site->kind == SITE_TYPE && site_morphism(site) != site->rows.length + (site_other(site) > 0))
+    if (site->kind == SITE_TYPE &&
+        site_morphism(site) != site->rows.length + (site_other(site) > 0))
         put_detail(out, "morphism", true, site_morphism(site));
     if (site->known & SITE_HAS_FAILED)
         put_detail(out, "failed", true, site->failed);
@@ -225,7 +226,8 @@ static void put_method_lines(struct buffer *out, const struct profile_header *he
     if (out->length != start)
         put_char(out, '\n');
     if (info->known & INFO_HAS_DEOPTIMIZATIONS) {
-        put_string(out, info->deoptimizations.length ? "Deoptimizations: " : "Deoptimizations: none");
+        put_string(out,
+                   info->deoptimizations.length ? "Deoptimizations: " : "Deoptimizations: none");
         put_rows(out, info->deoptimizations);
         put_char(out, '\n');
     }

@@ -1,4 +1,5 @@
-/* GraalVM Native Image's .iprof, version 1.x. Ids go by name, so the order of inputs plays no part. */
+/* GraalVM Native Image's .iprof, version 1.x. Ids go by name, so the order of inputs plays no part.
+ */
 #include "render/render.h"
 
 #include "base/escape.h"
@@ -29,7 +30,8 @@ static void writer_deinit(struct writer *writer)
 
 static struct error *note(struct writer *writer, struct numbering *numbering, struct slice name)
 {
-    struct name_entry *entry = name_table_add(&numbering->ids, &writer->arena, name.start, slice_length(name));
+    struct name_entry *entry =
+        name_table_add(&numbering->ids, &writer->arena, name.start, slice_length(name));
     TRY_ALLOCATE(entry && (entry->number || VECTOR_PUSH(&numbering->names, entry->name)));
     entry->number = 1;
     return NULL;
@@ -51,7 +53,8 @@ static void put_id(struct buffer *out, const struct numbering *numbering, struct
 static struct error *note_contexts(struct writer *writer, const struct profiling_info *info)
 {
     if (!info->contexts.length)
-        return error_new("%s: an .iprof needs calling contexts, which only .iprof inputs have", info->name);
+        return error_new("%s: an .iprof needs calling contexts, which only .iprof inputs have",
+                         info->name);
     TRY(note(writer, &writer->methods, slice_of(info->name)));
     FOR_EACH (context, info->contexts) {
         FOR_EACH (frame, context->callers)
@@ -146,7 +149,8 @@ static void put_frame(struct writer *writer, const char *method, int32_t bci)
     put_signed(writer->out, bci);
 }
 
-static void put_record(struct writer *writer, enum context_kind kind, const struct context_entry *entry)
+static void put_record(struct writer *writer, enum context_kind kind,
+                       const struct context_entry *entry)
 {
     if (entry->type) {
         put_id(writer->out, &writer->types, slice_of(entry->type));
@@ -159,14 +163,17 @@ static void put_record(struct writer *writer, enum context_kind kind, const stru
 
 static struct error *check_total(const char *section, uint64_t total)
 {
-    return total <= INT64_MAX ? NULL : error_new("the counts of %s pass 2^63-1, which an .iprof cannot hold", section);
+    return total <= INT64_MAX
+               ? NULL
+               : error_new("the counts of %s pass 2^63-1, which an .iprof cannot hold", section);
 }
 
 static struct error *put_section(struct writer *writer, const struct profile *profile,
                                  const struct profiling_info **sorted, enum context_kind kind)
 {
     static const char *const sections[CONTEXT_KIND_COUNT] = {
-        "callCountProfiles", "conditionalProfiles", "virtualInvokeProfiles", "instanceOfProfiles", "samplingProfiles"};
+        "callCountProfiles", "conditionalProfiles", "virtualInvokeProfiles", "instanceOfProfiles",
+        "samplingProfiles"};
     struct buffer *out = writer->out;
     const char *separator = "";
     uint64_t total = 0;
@@ -199,7 +206,8 @@ static struct error *put_monitors(struct writer *writer, row_list monitors)
     put_string(writer->out, ",\n\"monitorProfiles\":[");
     FOR_EACH (row, monitors) {
         put_string(writer->out, row == monitors.items ? "{\"ctx\":\"0:0\",\"records\":[" : ",");
-        put_record(writer, CONTEXT_RECEIVERS, &(struct context_entry){.type = row->name, .count = row->count});
+        put_record(writer, CONTEXT_RECEIVERS,
+                   &(struct context_entry){.type = row->name, .count = row->count});
     }
     put_string(writer->out, monitors.length ? "]}]" : "]");
     return check_total("monitorProfiles", rows_total(monitors));

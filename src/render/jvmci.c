@@ -8,11 +8,23 @@
 enum { MOST_CODE_BYTES = 65536 };
 
 /* In the order of the DeoptimizationReason enum. */
-static const char *const reasons[] = {
-    "None", "NullCheckException", "BoundsCheckException", "ClassCastException", "ArrayStoreException",
-    "UnreachedCode", "TypeCheckedInliningViolated", "OptimizedTypeCheckViolated",
-    "NotCompiledExceptionHandler", "Unresolved", "JavaSubroutineMismatch", "ArithmeticException",
-    "RuntimeConstraint", "LoopLimitCheck", "Aliasing", "TransferToInterpreter", NULL};
+static const char *const reasons[] = {"None",
+                                      "NullCheckException",
+                                      "BoundsCheckException",
+                                      "ClassCastException",
+                                      "ArrayStoreException",
+                                      "UnreachedCode",
+                                      "TypeCheckedInliningViolated",
+                                      "OptimizedTypeCheckViolated",
+                                      "NotCompiledExceptionHandler",
+                                      "Unresolved",
+                                      "JavaSubroutineMismatch",
+                                      "ArithmeticException",
+                                      "RuntimeConstraint",
+                                      "LoopLimitCheck",
+                                      "Aliasing",
+                                      "TransferToInterpreter",
+                                      NULL};
 
 struct printer {
     struct buffer *out;
@@ -96,7 +108,8 @@ static void put_state(struct buffer *out, const char *key, int32_t bci, enum tri
         put_format(out, "%s@%d: %s\n", key, bci, state == TRI_TRUE ? "TRUE" : "FALSE");
 }
 
-static struct error *put_bci(struct printer *printer, const struct profiling_info *info, int32_t bci)
+static struct error *put_bci(struct printer *printer, const struct profiling_info *info,
+                             int32_t bci)
 {
     struct buffer *out = printer->out;
     struct item_profile items;
@@ -111,7 +124,8 @@ static struct error *put_bci(struct printer *printer, const struct profiling_inf
     }
     size_t arms = profiling_info_get_switch_probabilities(info, bci, NULL, 0);
     if (arms) {
-        CLEANUP(memory_release) double *probabilities = memory_allocate(arms, sizeof *probabilities);
+        CLEANUP(memory_release)
+        double *probabilities = memory_allocate(arms, sizeof *probabilities);
         TRY_ALLOCATE(probabilities);
         profiling_info_get_switch_probabilities(info, bci, probabilities, arms);
         put_format(out, "switchProbabilities@%d:", bci);
@@ -147,7 +161,8 @@ static void put_history(struct buffer *out, const struct profiling_info *info)
     }
 }
 
-static void put_header(struct printer *printer, const struct profiling_info *info, uint32_t code_size)
+static void put_header(struct printer *printer, const struct profiling_info *info,
+                       uint32_t code_size)
 {
     struct jvm_method_name method;
     if (jvm_name_split(info->name, &method)) {
@@ -164,7 +179,8 @@ static void put_header(struct printer *printer, const struct profiling_info *inf
                profiling_info_is_mature(info) == TRI_FALSE ? "false" : "true");
 }
 
-static struct error *put_block(struct printer *printer, struct profiling_info info, bool with_header)
+static struct error *put_block(struct printer *printer, struct profiling_info info,
+                               bool with_header)
 {
     uint32_t code_size;
     if (!profiling_info_get_code_size(&info, &code_size) && info.sites.length)
@@ -174,7 +190,8 @@ static struct error *put_block(struct printer *printer, struct profiling_info in
     if (info.probabilities_only) /* it holds only what was printed, perhaps after setMature() */
         profiling_info_set_mature(&info);
     if (info.statically_bound)
-        put_format(printer->out, "canBeStaticallyBound: %s\n", info.statically_bound == TRI_TRUE ? "true" : "false");
+        put_format(printer->out, "canBeStaticallyBound: %s\n",
+                   info.statically_bound == TRI_TRUE ? "true" : "false");
     int32_t last = -1;
     while (info.exception_seen && last + 1 < (int32_t)MIN_OF(code_size, MOST_CODE_BYTES))
         TRY(put_bci(printer, &info, ++last));
@@ -188,11 +205,14 @@ static struct error *put_block(struct printer *printer, struct profiling_info in
 
 struct error *render_jvmci(struct buffer *out, const struct profile *profile)
 {
-    CLEANUP(printer_deinit) struct printer printer = {.out = out, .type_width = profile->header.type_width};
+    CLEANUP(printer_deinit)
+    struct printer printer = {.out = out, .type_width = profile->header.type_width};
     if (profile->header.family != FAMILY_JVM)
-        return error_new("JVMCI text cannot hold a %s profile", family_names[profile->header.family]);
+        return error_new("JVMCI text cannot hold a %s profile",
+                         family_names[profile->header.family]);
     FOR_EACH (info, profile->methods)
-        TRY(put_block(&printer, *info, profile->methods.length > 1 || strcmp(info->name, JVMCI_UNNAMED) != 0));
+        TRY(put_block(&printer, *info,
+                      profile->methods.length > 1 || strcmp(info->name, JVMCI_UNNAMED) != 0));
     TRY(buffer_status(&printer.name));
     return buffer_status(out);
 }

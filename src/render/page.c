@@ -5,7 +5,8 @@
 #include "model/ranking.h"
 
 #define EMBED(name, path)                                                                          \
-    __asm__(".pushsection .rodata\n.globl " #name "\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
+    __asm__(".pushsection .rodata\n.globl " #name "\n" #name ": .incbin \"" path                   \
+            "\"\n.byte 0\n.popsection");                                                           \
     extern const char(name)[] __attribute__((visibility("hidden")))
 
 EMBED(page_style, "src/render/page.css");
@@ -38,16 +39,21 @@ void page_open(struct buffer *out, const char *title)
 
 void page_close(struct buffer *out)
 {
-    put_format(out, "<button id=\"more\" hidden>Show more</button>\n</main>\n<script>\n%s</script>\n</html>\n", page_script);
+    put_format(
+        out,
+        "<button id=\"more\" hidden>Show more</button>\n</main>\n<script>\n%s</script>\n</html>\n",
+        page_script);
 }
 
 void page_put_controls(struct buffer *out)
 {
-    put_string(out, "<div id=\"controls\" role=\"search\">\n"
-                    "<label>Search <input id=\"search\" type=\"search\" placeholder=\"press /\"></label>\n"
-                    "<label>Kind <select id=\"kind\"><option value=\"\">all</option></select></label>\n"
-                    "<label>Severity <select id=\"severity\"><option value=\"\">all</option></select></label>\n"
-                    "<output id=\"count\"></output>\n</div>\n");
+    put_string(
+        out,
+        "<div id=\"controls\" role=\"search\">\n"
+        "<label>Search <input id=\"search\" type=\"search\" placeholder=\"press /\"></label>\n"
+        "<label>Kind <select id=\"kind\"><option value=\"\">all</option></select></label>\n"
+        "<label>Severity <select id=\"severity\"><option value=\"\">all</option></select></label>\n"
+        "<output id=\"count\"></output>\n</div>\n");
 }
 
 static void put_segment(struct buffer *out, const char *css_class, uint32_t share)
@@ -77,11 +83,14 @@ void page_put_bar(struct buffer *out, const char *css_class, uint32_t share)
 static const char *const morphism_classes[] = {"plain", "mono", "bi", "mega"};
 
 /* A bar that is `length` long, and is divided as the virtual calls are. */
-static void put_morphism_bar(struct buffer *out, const struct profile_totals *totals, uint32_t length)
+static void put_morphism_bar(struct buffer *out, const struct profile_totals *totals,
+                             uint32_t length)
 {
     put_string(out, "<span class=\"bar\">");
     for (uint32_t morphism = 0; morphism <= MEGAMORPHIC; morphism++) {
-        uint64_t share = morphism ? share_of(totals->calls[morphism], totals->all_calls) : totals->all_calls ? 0 : SHARE_ALL;
+        uint64_t share = morphism            ? share_of(totals->calls[morphism], totals->all_calls)
+                         : totals->all_calls ? 0
+                                             : SHARE_ALL;
         if (share)
             put_segment(out, morphism_classes[morphism], (uint32_t)(share * length / SHARE_ALL));
     }
@@ -98,7 +107,8 @@ static void put_call_mix(struct buffer *out, const char *label, const struct pro
     put_string(out, " mega</span></div>\n");
 }
 
-struct error *page_put_overview(struct buffer *out, const struct profile *before, const struct profile *profile)
+struct error *page_put_overview(struct buffer *out, const struct profile *before,
+                                const struct profile *profile)
 {
     enum { METHODS_SHOWN = 8 };
     CLEANUP(vector_release) ranking ranks = {0};

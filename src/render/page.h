@@ -8,7 +8,8 @@
 void page_open(struct buffer *out, const char *title);
 void page_close(struct buffer *out);
 
-/* The search box, and filters for the data-kind and data-severity of each element of class "item". */
+/* The search box, and filters for the data-kind and data-severity of each element of class "item".
+ */
 void page_put_controls(struct buffer *out);
 
 /* A name as text: control characters are shown, and markup is escaped. */
@@ -18,4 +19,5 @@ void page_put_name(struct buffer *out, const char *name);
 void page_put_bar(struct buffer *out, const char *css_class, uint32_t share);
 
 /* The picture of where the work is. `before` may be NULL. */
-MUST_CHECK struct error *page_put_overview(struct buffer *out, const struct profile *before, const struct profile *profile);
+MUST_CHECK struct error *page_put_overview(struct buffer *out, const struct profile *before,
+                                           const struct profile *profile);

@@ -5,7 +5,8 @@
 #include "model/ranking.h"
 #include "render/page.h"
 
-static void put_outcome(struct buffer *out, const char *label, const char *css_class, uint32_t share)
+static void put_outcome(struct buffer *out, const char *label, const char *css_class,
+                        uint32_t share)
 {
     put_string(out, "<div class=\"row\"><code>");
     page_put_name(out, label ? label : "arm");
@@ -16,15 +17,18 @@ static void put_outcome(struct buffer *out, const char *label, const char *css_c
 
 static bool has_a_mix(const struct site *site)
 {
-    return site->rows.length + (site_other(site) > 0) > 1 || (site->taken && site->taken < site_total(site));
+    return site->rows.length + (site_other(site) > 0) > 1 ||
+           (site->taken && site->taken < site_total(site));
 }
 
-static void put_site(struct buffer *out, struct buffer *text, enum family family, const struct site *site)
+static void put_site(struct buffer *out, struct buffer *text, enum family family,
+                     const struct site *site)
 {
     enum { MOST_BARS = 16 };
     uint64_t total = site_total(site);
     text->length = 0;
-    put_format(text, "%s #%d %s: ", site_kinds[site->kind].label, site->index, site->op && family == FAMILY_JVM ? site->op : "");
+    put_format(text, "%s #%d %s: ", site_kinds[site->kind].label, site->index,
+               site->op && family == FAMILY_JVM ? site->op : "");
     put_site_evidence(text, family, site, 1);
     if (site->traps.length) {
         put_string(text, " traps: ");
@@ -37,11 +41,14 @@ static void put_site(struct buffer *out, struct buffer *text, enum family family
     put_string(out, "</code></p>");
     if (!has_a_mix(site))
         return;
-    const char *css_class = site->kind != SITE_TYPE ? "plain" : site_morphism(site) >= MEGAMORPHIC ? "mega" : "bi";
+    const char *css_class = site->kind != SITE_TYPE              ? "plain"
+                            : site_morphism(site) >= MEGAMORPHIC ? "mega"
+                                                                 : "bi";
     if (site->kind == SITE_BRANCH)
         put_outcome(out, "taken", css_class, share_of(site->taken, total));
     for (size_t i = 0; i < MIN_OF(site->rows.length, MOST_BARS); i++)
-        put_outcome(out, site->rows.items[i].name, css_class, share_of(site->rows.items[i].count, total));
+        put_outcome(out, site->rows.items[i].name, css_class,
+                    share_of(site->rows.items[i].count, total));
     if (site_other(site))
         put_outcome(out, "other", css_class, share_of(site_other(site), total));
 }
@@ -54,8 +61,9 @@ static void put_method(struct buffer *out, struct buffer *text, const struct pro
     profile_totals_add(&totals, info);
     FOR_EACH (site, info->sites)
         deoptimized |= site->traps.length > 0;
-    put_format(out, "<details class=\"item\" data-kind=\"%s%s%s%s\"><summary><code>", totals.calls[1] ? "monomorphic " : "",
-               totals.calls[2] ? "bimorphic " : "", totals.calls[MEGAMORPHIC] ? "megamorphic " : "",
+    put_format(out, "<details class=\"item\" data-kind=\"%s%s%s%s\"><summary><code>",
+               totals.calls[1] ? "monomorphic " : "", totals.calls[2] ? "bimorphic " : "",
+               totals.calls[MEGAMORPHIC] ? "megamorphic " : "",
                deoptimized ? "deoptimization" : "");
     page_put_name(out, info->name);
     put_string(out, "</code> <span class=\"dim\">");

@@ -36,7 +36,8 @@ struct error *output_format_choose(const char *name, const char *path, const cha
             return NULL;
     }
     return error_new("cannot write the format '%s'; choose baseline, yaml, json, profb, jvmci, "
-                     "iprof or html", name);
+                     "iprof or html",
+                     name);
 }
 
 struct error *render_to_path(const struct output_format *format, const struct profile *profile,

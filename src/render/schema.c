@@ -105,7 +105,8 @@ static void emit_arms(struct emitter *emitter, const struct site *site)
     }
 }
 
-static void emit_seen(struct emitter *emitter, const char *key, const char *varied_key, unsigned state)
+static void emit_seen(struct emitter *emitter, const char *key, const char *varied_key,
+                      unsigned state)
 {
     if (state != TRI_UNKNOWN)
         emit_bool(emitter, key, tristate_is_true(state));
@@ -127,7 +128,8 @@ static void emit_site(struct writer *writer, const struct site *site)
     }
     if (site->known & SITE_HAS_VALUE) {
         writer->label.length = 0;
-        put_value_name(&writer->label, writer->family, site_kinds[site->kind].value_kind, site->value);
+        put_value_name(&writer->label, writer->family, site_kinds[site->kind].value_kind,
+                       site->value);
         emit_text(emitter, "label", buffer_string(&writer->label));
     }
     emit_seen(emitter, "null_seen", "null_varied", site->null_seen);
@@ -174,7 +176,8 @@ static void emit_context(struct emitter *emitter, const struct context *context)
     emit_close(emitter, '}');
 }
 
-static void emit_method_facts(struct writer *writer, const struct profiling_info *info, uint64_t runs)
+static void emit_method_facts(struct writer *writer, const struct profiling_info *info,
+                              uint64_t runs)
 {
     const char *line = writer->layout->method_key;
     const struct {
@@ -241,7 +244,8 @@ static struct error *render(struct buffer *out, const struct profile *profile, b
 {
     const struct profile_header *header = &profile->header;
     CLEANUP(writer_deinit)
-    struct writer writer = {{.out = out, .json = json}, json ? &json_layout : &yaml_layout, header->family, {0}};
+    struct writer writer = {
+        {.out = out, .json = json}, json ? &json_layout : &yaml_layout, header->family, {0}};
     const char *line = writer.layout->top;
     if (json)
         emit_open(&writer.emitter, NULL, '{');

@@ -6,7 +6,8 @@
 #include "model/ranking.h"
 #include "render/color.h"
 
-static void put_totals(struct buffer *out, const struct profile *profile, const struct profile_totals *totals)
+static void put_totals(struct buffer *out, const struct profile *profile,
+                       const struct profile_totals *totals)
 {
     put_format(out, "%s profile: ", family_names[profile->header.family]);
     put_counted(out, profile->header.runs, "run");
@@ -54,11 +55,12 @@ static void put_line(struct buffer *line, const struct profile *profile, enum ra
     }
 }
 
-struct error *render_summary(struct buffer *out, const struct profile *profile, size_t count, bool color)
+struct error *render_summary(struct buffer *out, const struct profile *profile, size_t count,
+                             bool color)
 {
     static const char *const headings[RANKING_KIND_COUNT] = {
-        "Hottest methods", "Hottest polymorphic and megamorphic sites", "Least predictable branches",
-        "Deoptimizations"};
+        "Hottest methods", "Hottest polymorphic and megamorphic sites",
+        "Least predictable branches", "Deoptimizations"};
     CLEANUP(buffer_deinit) struct buffer line = {0};
     struct profile_totals totals = profile_totals(profile);
     put_totals(out, profile, &totals);

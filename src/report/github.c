@@ -26,7 +26,8 @@ static void put_property(struct buffer *out, const char *text)
     put_encoded(out, text, "%\r\n:,");
 }
 
-static void put_annotation(struct buffer *out, struct buffer *text, const struct diff *diff, const struct change *change)
+static void put_annotation(struct buffer *out, struct buffer *text, const struct diff *diff,
+                           const struct change *change)
 {
     enum { MOST_FOLLOWERS_SHOWN = 6 };
     static const char *const levels[] = {"error", "warning", "notice", "notice"};

@@ -20,7 +20,9 @@ static void put_evidence(struct buffer *out, const struct change *change)
         put_string(out, "</p></div>");
         return;
     }
-    put_string(out, "<div><div class=\"row pair dim\"><span></span><b>old</b><span></span><b>new</b></div>");
+    put_string(
+        out,
+        "<div><div class=\"row pair dim\"><span></span><b>old</b><span></span><b>new</b></div>");
     FOR_EACH (outcome, change->outcomes) {
         put_string(out, "<div class=\"row pair\">");
         put_code(out, outcome->label);
@@ -47,12 +49,15 @@ static void put_source(struct buffer *out, const struct source_place *source)
     put_string(out, "</pre></div>");
 }
 
-static void put_finding(struct buffer *out, struct buffer *text, const struct diff *diff, const struct change *change)
+static void put_finding(struct buffer *out, struct buffer *text, const struct diff *diff,
+                        const struct change *change)
 {
     const char *severity = severity_names[change->severity];
-    put_format(out, "<details class=\"item\" data-kind=\"%s\" data-severity=\"%s\"%s><summary><b class=\"%s\">%s</b> <b>%s</b> in ",
-               change_kind_names[change->kind], severity, change->severity == SEVERITY_NOTE ? "" : " open", severity,
-               severity, change->title);
+    put_format(out,
+               "<details class=\"item\" data-kind=\"%s\" data-severity=\"%s\"%s><summary><b "
+               "class=\"%s\">%s</b> <b>%s</b> in ",
+               change_kind_names[change->kind], severity,
+               change->severity == SEVERITY_NOTE ? "" : " open", severity, severity, change->title);
     put_change_place(text, change);
     flush_escaped(out, text, put_code);
     put_string(out, "</summary><div class=\"beside\">");
@@ -77,7 +82,8 @@ static void put_finding(struct buffer *out, struct buffer *text, const struct di
 struct error *put_diff_html(struct buffer *out, const struct diff *diff, bool with_controls)
 {
     CLEANUP(buffer_deinit) struct buffer text = {0};
-    put_format(out, "<p><b class=\"%s\">%s</b> ", diff->failed ? "fail" : "pass", diff->failed ? "FAIL" : "PASS");
+    put_format(out, "<p><b class=\"%s\">%s</b> ", diff->failed ? "fail" : "pass",
+               diff->failed ? "FAIL" : "PASS");
     put_diff_totals(out, diff);
     put_string(out, " with ");
     put_code(out, diff->options.old_name);

@@ -55,7 +55,8 @@ static void put_evidence(struct buffer *out, const struct change *change)
     put_string(out, " |\n");
 }
 
-static void put_finding(struct buffer *out, struct buffer *text, const struct diff *diff, const struct change *change)
+static void put_finding(struct buffer *out, struct buffer *text, const struct diff *diff,
+                        const struct change *change)
 {
     put_format(out, "\n### %s: %s\n\nIn ", severity_names[change->severity], change->title);
     put_change_place(text, change);
@@ -113,6 +114,7 @@ struct error *report_markdown(struct buffer *out, const struct diff *diff, bool 
         }
     }
     if (left_out)
-        put_format(out, "\n%zu more findings are left out for length; `profdiff` lists them all.\n", left_out);
+        put_format(out, "\n%zu more findings are left out for length; `profdiff` lists them all.\n",
+                   left_out);
     return buffer_status(out);
 }

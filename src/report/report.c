@@ -7,8 +7,9 @@ static const struct {
     const char *name, *extension;
     diff_renderer *render;
 } formats[] = {
-    {"text", ".txt", report_text},     {"json", ".json", report_json}, {"markdown", ".md", report_markdown},
-    {"github", NULL, report_github},   {"html", ".html", report_html}, {"unified", ".diff", report_unified},
+    {"text", ".txt", report_text},         {"json", ".json", report_json},
+    {"markdown", ".md", report_markdown},  {"github", NULL, report_github},
+    {"html", ".html", report_html},        {"unified", ".diff", report_unified},
     {"unified", ".patch", report_unified}, {"policy", ".yaml", report_policy},
 };
 
@@ -16,12 +17,15 @@ struct error *report_choose(const char *name, const char *path, diff_renderer **
 {
     *render = report_text;
     for (size_t i = 0; i < LENGTH_OF(formats); i++) {
-        if (name ? !strcmp(name, formats[i].name) : formats[i].extension && output_has_extension(path, formats[i].extension)) {
+        if (name ? !strcmp(name, formats[i].name)
+                 : formats[i].extension && output_has_extension(path, formats[i].extension)) {
             *render = formats[i].render;
             return NULL;
         }
     }
-    return name ? error_new("cannot write the format '%s'; choose text, json, markdown, github, html, unified or policy", name)
+    return name ? error_new("cannot write the format '%s'; choose text, json, markdown, github, "
+                            "html, unified or policy",
+                            name)
                 : NULL;
 }
 

@@ -11,7 +11,8 @@ MUST_CHECK diff_renderer report_text, report_json, report_markdown, report_githu
     report_unified, report_policy;
 
 /* report_html() without the page around it. */
-MUST_CHECK struct error *put_diff_html(struct buffer *out, const struct diff *diff, bool with_controls);
+MUST_CHECK struct error *put_diff_html(struct buffer *out, const struct diff *diff,
+                                       bool with_controls);
 
 /* The format called `name`; without a name, the one that `path`'s extension implies, or text. */
 MUST_CHECK struct error *report_choose(const char *name, const char *path, diff_renderer **render);

@@ -1,4 +1,5 @@
-/* A diff for the terminal. No line starts with a name, which a CI system could take for a command. */
+/* A diff for the terminal. No line starts with a name, which a CI system could take for a command.
+ */
 #include "report/report.h"
 
 #include "base/escape.h"
@@ -30,7 +31,8 @@ static void put_heading(struct page *page, const struct change *change)
 {
     static const char *const colors[] = {COLOR_RED, COLOR_YELLOW, COLOR_GREEN, COLOR_CYAN};
     if (change->source.path) {
-        put_format(&page->text, "%s%s:%u: ", strchr(": #", *change->source.path) ? "./" : "", change->source.path, change->source.line);
+        put_format(&page->text, "%s%s:%u: ", strchr(": #", *change->source.path) ? "./" : "",
+                   change->source.path, change->source.line);
         flush(page, COLOR_BOLD);
     }
     put_format(&page->text, "%s: ", severity_names[change->severity]);

@@ -41,7 +41,8 @@ static void put_hunk_body(struct buffer *out, struct slice old_text, struct slic
 {
     while (!slice_is_empty(old_text) || !slice_is_empty(new_text)) {
         struct slice old_rest = old_text, new_rest = new_text, old_line, new_line;
-        bool has_old = take_whole_line(&old_rest, &old_line), has_new = take_whole_line(&new_rest, &new_line);
+        bool has_old = take_whole_line(&old_rest, &old_line),
+             has_new = take_whole_line(&new_rest, &new_line);
         size_t old_ahead = has_old && has_new ? distance_to(new_text, old_line) : SIZE_MAX;
         size_t new_ahead = has_old && has_new ? distance_to(old_text, new_line) : SIZE_MAX;
         if (has_old && (!has_new || !old_ahead || old_ahead >= new_ahead)) {
@@ -72,7 +73,8 @@ struct error *report_unified(struct buffer *out, const struct diff *diff, bool c
             put_baseline_block(&new_block, &diff->new_profile->header, edit->new_info);
         TRY_ALLOCATE(!old_block.failed && !new_block.failed);
         size_t old_count = count_lines(buffer_slice(&old_block));
-        size_t new_count = edit->old_info == edit->new_info ? old_count : count_lines(buffer_slice(&new_block));
+        size_t new_count =
+            edit->old_info == edit->new_info ? old_count : count_lines(buffer_slice(&new_block));
         if (edit->old_info != edit->new_info) {
             if (out->length == start) {
                 put_string(out, "--- ");
@@ -81,7 +83,8 @@ struct error *report_unified(struct buffer *out, const struct diff *diff, bool c
                 put_escaped(out, diff->options.new_name);
                 put_char(out, '\n');
             }
-            put_format(out, "@@ -%zu,%zu +%zu,%zu @@\n", old_line + !!old_count, old_count, new_line + !!new_count, new_count);
+            put_format(out, "@@ -%zu,%zu +%zu,%zu @@\n", old_line + !!old_count, old_count,
+                       new_line + !!new_count, new_count);
             put_hunk_body(out, buffer_slice(&old_block), buffer_slice(&new_block));
         }
         old_line += old_count;

@@ -5,7 +5,15 @@
 #include "base/memory.h"
 #include "model/jvm_name.h"
 
-enum { UTF8 = 1, LONG = 5, DOUBLE = 6, METHOD = 10, INTERFACE_METHOD = 11, NAME_AND_TYPE = 12, LAST_TAG = 20 };
+enum {
+    UTF8 = 1,
+    LONG = 5,
+    DOUBLE = 6,
+    METHOD = 10,
+    INTERFACE_METHOD = 11,
+    NAME_AND_TYPE = 12,
+    LAST_TAG = 20
+};
 
 struct constant {
     uint8_t tag;
@@ -32,7 +40,8 @@ static uint32_t read_u16(struct cursor *cursor)
 
 static struct error *read_pool(struct class_file *file)
 {
-    static const uint8_t sizes[LAST_TAG + 1] = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+    static const uint8_t sizes[LAST_TAG + 1] = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4,
+                                                4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
     struct cursor *cursor = &file->cursor;
     const struct constant unused = {0, cursor_bytes(cursor, 0)};
     TRY_ALLOCATE(VECTOR_PUSH(&file->pool, unused));
@@ -42,7 +51,8 @@ static struct error *read_pool(struct class_file *file)
             cursor_fail(cursor);
             break;
         }
-        struct constant constant = {tag, cursor_bytes(cursor, tag == UTF8 ? read_u16(cursor) : sizes[tag])};
+        struct constant constant = {
+            tag, cursor_bytes(cursor, tag == UTF8 ? read_u16(cursor) : sizes[tag])};
         TRY_ALLOCATE(VECTOR_PUSH(&file->pool, constant) &&
                      ((tag != LONG && tag != DOUBLE) || VECTOR_PUSH(&file->pool, unused)));
     }
@@ -67,8 +77,10 @@ static bool next_attribute(const struct class_file *file, struct cursor *cursor,
     return !cursor->failed;
 }
 
-/* The attribute of that name, after which all of them have been consumed. Failed if there is none. */
-static struct cursor take_attribute(const struct class_file *file, struct cursor *cursor, const char *wanted)
+/* The attribute of that name, after which all of them have been consumed. Failed if there is none.
+ */
+static struct cursor take_attribute(const struct class_file *file, struct cursor *cursor,
+                                    const char *wanted)
 {
     struct cursor found = cursor_section(cursor, 0), body;
     struct slice name;
@@ -83,7 +95,8 @@ static struct cursor take_attribute(const struct class_file *file, struct cursor
 static bool calls_method_of(struct class_file *file, uint32_t index, const char *op)
 {
     struct slice reference = constant_at(file, index, METHOD), text = slice_of(op);
-    struct cursor member = cursor_over(slice_is_empty(reference) ? constant_at(file, index, INTERFACE_METHOD) : reference);
+    struct cursor member = cursor_over(
+        slice_is_empty(reference) ? constant_at(file, index, INTERFACE_METHOD) : reference);
     read_u16(&member);
     struct cursor name_and_type = cursor_over(constant_at(file, read_u16(&member), NAME_AND_TYPE));
     file->found.length = 0;
@@ -94,10 +107,23 @@ static bool calls_method_of(struct class_file *file, uint32_t index, const char 
 
 static bool site_fits(struct class_file *file, struct slice code, const struct site *site)
 {
-    enum { AASTORE = 83, IFEQ = 153, JSR = 168, TABLESWITCH = 170, LOOKUPSWITCH = 171, INVOKEVIRTUAL = 182,
-           INVOKEDYNAMIC = 186, CHECKCAST = 192, INSTANCEOF = 193, IFNULL = 198, JSR_W = 201 };
-    static const char *const tests[] = {"ifeq", "ifne", "iflt", "ifge", "ifgt", "ifle", "if_icmpeq", "if_icmpne",
-        "if_icmplt", "if_icmpge", "if_icmpgt", "if_icmple", "if_acmpeq", "if_acmpne", "goto", "jsr"};
+    enum {
+        AASTORE = 83,
+        IFEQ = 153,
+        JSR = 168,
+        TABLESWITCH = 170,
+        LOOKUPSWITCH = 171,
+        INVOKEVIRTUAL = 182,
+        INVOKEDYNAMIC = 186,
+        CHECKCAST = 192,
+        INSTANCEOF = 193,
+        IFNULL = 198,
+        JSR_W = 201
+    };
+    static const char *const tests[] = {"ifeq",      "ifne",      "iflt",      "ifge",
+                                        "ifgt",      "ifle",      "if_icmpeq", "if_icmpne",
+                                        "if_icmplt", "if_icmpge", "if_icmpgt", "if_icmple",
+                                        "if_acmpeq", "if_acmpne", "goto",      "jsr"};
     struct cursor cursor = cursor_over(code);
     cursor_bytes(&cursor, (uint32_t)site->index);
     unsigned opcode = (unsigned)cursor_big_endian(&cursor, 1);
@@ -111,7 +137,8 @@ static bool site_fits(struct class_file *file, struct slice code, const struct s
         return !cursor.failed;
     if (opcode >= INVOKEVIRTUAL && opcode < INVOKEDYNAMIC)
         return calls_method_of(file, read_u16(&cursor), site->op);
-    return opcode == INVOKEDYNAMIC || opcode == AASTORE || opcode == CHECKCAST || opcode == INSTANCEOF;
+    return opcode == INVOKEDYNAMIC || opcode == AASTORE || opcode == CHECKCAST ||
+           opcode == INSTANCEOF;
 }
 
 static bool code_fits(struct class_file *file, struct slice code, const struct profiling_info *info)
@@ -120,15 +147,16 @@ static bool code_fits(struct class_file *file, struct slice code, const struct p
         return false;
     FOR_EACH (site, info->sites) {
         /* An .iprof's sites are the optimiser's, so only their place is checked. */
-        bool fits = info->contexts.length ? site->index < (int64_t)slice_length(code) : site_fits(file, code, site);
+        bool fits = info->contexts.length ? site->index < (int64_t)slice_length(code)
+                                          : site_fits(file, code, site);
         if (!fits)
             return false;
     }
     return true;
 }
 
-static void read_code(struct class_file *file, struct cursor body, const struct profiling_info *info,
-                      int32_t bci, struct class_lines *result)
+static void read_code(struct class_file *file, struct cursor body,
+                      const struct profiling_info *info, int32_t bci, struct class_lines *result)
 {
     struct cursor table;
     struct slice name;
@@ -163,8 +191,8 @@ static bool is_wanted(struct class_file *file, struct slice name, struct slice d
     return !strcmp(buffer_string(&file->found), buffer_string(&file->wanted));
 }
 
-struct error *class_file_find_line(struct slice bytes, const struct profiling_info *info, int32_t bci,
-                                   struct class_lines *result)
+struct error *class_file_find_line(struct slice bytes, const struct profiling_info *info,
+                                   int32_t bci, struct class_lines *result)
 {
     CLEANUP(class_file_deinit) struct class_file file = {.cursor = cursor_over(bytes)};
     struct cursor *cursor = &file.cursor;
@@ -185,7 +213,8 @@ struct error *class_file_find_line(struct slice bytes, const struct profiling_in
             struct slice name = constant_at(&file, read_u16(cursor), UTF8);
             struct slice descriptor = constant_at(&file, read_u16(cursor), UTF8);
             struct cursor code = take_attribute(&file, cursor, "Code");
-            if (of_methods && !code.failed && slice_length(name) + slice_length(descriptor) <= 3 * file.wanted.length &&
+            if (of_methods && !code.failed &&
+                slice_length(name) + slice_length(descriptor) <= 3 * file.wanted.length &&
                 is_wanted(&file, name, descriptor))
                 read_code(&file, code, info, bci, result);
         }
@@ -193,5 +222,7 @@ struct error *class_file_find_line(struct slice bytes, const struct profiling_in
     struct cursor source = take_attribute(&file, cursor, "SourceFile");
     result->source_file = constant_at(&file, read_u16(&source), UTF8);
     TRY_ALLOCATE(!file.wanted.failed && !file.found.failed);
-    return cursor->failed ? error_new("byte %zu: the class file is damaged or cut off", cursor_offset(cursor)) : NULL;
+    return cursor->failed
+               ? error_new("byte %zu: the class file is damaged or cut off", cursor_offset(cursor))
+               : NULL;
 }

@@ -16,7 +16,8 @@ void class_path_deinit(struct class_path *class_path)
     arena_deinit(&class_path->arena);
 }
 
-static struct error *add_entry(struct class_path *class_path, const char *path, bool warn_if_missing)
+static struct error *add_entry(struct class_path *class_path, const char *path,
+                               bool warn_if_missing)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !(S_ISDIR(status.st_mode) || S_ISREG(status.st_mode))) {
@@ -24,7 +25,8 @@ static struct error *add_entry(struct class_path *class_path, const char *path, 
             warn_user(class_path->warnings, "%s: no such folder or jar on the class path", path);
         return NULL;
     }
-    struct class_path_entry entry = {.path = arena_string(&class_path->arena, path), .is_folder = S_ISDIR(status.st_mode)};
+    struct class_path_entry entry = {.path = arena_string(&class_path->arena, path),
+                                     .is_folder = S_ISDIR(status.st_mode)};
     TRY_ALLOCATE(entry.path && VECTOR_PUSH(&class_path->entries, entry));
     return NULL;
 }
@@ -70,7 +72,8 @@ static struct error *read_from_jar(struct zip *jar, zip_uint64_t index, struct i
     }
     struct error *error = buffer_status(bytes);
     if (got && !error)
-        error = error_new("%s: %s", input->name, got < 0 ? zip_file_strerror(file) : "larger than the limit of 64 MiB");
+        error = error_new("%s: %s", input->name,
+                          got < 0 ? zip_file_strerror(file) : "larger than the limit of 64 MiB");
     zip_fclose(file);
     input->text = buffer_slice(bytes);
     return error;
@@ -85,7 +88,8 @@ struct error *class_path_read(struct class_path *class_path, const char *file, s
         if (!entry->is_folder && index < 0)
             continue;
         struct stat status;
-        const char *name = arena_format(&class_path->arena, "%s%s/%s", entry->path, entry->is_folder ? "" : "!", file);
+        const char *name = arena_format(&class_path->arena, "%s%s/%s", entry->path,
+                                        entry->is_folder ? "" : "!", file);
         TRY_ALLOCATE(name);
         if (!entry->is_folder) {
             input->name = name;

@@ -21,7 +21,9 @@ struct class_path {
 void class_path_deinit(struct class_path *class_path);
 
 /* A folder, a jar, or a folder and a star for all its jars. One that is missing is skipped. */
-MUST_CHECK struct error *class_path_add(struct class_path *class_path, const char *path, bool warn_if_missing);
+MUST_CHECK struct error *class_path_add(struct class_path *class_path, const char *path,
+                                        bool warn_if_missing);
 
 /* Reads the first `file` ("pkg/A.class") there is. If there is none, input->name stays NULL. */
-MUST_CHECK struct error *class_path_read(struct class_path *class_path, const char *file, struct input *input);
+MUST_CHECK struct error *class_path_read(struct class_path *class_path, const char *file,
+                                         struct input *input);

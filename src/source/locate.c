@@ -29,7 +29,8 @@ static void locator_deinit(struct locator *locator)
     buffer_deinit(&locator->text);
 }
 
-static struct error *split_paths(struct arena *arena, name_list items, const char *base, path_list *paths)
+static struct error *split_paths(struct arena *arena, name_list items, const char *base,
+                                 path_list *paths)
 {
     FOR_EACH (item, items) {
         for (struct slice rest = slice_of(*item), part; take_item(&rest, ":", &part);) {
@@ -48,12 +49,15 @@ static struct error *take_string(struct locator *locator, const char **string)
     return NULL;
 }
 
-static struct error *quote_lines(struct locator *locator, struct slice text, struct source_place *place)
+static struct error *quote_lines(struct locator *locator, struct slice text,
+                                 struct source_place *place)
 {
     place->excerpt_line = place->line > CONTEXT_LINES ? place->line - CONTEXT_LINES : 1;
-    TRY_ALLOCATE(place->excerpt.items = arena_allocate(locator->arena, 2 * CONTEXT_LINES + 1, sizeof(char *)));
+    TRY_ALLOCATE(place->excerpt.items =
+                     arena_allocate(locator->arena, 2 * CONTEXT_LINES + 1, sizeof(char *)));
     struct slice line;
-    for (uint32_t number = 1; number <= place->line + CONTEXT_LINES && take_line(&text, &line); number++) {
+    for (uint32_t number = 1; number <= place->line + CONTEXT_LINES && take_line(&text, &line);
+         number++) {
         if (number < place->excerpt_line)
             continue;
         line.end = line.start + MIN_OF(slice_length(line), LONGEST_QUOTE);
@@ -62,18 +66,20 @@ static struct error *quote_lines(struct locator *locator, struct slice text, str
         put_utf8(&locator->text, line);
         TRY(take_string(locator, &place->excerpt.items[place->excerpt.length++]));
     }
-    if (place->excerpt_line + place->excerpt.length <= place->line) /* some other version of the file */
+    if (place->excerpt_line + place->excerpt.length <=
+        place->line) /* some other version of the file */
         place->excerpt.length = 0;
     return NULL;
 }
 
-static struct error *find_source(struct locator *locator, const char *class_file, struct slice source_file,
-                                 struct source_place *place)
+static struct error *find_source(struct locator *locator, const char *class_file,
+                                 struct slice source_file, struct source_place *place)
 {
     struct slice package = slice_of(class_file), name, plain_name = source_file;
     if (take_after_last(&package, '/', &name))
         put_slice(&locator->text, (struct slice){package.start, name.start});
-    take_after_last(&source_file, '/', &plain_name); /* a class must not lead out of the source folders */
+    take_after_last(&source_file, '/',
+                    &plain_name); /* a class must not lead out of the source folders */
     put_utf8(&locator->text, plain_name);
     TRY(take_string(locator, &place->path));
     FOR_EACH (folder, locator->source_folders) {
@@ -90,18 +96,21 @@ static struct error *find_source(struct locator *locator, const char *class_file
     return NULL;
 }
 
-static struct error *locate_in_class(struct locator *locator, const char *class_file, struct change *change)
+static struct error *locate_in_class(struct locator *locator, const char *class_file,
+                                     struct change *change)
 {
     CLEANUP(input_deinit) struct input class = {0};
     struct class_lines lines;
     TRY(class_path_read(&locator->class_path, class_file, &class));
     if (!class.name)
         return NULL;
-    struct error *damage = class_file_find_line(class.text, change->new_info, change->new_site ? change->new_site->index : 0, &lines);
+    struct error *damage = class_file_find_line(
+        class.text, change->new_info, change->new_site ? change->new_site->index : 0, &lines);
     if (damage)
         return error_wrap(damage, "%s", class.name);
     if (!lines.matches)
-        return error_new("%s: the class does not match the profile of %s", class.name, change->method);
+        return error_new("%s: the class does not match the profile of %s", class.name,
+                         change->method);
     if (!lines.line || slice_is_empty(lines.source_file))
         return error_new("%s: the class was compiled without line numbers", class.name);
     change->source.line = lines.line;
@@ -112,7 +121,8 @@ static struct error *locate(struct locator *locator, struct change *change)
 {
     struct jvm_method_name method;
     const char *class_file;
-    if (!change->new_info || !jvm_name_split(change->method, &method) || strchr("./", *method.holder.start))
+    if (!change->new_info || !jvm_name_split(change->method, &method) ||
+        strchr("./", *method.holder.start))
         return NULL;
     for (const char *at = method.holder.start; at < method.holder.end; at++)
         put_char(&locator->text, (char)(*at == '.' ? '/' : *at));
@@ -123,23 +133,29 @@ static struct error *locate(struct locator *locator, struct change *change)
     struct error *error = locate_in_class(locator, class_file, change);
     if (!error || error_is_no_memory(error))
         return error;
-    warn_user(locator->class_path.warnings, "%s; its findings get no source lines", error_message(error));
+    warn_user(locator->class_path.warnings, "%s; its findings get no source lines",
+              error_message(error));
     error_destroy(error);
     change->source = (struct source_place){0};
     TRY_ALLOCATE(name_table_add(&locator->refused, NULL, class_file, strlen(class_file)));
     return NULL;
 }
 
-struct error *locate_changes(struct diff *diff, const struct search_paths *paths, const struct warnings *warnings)
+struct error *locate_changes(struct diff *diff, const struct search_paths *paths,
+                             const struct warnings *warnings)
 {
-    static const char *usual_folders = "src/main/java:src/test/java:src/main/kotlin:src/main/scala:src:.";
-    static const char *usual_classes = "target/classes:target/test-classes:build/classes/java/main:build/classes/java/test";
-    CLEANUP(locator_deinit) struct locator locator = {.arena = &diff->arena, .class_path.warnings = warnings};
+    static const char *usual_folders =
+        "src/main/java:src/test/java:src/main/kotlin:src/main/scala:src:.";
+    static const char *usual_classes =
+        "target/classes:target/test-classes:build/classes/java/main:build/classes/java/test";
+    CLEANUP(locator_deinit)
+    struct locator locator = {.arena = &diff->arena, .class_path.warnings = warnings};
     CLEANUP(vector_release) path_list classes = {0};
     bool classes_given = paths->classes.length, sources_given = paths->sources.length;
     if (diff->new_profile->header.family != FAMILY_JVM || !diff->changes.length)
         return NULL;
-    TRY(split_paths(locator.arena, classes_given ? paths->classes : diff->new_profile->header.class_path,
+    TRY(split_paths(locator.arena,
+                    classes_given ? paths->classes : diff->new_profile->header.class_path,
                     classes_given ? NULL : paths->base, &classes));
     TRY(split_paths(locator.arena, sources_given ? paths->sources : (name_list){&usual_folders, 1},
                     sources_given ? NULL : paths->base, &locator.source_folders));

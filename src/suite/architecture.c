@@ -10,8 +10,9 @@
 const char *architecture_name(const char *name)
 {
     static const char *const aliases[][2] = {
-        {"x86_64", "amd64"}, {"x86-64", "amd64"}, {"x64", "amd64"},    {"i[3-6]86", "x86"}, {"aarch64", "arm64"},
-        {"armhf", "arm"},    {"armel", "arm"},    {"armv[4-7]*", "arm"}, {"armv8[lb]", "arm"}};
+        {"x86_64", "amd64"}, {"x86-64", "amd64"},   {"x64", "amd64"},
+        {"i[3-6]86", "x86"}, {"aarch64", "arm64"},  {"armhf", "arm"},
+        {"armel", "arm"},    {"armv[4-7]*", "arm"}, {"armv8[lb]", "arm"}};
     for (size_t i = 0; i < LENGTH_OF(aliases); i++) {
         if (fnmatch(aliases[i][0], name, 0) == 0)
             return aliases[i][1];
@@ -31,7 +32,9 @@ const char *architecture_of_host(void)
 
 bool architecture_is_known(const char *name)
 {
-    static const char *const known[] = {"amd64", "arm64", "arm", "x86", "ppc64", "ppc64le", "ppc64el", "s390x", "riscv64", "loongarch64", NULL};
+    static const char *const known[] = {"amd64",   "arm64",       "arm",     "x86",
+                                        "ppc64",   "ppc64le",     "ppc64el", "s390x",
+                                        "riscv64", "loongarch64", NULL};
     return slice_find_word(slice_of(name), known) >= 0;
 }
 
@@ -40,10 +43,13 @@ struct error *architecture_check(const char *name)
     return *name && !strchr(name, '/') ? NULL : error_new("'%s' cannot name an architecture", name);
 }
 
-struct error *baseline_find(struct arena *arena, const char *stem, const char *architecture, struct baseline_files *files)
+struct error *baseline_find(struct arena *arena, const char *stem, const char *architecture,
+                            struct baseline_files *files)
 {
     TRY_ALLOCATE((files->own = arena_format(arena, "%s.%s.baseline", stem, architecture)) &&
                  (files->shared = arena_format(arena, "%s.baseline", stem)));
-    files->used = path_is_file(files->own) ? files->own : path_is_file(files->shared) ? files->shared : NULL;
+    files->used = path_is_file(files->own)      ? files->own
+                  : path_is_file(files->shared) ? files->shared
+                                                : NULL;
     return NULL;
 }

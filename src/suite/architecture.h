@@ -21,5 +21,5 @@ struct baseline_files {
     const char *used;         /* the first of those that exists, or NULL */
 };
 
-MUST_CHECK struct error *baseline_find(struct arena *arena, const char *stem, const char *architecture,
-                                       struct baseline_files *files);
+MUST_CHECK struct error *baseline_find(struct arena *arena, const char *stem,
+                                       const char *architecture, struct baseline_files *files);

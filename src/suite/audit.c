@@ -20,7 +20,8 @@ static void audit_deinit(struct audit *audit)
     arena_deinit(&audit->arena);
 }
 
-/* Any name can be an architecture's, but an unfamiliar one is more likely a variant that was removed. */
+/* Any name can be an architecture's, but an unfamiliar one is more likely a variant that was
+ * removed. */
 static bool is_architecture(const struct audit *audit, const char *name)
 {
     if (!strcmp(name, audit->architecture) || names_contain(audit->suite->architectures, name))
@@ -35,19 +36,21 @@ static const struct test *find_user(const struct audit *audit, const char *stem,
         if (!take_prefix(&rest, test->name))
             continue;
         *is_own = !slice_is_empty(rest);
-        if (!*is_own || (take_prefix(&rest, ".") && is_architecture(audit, rest.start) && !test_skips(test, rest.start)))
+        if (!*is_own || (take_prefix(&rest, ".") && is_architecture(audit, rest.start) &&
+                         !test_skips(test, rest.start)))
             return test;
     }
     return NULL;
 }
 
-static struct error *check_against_shared(struct audit *audit, const struct test *test, const struct profile *own,
-                                          const char *path)
+static struct error *check_against_shared(struct audit *audit, const struct test *test,
+                                          const struct profile *own, const char *path)
 {
     CLEANUP(profile_deinit) struct profile shared = {0};
     CLEANUP(policy_deinit) struct policy policy = {0};
     CLEANUP(diff_deinit) struct diff diff = {0};
-    const char *shared_path = arena_format(&audit->arena, "%s/%s.baseline", audit->suite->baselines, test->name);
+    const char *shared_path =
+        arena_format(&audit->arena, "%s/%s.baseline", audit->suite->baselines, test->name);
     TRY_ALLOCATE(shared_path);
     TRY(test_policy(audit->suite, test, &policy));
     struct diff_options options = {shared_path, path, &policy, FAIL_ON_DEFAULT, false};
@@ -57,7 +60,8 @@ static struct error *check_against_shared(struct audit *audit, const struct test
         return error;
     bool repeats = !error && !diff.failed;
     error_destroy(error);
-    return repeats ? error_new("%s: redundant: it only repeats %s; remove it", path, shared_path) : NULL;
+    return repeats ? error_new("%s: redundant: it only repeats %s; remove it", path, shared_path)
+                   : NULL;
 }
 
 /* What is wrong with the file comes back as an error. */
@@ -77,7 +81,8 @@ static struct error *check_file(struct audit *audit, const char *path)
     return is_own ? check_against_shared(audit, test, &profile, path) : NULL;
 }
 
-struct error *audit_baselines(const struct suite *suite, const char *architecture, struct buffer *out, size_t *problems)
+struct error *audit_baselines(const struct suite *suite, const char *architecture,
+                              struct buffer *out, size_t *problems)
 {
     CLEANUP(audit_deinit) struct audit audit = {suite, architecture, {0}};
     CLEANUP(merge_inputs_deinit) struct merge_inputs all = {0};

@@ -62,8 +62,8 @@ void put_result_tap(struct buffer *out, struct test_result *result, size_t numbe
     put_format(out, "%sok %zu - ", result->status >= TEST_FAIL ? "not " : "", number);
     put_escaped_with(out, result->test->name, "#");
     if (result->summary.length)
-        put_format(out, "%s# %s%s", result->status == TEST_SKIP ? " " : "\n", result->status == TEST_SKIP ? "SKIP " : "",
-                   buffer_string(&result->summary));
+        put_format(out, "%s# %s%s", result->status == TEST_SKIP ? " " : "\n",
+                   result->status == TEST_SKIP ? "SKIP " : "", buffer_string(&result->summary));
     put_char(out, '\n');
     put_prefixed(out, "# ", &result->diff);
     put_prefixed(out, "# ", &result->details);
@@ -79,7 +79,8 @@ static size_t count_with(result_list results, enum test_status status)
 
 static void put_counts(struct buffer *out, result_list results)
 {
-    put_format(out, "%zu passed, %zu failed", count_with(results, TEST_PASS), count_with(results, TEST_FAIL));
+    put_format(out, "%zu passed, %zu failed", count_with(results, TEST_PASS),
+               count_with(results, TEST_FAIL));
     for (enum test_status status = TEST_SKIP; status < TEST_STATUS_COUNT; status++) {
         if (status != TEST_FAIL && count_with(results, status))
             put_format(out, ", %zu %s", count_with(results, status), statuses[status].word);
@@ -96,7 +97,8 @@ void put_results_totals(struct buffer *out, result_list results, const char *arc
 
 static void put_junit_case(struct buffer *out, struct test_result *result, const char *architecture)
 {
-    static const char *const elements[TEST_STATUS_COUNT] = {NULL, "skipped", NULL, "failure", "error"};
+    static const char *const elements[TEST_STATUS_COUNT] = {NULL, "skipped", NULL, "failure",
+                                                            "error"};
     const char *element = elements[result->status];
     put_string(out, "  <testcase classname=\"proftest.");
     put_markup(out, architecture);
@@ -119,10 +121,12 @@ void put_results_junit(struct buffer *out, result_list results, const char *arch
     double seconds = 0;
     FOR_EACH (result, results)
         seconds += result->seconds;
-    put_format(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"proftest\" "
-               "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
-               results.length, count_with(results, TEST_FAIL), count_with(results, TEST_ERROR),
-               count_with(results, TEST_SKIP), seconds);
+    put_format(
+        out,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"proftest\" "
+        "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
+        results.length, count_with(results, TEST_FAIL), count_with(results, TEST_ERROR),
+        count_with(results, TEST_SKIP), seconds);
     FOR_EACH (result, results)
         put_junit_case(out, result, architecture);
     put_string(out, "</testsuite>\n</testsuites>\n");
@@ -130,8 +134,8 @@ void put_results_junit(struct buffer *out, result_list results, const char *arch
 
 static void put_html_test(struct buffer *out, struct test_result *result)
 {
-    put_format(out, "<section><h2><span class=\"%s\">%s</span> ", statuses[result->status].css_class,
-               statuses[result->status].label);
+    put_format(out, "<section><h2><span class=\"%s\">%s</span> ",
+               statuses[result->status].css_class, statuses[result->status].label);
     page_put_name(out, result->test->name);
     put_string(out, " <span class=\"dim\">");
     put_markup(out, buffer_string(&result->summary));

@@ -68,7 +68,8 @@ static void stop(struct job *job)
     job->deadline = seconds_now() + GRACE_SECONDS;
 }
 
-/* Reaps the tests that have ended and stops those that are late. Returns how long nothing needs doing. */
+/* Reaps the tests that have ended and stops those that are late. Returns how long nothing needs
+ * doing. */
 static double tend(struct runner *runner)
 {
     double wait = GRACE_SECONDS;
@@ -78,7 +79,8 @@ static double tend(struct runner *runner)
         if (!job->group)
             continue;
         /* The leader is reaped last, so that the group's id cannot have gone to another. */
-        if (waitid(P_PID, (id_t)job->group, &leader, WEXITED | WNOHANG | WNOWAIT) != 0 || leader.si_pid) {
+        if (waitid(P_PID, (id_t)job->group, &leader, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+            leader.si_pid) {
             kill(-job->group, SIGKILL);
             waitpid(job->group, &job->status, 0);
             while (waitpid(-job->group, NULL, 0) > 0)
@@ -115,7 +117,8 @@ static void runner_deinit(struct runner *runner)
     signals_release(&runner->signals);
 }
 
-static struct error *quote_output(struct runner *runner, const struct job *job, struct test_result *result)
+static struct error *quote_output(struct runner *runner, const struct job *job,
+                                  struct test_result *result)
 {
     enum { MOST_LINES = 30, LONGEST_LINE = 500 };
     CLEANUP(input_deinit) struct input output = {0};
@@ -133,13 +136,16 @@ static struct error *quote_output(struct runner *runner, const struct job *job, 
         if (slice_starts_with(line, "Picked up JAVA_TOOL_OPTIONS"))
             continue;
         put_string(&result->details, "| ");
-        put_escaped_lines(&result->details, (struct slice){line.start, line.start + MIN_OF(slice_length(line), LONGEST_LINE)});
+        put_escaped_lines(
+            &result->details,
+            (struct slice){line.start, line.start + MIN_OF(slice_length(line), LONGEST_LINE)});
         put_char(&result->details, '\n');
     }
     return NULL;
 }
 
-static struct error *relay_messages(struct runner *runner, const struct job *job, struct test_result *result)
+static struct error *relay_messages(struct runner *runner, const struct job *job,
+                                    struct test_result *result)
 {
     CLEANUP(input_deinit) struct input messages = {0};
     const char *path = path_join(&runner->arena, job->folder, WORKER_MESSAGES);
@@ -147,7 +153,8 @@ static struct error *relay_messages(struct runner *runner, const struct job *job
     if (!path_is_file(path))
         return NULL;
     TRY(input_open(&messages, path));
-    for (const char *message = messages.text.start; message < messages.text.end; message += strlen(message) + 1)
+    for (const char *message = messages.text.start; message < messages.text.end;
+         message += strlen(message) + 1)
         test_result_say(result, "proftest: %s", message);
     return NULL;
 }
@@ -200,14 +207,17 @@ static struct error *run_until_signal(struct runner *runner, int *interruption)
     return NULL;
 }
 
-struct error *suite_run(const struct suite *suite, const struct run_options *options, result_list results)
+struct error *suite_run(const struct suite *suite, const struct run_options *options,
+                        result_list results)
 {
     int interruption = 0;
     {
-        CLEANUP(runner_deinit) struct runner runner = {.suite = suite, .options = options, .results = results};
+        CLEANUP(runner_deinit)
+        struct runner runner = {.suite = suite, .options = options, .results = results};
         signals_hold(&runner.signals);
         prctl(PR_SET_CHILD_SUBREAPER, 1); /* so that a test's whole group can be waited for */
-        TRY_ALLOCATE(runner.jobs.items = arena_allocate(&runner.arena, results.length, sizeof *runner.jobs.items));
+        TRY_ALLOCATE(runner.jobs.items =
+                         arena_allocate(&runner.arena, results.length, sizeof *runner.jobs.items));
         runner.jobs.length = results.length;
         TRY(folder_create_temporary(&runner.arena, &runner.folder));
         TRY(run_until_signal(&runner, &interruption));

@@ -5,7 +5,7 @@
 
 struct run_options {
     const char *architecture;
-    const char *suite_path; /* for the command that blesses; NULL if it is the default */
+    const char *suite_path;  /* for the command that blesses; NULL if it is the default */
     bool names_architecture; /* that command needs --arch */
     bool bless, wants_html;
     unsigned jobs;
@@ -19,4 +19,5 @@ struct run_options {
 };
 
 /* `results` has a zeroed item for each test. Ctrl-C ends the tests, cleans up, and then ends us. */
-MUST_CHECK struct error *suite_run(const struct suite *suite, const struct run_options *options, result_list results);
+MUST_CHECK struct error *suite_run(const struct suite *suite, const struct run_options *options,
+                                   result_list results);

@@ -6,14 +6,33 @@
 #include "suite/architecture.h"
 
 enum {
-    NAME, RECORD, RUN, PROFILE, RUNS, TIERED, ALL_JVMS, INCLUDE, EXCLUDE, ENV, CWD, SKIP, TIMEOUT, FAIL_ON,
-    POLICY, CLASSPATH, SOURCE_PATH, ARGS, VARIANTS
+    NAME,
+    RECORD,
+    RUN,
+    PROFILE,
+    RUNS,
+    TIERED,
+    ALL_JVMS,
+    INCLUDE,
+    EXCLUDE,
+    ENV,
+    CWD,
+    SKIP,
+    TIMEOUT,
+    FAIL_ON,
+    POLICY,
+    CLASSPATH,
+    SOURCE_PATH,
+    ARGS,
+    VARIANTS
 };
 
 enum { ACTION_KEYS = 1 << RECORD | 1 << RUN | 1 << PROFILE };
 
-static const char *const test_keys[] = {"name", "record", "run", "profile", "runs", "tiered", "all_jvms", "include",
-    "exclude", "env", "cwd", "skip", "timeout", "fail_on", "policy", "classpath", "source_path", "args", "variants", NULL};
+static const char *const test_keys[] = {"name",      "record",      "run",     "profile",  "runs",
+                                        "tiered",    "all_jvms",    "include", "exclude",  "env",
+                                        "cwd",       "skip",        "timeout", "fail_on",  "policy",
+                                        "classpath", "source_path", "args",    "variants", NULL};
 
 /* A test or a variant as the file has it. */
 struct entry {
@@ -85,9 +104,11 @@ static struct error *read_environment(struct reader *reader, name_list *environm
         struct name_entry *entry = name_table_add(&seen, NULL, name, strlen(name));
         TRY_ALLOCATE(entry);
         if (entry->number++ || !*name || strchr(name, '='))
-            return here(reader, error_new("'%s' is a duplicate key, or cannot name a variable", name));
+            return here(reader,
+                        error_new("'%s' is a duplicate key, or cannot name a variable", name));
         TRY(document_string(reader->document, arena, &value));
-        TRY_ALLOCATE((value = arena_format(arena, "%s=%s", name, value)) && VECTOR_PUSH(&settings, value));
+        TRY_ALLOCATE((value = arena_format(arena, "%s=%s", name, value)) &&
+                     VECTOR_PUSH(&settings, value));
     }
     TRY_ALLOCATE(ARENA_COPY_LIST(arena, environment, settings));
     return document_status(reader->document);
@@ -127,7 +148,8 @@ static struct error *read_fail_on(struct reader *reader, unsigned *mask)
 static struct error *read_command(struct reader *reader, name_list *words)
 {
     if (document_peek(reader->document) == NODE_SCALAR)
-        return here(reader, error_new("a command is a list of words, such as [java, -cp, classes, Main]"));
+        return here(reader,
+                    error_new("a command is a list of words, such as [java, -cp, classes, Main]"));
     return document_strings(reader->document, &reader->suite->arena, words);
 }
 
@@ -143,16 +165,20 @@ static struct error *read_entry_key(struct reader *reader, int key, struct entry
     case RUN:
     case PROFILE:
         test->action = (enum test_action)(key - RECORD);
-        return key == PROFILE ? read_paths(reader, &test->words) : read_command(reader, &test->words);
+        return key == PROFILE ? read_paths(reader, &test->words)
+                              : read_command(reader, &test->words);
     case RUNS:
         TRY(document_count(document, &test->runs));
-        return test->runs && test->runs <= UINT16_MAX ? NULL : here(reader, error_new("'runs' is from 1 to 65535"));
+        return test->runs && test->runs <= UINT16_MAX
+                   ? NULL
+                   : here(reader, error_new("'runs' is from 1 to 65535"));
     case TIERED:
     case ALL_JVMS:
         return document_bool(document, key == TIERED ? &test->tiered : &test->all_jvms);
     case INCLUDE:
     case EXCLUDE:
-        return document_strings(document, arena, key == INCLUDE ? &test->selection.include : &test->selection.exclude);
+        return document_strings(
+            document, arena, key == INCLUDE ? &test->selection.include : &test->selection.exclude);
     case ENV:
         return read_environment(reader, &test->environment);
     case CWD:
@@ -161,7 +187,9 @@ static struct error *read_entry_key(struct reader *reader, int key, struct entry
         return read_architectures(reader, &test->skip);
     case TIMEOUT:
         TRY(document_real(document, &test->timeout));
-        return test->timeout > 0 ? NULL : here(reader, error_new("'timeout' is a number of seconds above 0"));
+        return test->timeout > 0
+                   ? NULL
+                   : here(reader, error_new("'timeout' is a number of seconds above 0"));
     case FAIL_ON:
         return read_fail_on(reader, &test->fail_on);
     case POLICY:
@@ -206,15 +234,21 @@ static struct error *add_test(struct reader *reader, const struct entry *entry)
     struct test test = entry->test;
     const char *suffix = strrchr(test.name, '.');
     if (!*test.name || *test.name == '.' || strchr(test.name, '/'))
-        return error_new("'%s' cannot name a test, since it cannot name a baseline file", test.name);
+        return error_new("'%s' cannot name a test, since it cannot name a baseline file",
+                         test.name);
     if (suffix && architecture_is_known(suffix + 1))
         return error_new("the baseline of '%s' would be taken for an architecture's", test.name);
     if (__builtin_popcountll(entry->mapping.seen & ACTION_KEYS) > 1 || !test.words.length)
-        return error_new("the test '%s' needs just one of 'record', 'run' and 'profile', which must not be empty", test.name);
-    if (test.words.length + entry->arguments.length > MOST_WORDS || test.environment.length + test.skip.length > MOST_WORDS)
-        return error_new("the test '%s' is past the limit of %d words in a list", test.name, MOST_WORDS);
+        return error_new("the test '%s' needs just one of 'record', 'run' and 'profile', which "
+                         "must not be empty",
+                         test.name);
+    if (test.words.length + entry->arguments.length > MOST_WORDS ||
+        test.environment.length + test.skip.length > MOST_WORDS)
+        return error_new("the test '%s' is past the limit of %d words in a list", test.name,
+                         MOST_WORDS);
     struct name_entry *known = name_table_add(&reader->names, NULL, test.name, strlen(test.name));
-    TRY_ALLOCATE(known && concatenate(&reader->suite->arena, test.words, entry->arguments, &test.words));
+    TRY_ALLOCATE(known &&
+                 concatenate(&reader->suite->arena, test.words, entry->arguments, &test.words));
     if (known->number++)
         return error_new("the test name '%s' is a duplicate", test.name);
     TRY_ALLOCATE(VECTOR_PUSH(&reader->suite->tests, test));
@@ -226,7 +260,8 @@ static struct error *add_test(struct reader *reader, const struct entry *entry)
     test->member = base->member
 
 /* A variant adds to the test's arguments, environment, skips and policy, and replaces the rest. */
-static struct error *add_variant(struct reader *reader, const struct test *base, struct entry *variant)
+static struct error *add_variant(struct reader *reader, const struct test *base,
+                                 struct entry *variant)
 {
     struct arena *arena = &reader->suite->arena;
     struct test *test = &variant->test;
@@ -264,7 +299,8 @@ static struct error *read_test(struct reader *reader)
     TRY(document_locate(reader->document, entry.mapping.place, add_test(reader, &entry)));
     const struct test base = suite->tests.items[suite->tests.length - 1];
     FOR_EACH (variant, reader->variants)
-        TRY(document_locate(reader->document, variant->mapping.place, add_variant(reader, &base, variant)));
+        TRY(document_locate(reader->document, variant->mapping.place,
+                            add_variant(reader, &base, variant)));
     return NULL;
 }
 
@@ -291,7 +327,9 @@ struct error *suite_read(struct suite *suite, const struct input *input, const c
     }
     TRY(document_require(reader.document, &mapping, 1 << TESTS));
     TRY(document_finish(reader.document));
-    return suite->tests.length ? NULL : document_error(reader.document, mapping.place, "the suite has no tests");
+    return suite->tests.length
+               ? NULL
+               : document_error(reader.document, mapping.place, "the suite has no tests");
 }
 
 struct error *suite_load(struct suite *suite, const char *path)

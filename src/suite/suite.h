@@ -35,7 +35,8 @@ struct suite {
 
 void suite_deinit(struct suite *suite);
 MUST_CHECK struct error *suite_load(struct suite *suite, const char *path);
-MUST_CHECK struct error *suite_read(struct suite *suite, const struct input *input, const char *folder);
+MUST_CHECK struct error *suite_read(struct suite *suite, const struct input *input,
+                                    const char *folder);
 
 /* Keeps the tests that one of the names or globs matches. An error if one matches nothing. */
 MUST_CHECK struct error *suite_select(struct suite *suite, name_list names);

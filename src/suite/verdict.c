@@ -88,13 +88,14 @@ static struct error *is_sole_reader(struct verdict *verdict, bool *sole)
     FOR_EACH (other, all) {
         struct baseline_files files;
         TRY(baseline_find(&verdict->arena, verdict->stem, *other, &files));
-        *sole &= !strcmp(*other, verdict->options->architecture) || test_skips(verdict->result->test, *other) ||
-                 files.used == files.own;
+        *sole &= !strcmp(*other, verdict->options->architecture) ||
+                 test_skips(verdict->result->test, *other) || files.used == files.own;
     }
     return NULL;
 }
 
-static void summarise(struct test_result *result, enum test_status status, const char *words, const char *path)
+static void summarise(struct test_result *result, enum test_status status, const char *words,
+                      const char *path)
 {
     result->status = status;
     result->summary.length = 0;
@@ -113,12 +114,14 @@ static struct error *bless(struct verdict *verdict)
         if (fits(&verdict->shared)) {
             if (unlink(files->own) != 0 && errno != ENOENT)
                 return error_system("%s: cannot remove", files->own);
-            summarise(verdict->result, TEST_BLESSED, "the shared baseline fits again, so removed ", files->own);
+            summarise(verdict->result, TEST_BLESSED, "the shared baseline fits again, so removed ",
+                      files->own);
             return NULL;
         }
     }
     TRY(is_sole_reader(verdict, &sole));
-    const char *target = !files->used || (files->used == files->shared && sole) ? files->shared : files->own;
+    const char *target =
+        !files->used || (files->used == files->shared && sole) ? files->shared : files->own;
     bool has_diff = files->used && !verdict->used.mismatch;
     if (has_diff)
         TRY(bless_profile(&verdict->used.diff, &blessed));
@@ -129,7 +132,8 @@ static struct error *bless(struct verdict *verdict)
     return NULL;
 }
 
-static void put_bless_command(struct buffer *out, const struct run_options *options, const char *name)
+static void put_bless_command(struct buffer *out, const struct run_options *options,
+                              const char *name)
 {
     put_string(out, "to accept this run: proftest");
     if (options->suite_path) {
@@ -149,7 +153,8 @@ static struct error *describe_diff(struct verdict *verdict)
 {
     struct test_result *result = verdict->result;
     struct diff *diff = &verdict->used.diff;
-    struct search_paths paths = {result->test->class_path, result->test->source_path, result->test->folder};
+    struct search_paths paths = {result->test->class_path, result->test->source_path,
+                                 result->test->folder};
     TRY(locate_changes(diff, &paths, &verdict->warnings));
     if (diff->failed || diff->changes.length || diff->remarks.length) {
         TRY(report_text(&result->diff, diff, false));
@@ -165,8 +170,10 @@ static struct error *judge(struct verdict *verdict, const char *profile_path)
     TRY(test_policy(verdict->suite, result->test, &verdict->policy));
     TRY(load_file(profile_path, &verdict->warnings, &verdict->run));
     selection_apply(&verdict->options->selection, &verdict->run);
-    TRY_ALLOCATE(verdict->stem = path_join(&verdict->arena, verdict->suite->baselines, result->test->name));
-    TRY(baseline_find(&verdict->arena, verdict->stem, verdict->options->architecture, &verdict->files));
+    TRY_ALLOCATE(verdict->stem =
+                     path_join(&verdict->arena, verdict->suite->baselines, result->test->name));
+    TRY(baseline_find(&verdict->arena, verdict->stem, verdict->options->architecture,
+                      &verdict->files));
     if (files->used) {
         TRY(compare_with(verdict, files->used, &verdict->used));
         if (verdict->used.mismatch)
@@ -184,11 +191,12 @@ static struct error *judge(struct verdict *verdict, const char *profile_path)
     return NULL;
 }
 
-struct error *judge_test(const struct suite *suite, const struct run_options *options, const char *profile_path,
-                         struct test_result *result)
+struct error *judge_test(const struct suite *suite, const struct run_options *options,
+                         const char *profile_path, struct test_result *result)
 {
     CLEANUP(verdict_deinit)
-    struct verdict verdict = {.suite = suite, .options = options, .result = result, .warnings = {keep_warning, result}};
+    struct verdict verdict = {
+        .suite = suite, .options = options, .result = result, .warnings = {keep_warning, result}};
     struct error *error = judge(&verdict, profile_path);
     if (!error || error_is_no_memory(error))
         return error;

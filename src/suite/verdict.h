@@ -8,4 +8,5 @@ MUST_CHECK struct error *judge_test(const struct suite *suite, const struct run_
                                     const char *profile_path, struct test_result *result);
 
 /* Adds the suite's policy, and then the test's own, to `policy`. */
-MUST_CHECK struct error *test_policy(const struct suite *suite, const struct test *test, struct policy *policy);
+MUST_CHECK struct error *test_policy(const struct suite *suite, const struct test *test,
+                                     struct policy *policy);

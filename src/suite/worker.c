@@ -46,7 +46,8 @@ static struct error *redirect(int descriptor, const char *path, int flags)
     return NULL;
 }
 
-/* The command's temporary files go to the folder too, so that they are removed even if it is killed. */
+/* The command's temporary files go to the folder too, so that they are removed even if it is
+ * killed. */
 static struct error *prepare(struct worker *worker)
 {
     const char *output = path_join(&worker->arena, worker->folder, WORKER_OUTPUT);
@@ -71,7 +72,8 @@ static struct error *run_command(struct worker *worker)
     for (uint64_t run = 0; run < worker->test->runs; run++) {
         CLEANUP(input_deinit) struct input printed = {0};
         CLEANUP(profile_deinit) struct profile profile = {0};
-        struct process process = {.arguments = worker->test->words, .output = path_join(&worker->arena, worker->folder, "stdout")};
+        struct process process = {.arguments = worker->test->words,
+                                  .output = path_join(&worker->arena, worker->folder, "stdout")};
         TRY_ALLOCATE(process.output);
         TRY(process_run(&process, &signals));
         TRY(process.interrupted ? error_new("interrupted") : process_check(&process));
@@ -79,7 +81,8 @@ static struct error *run_command(struct worker *worker)
         printed.name = "<standard output>";
         TRY(load_input(&printed, &worker->warnings, &profile));
         if (run)
-            TRY(profile_check_compatible(&worker->profile.header, "the first run", &profile.header, printed.name, "merge"));
+            TRY(profile_check_compatible(&worker->profile.header, "the first run", &profile.header,
+                                         printed.name, "merge"));
         TRY(combine_append(&worker->profile, &profile));
     }
     return worker->test->runs > 1 ? combine_equal_records(&worker->profile, &notes) : NULL;
@@ -90,15 +93,18 @@ static struct error *merge_profiles(struct worker *worker)
     CLEANUP(merge_inputs_deinit) struct merge_inputs inputs = {0};
     FOR_EACH (path, worker->test->words)
         TRY(merge_inputs_add(&inputs, *path, 1));
-    return merge_files(inputs.files.items, inputs.files.length, &(struct merge_options){.warnings = &worker->warnings},
-                       &worker->profile);
+    return merge_files(inputs.files.items, inputs.files.length,
+                       &(struct merge_options){.warnings = &worker->warnings}, &worker->profile);
 }
 
 static struct error *get_profile(struct worker *worker)
 {
     const struct test *test = worker->test;
-    struct record_options options = {.command = test->words, .runs = test->runs, .tiered = test->tiered,
-                                     .all_jvms = test->all_jvms, .selection = test->selection,
+    struct record_options options = {.command = test->words,
+                                     .runs = test->runs,
+                                     .tiered = test->tiered,
+                                     .all_jvms = test->all_jvms,
+                                     .selection = test->selection,
                                      .warnings = &worker->warnings};
     TRY(prepare(worker));
     TRY(test->action == ACTION_RECORD ? record_command(&options, &worker->profile)
@@ -106,11 +112,15 @@ static struct error *get_profile(struct worker *worker)
                                       : merge_profiles(worker));
     selection_apply(&test->selection, &worker->profile);
     if (profile_has_data(&worker->profile))
-        return profile_check_compatible(&worker->profile.header, test->name, &worker->profile.header, test->name, "test");
-    return error_new("the run's profile is empty%s", selection_is_everything(&test->selection) ? "" : " after 'include' and 'exclude'");
+        return profile_check_compatible(&worker->profile.header, test->name,
+                                        &worker->profile.header, test->name, "test");
+    return error_new("the run's profile is empty%s", selection_is_everything(&test->selection)
+                                                         ? ""
+                                                         : " after 'include' and 'exclude'");
 }
 
-static struct error *leave_file(struct worker *worker, const char *name, const struct buffer *contents)
+static struct error *leave_file(struct worker *worker, const char *name,
+                                const struct buffer *contents)
 {
     const char *path = path_join(&worker->arena, worker->folder, name);
     TRY_ALLOCATE(path);

@@ -6,11 +6,13 @@ enum { MOST_BCI = 65535 };
 
 static struct slice without_fast(struct slice name)
 {
-    static const char *const rewrites[][2] = {
-        {"access_0", "aload_0"},         {"load_0", "aload_0"},
-        {"load2", "iload"},              {"caload", "iload"},
-        {"inearswitch", "lookupswitch"}, {"inaryswitch", "lookupswitch"},
-        {"nvokevfinal", "invokevirtual"}};
+    static const char *const rewrites[][2] = {{"access_0", "aload_0"},
+                                              {"load_0", "aload_0"},
+                                              {"load2", "iload"},
+                                              {"caload", "iload"},
+                                              {"inearswitch", "lookupswitch"},
+                                              {"inaryswitch", "lookupswitch"},
+                                              {"nvokevfinal", "invokevirtual"}};
     struct slice untyped = {name.start + !slice_is_empty(name), name.end};
     if (slice_starts_with(untyped, "getfield") || slice_starts_with(untyped, "putfield") ||
         slice_starts_with(untyped, "ldc"))
@@ -51,7 +53,8 @@ bool bytecode_parse(struct slice line, struct bytecode *code)
     line.start = name.end;
     if (slice_is_empty(name) || (!slice_is_empty(line) && !take_prefix(&line, " ")))
         return false;
-    *code = (struct bytecode){.bci = (int32_t)bci, .opcode = original_opcode(name), .operands = line};
+    *code =
+        (struct bytecode){.bci = (int32_t)bci, .opcode = original_opcode(name), .operands = line};
     if (slice_starts_with(code->opcode, "ldc")) {
         take_prefix(&line, "-");
         code->is_constant = true;
@@ -82,7 +85,7 @@ uint32_t bytecode_length(const struct bytecode *code)
     static const struct {
         const char *opcode;
         uint32_t length;
-    } lengths[] = {{"ldc", 2}, {"ldc_w", 3}, {"ldc2_w", 3}, {"goto", 3},  {"goto_w", 5},
+    } lengths[] = {{"ldc", 2}, {"ldc_w", 3}, {"ldc2_w", 3}, {"goto", 3}, {"goto_w", 5},
                    {"ret", 2}, {"ret_w", 4}, {"jsr", 3},    {"jsr_w", 5}};
     for (size_t i = 0; i < LENGTH_OF(lengths); i++) {
         if (slice_equals(code->opcode, lengths[i].opcode))

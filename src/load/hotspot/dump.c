@@ -48,7 +48,7 @@ static void dump_deinit(struct dump *dump)
 struct method {
     struct profiling_info info;
     const char *lambda_key;
-    struct bytecode code; /* the last one; its bci is -1 before the first */
+    struct bytecode code;      /* the last one; its bci is -1 before the first */
     struct record_head record; /* the last one that has a place in the layout */
     struct buffer *identity;
 
@@ -123,8 +123,9 @@ static struct error *skip_string(struct dump *dump, struct method *method)
     for (struct slice unread = dump->rest, line; dump_next_line(dump, &line); unread = dump->rest) {
         struct bytecode code;
         struct record_head head;
-        if (record_parse_head(line, &head) ? head.bci == method->code.bci && head.kind == RECORD_BITS
-                                           : bytecode_parse(line, &code) && code.bci == next) {
+        if (record_parse_head(line, &head)
+                ? head.bci == method->code.bci && head.kind == RECORD_BITS
+                : bytecode_parse(line, &code) && code.bci == next) {
             dump->rest = unread;
             method->after_string.bci = next;
             method->after_string.sites = dump->builder.sites.length;
@@ -145,7 +146,8 @@ static struct error *add_bytecode(struct dump *dump, struct method *method,
         if (code->bci != method->after_string.bci)
             return input_error(dump->builder.input, place,
                                "the dump is damaged, or mixed with other output: bytecode %d "
-                               "follows %d", code->bci, method->code.bci);
+                               "follows %d",
+                               code->bci, method->code.bci);
         dump->builder.sites.length = method->after_string.sites;
         method->identity->length = method->after_string.identity;
     }
@@ -180,7 +182,8 @@ static struct error *add_record(struct dump *dump, struct method *method,
         return NULL;
     struct builder *builder = &dump->builder;
     if (head->bci != method->code.bci || head->bci < 0 ||
-        (builder->sites.length && builder->sites.items[builder->sites.length - 1].index >= head->bci))
+        (builder->sites.length &&
+         builder->sites.items[builder->sites.length - 1].index >= head->bci))
         return input_error(builder->input, place,
                            "the dump is damaged: the record for bci %d is not under its bytecode",
                            head->bci);
@@ -283,7 +286,8 @@ static struct error *read_log_header(struct builder *builder, const struct jvm_l
     jvm_log_put_text(&plain, log->class_path);
     put_char(&plain, ':');
     TRY(buffer_status(&plain));
-    for (struct slice rest = {plain.data, plain.data + plain.length}; take_until(&rest, ":", &value);) {
+    for (struct slice rest = {plain.data, plain.data + plain.length};
+         take_until(&rest, ":", &value);) {
         const char *entry;
         put_utf8(&builder->name, value);
         TRY(builder_take_name(builder, log->class_path.start, &entry));
@@ -310,7 +314,8 @@ static struct error *load(struct input *input, const struct warnings *warnings,
     struct slice rest = input->text;
     do {
         CLEANUP(profile_deinit) struct profile run = {.header = logged.header};
-        CLEANUP(dump_deinit) struct dump dump = {.builder = {.input = input, .profile = &run}, .rest = rest};
+        CLEANUP(dump_deinit)
+        struct dump dump = {.builder = {.input = input, .profile = &run}, .rest = rest};
         TRY(read_methods(&dump));
         TRY(dump_settle(&dump, records_exceptions));
         TRY(combine_append(profile, &run));

@@ -37,7 +37,7 @@ struct error *lambda_note_use(struct dump *dump, struct slice class_name, struct
 
 static bool is_boxing(const char *target)
 {
-    static const char *const boxes[] = {"Integer", "Long", "Short",     "Byte",  "Double",
+    static const char *const boxes[] = {"Integer", "Long",    "Short",     "Byte",  "Double",
                                         "Float",   "Boolean", "Character", "Number"};
     for (size_t i = 0; i < LENGTH_OF(boxes); i++) {
         struct slice rest = slice_of(target);
@@ -77,7 +77,8 @@ struct error *lambda_rename_all(struct dump *dump)
 {
     struct builder *builder = &dump->builder;
     FOR_EACH (use, dump->lambda_uses) {
-        const char *target = name_table_find(&dump->lambda_targets, use->key, strlen(use->key))->pointer;
+        const char *target =
+            name_table_find(&dump->lambda_targets, use->key, strlen(use->key))->pointer;
         if (!target || (!use->row && use->method >= builder->profile->methods.length))
             continue;
         const char **name =

@@ -16,7 +16,8 @@ struct jvm_log jvm_log_read_header(struct slice text)
         header = text;
     return (struct jvm_log){line_after(header, "<release>"), line_after(header, "<args>"),
                             line_after(header, "<command>"),
-                            line_after(header, "\njava.class.path="), line_after(header, "\njava.vm.specification.version=")};
+                            line_after(header, "\njava.class.path="),
+                            line_after(header, "\njava.vm.specification.version=")};
 }
 
 static char take_character(struct slice *text)
@@ -24,7 +25,8 @@ static char take_character(struct slice *text)
     static const struct {
         const char *entity;
         char character;
-    } entities[] = {{"&lt;", '<'}, {"&gt;", '>'}, {"&apos;", '\''}, {"&quot;", '"'}, {"&amp;", '&'}};
+    } entities[] = {
+        {"&lt;", '<'}, {"&gt;", '>'}, {"&apos;", '\''}, {"&quot;", '"'}, {"&amp;", '&'}};
     for (size_t i = 0; *text->start == '&' && i < LENGTH_OF(entities); i++) {
         if (take_prefix(text, entities[i].entity))
             return entities[i].character;

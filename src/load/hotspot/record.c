@@ -9,8 +9,9 @@ static const struct {
     const char *name;
     enum site_kind site_kind;
 } record_kinds[RECORD_OTHER] = {
-    {"BranchData", SITE_BRANCH},    {"JumpData", SITE_BRANCH},       {"MultiBranchData", SITE_SWITCH},
-    {"VirtualCallData", SITE_TYPE}, {"ReceiverTypeData", SITE_TYPE}, {"CounterData", SITE_CALL},
+    {"BranchData", SITE_BRANCH},      {"JumpData", SITE_BRANCH},
+    {"MultiBranchData", SITE_SWITCH}, {"VirtualCallData", SITE_TYPE},
+    {"ReceiverTypeData", SITE_TYPE},  {"CounterData", SITE_CALL},
     {"BitData", SITE_TRAP},
 };
 
@@ -35,8 +36,8 @@ bool record_parse_head(struct slice line, struct record_head *head)
 
 static struct error *damaged(const struct dump *dump, const char *place, const char *expected)
 {
-    return input_error(dump->builder.input, place,
-                       "the dump is damaged or cut off: expected %s", expected);
+    return input_error(dump->builder.input, place, "the dump is damaged or cut off: expected %s",
+                       expected);
 }
 
 /* Consumes "NAME(N)". A counter is 32 bits wide, and some VMs print it signed. */
@@ -121,7 +122,8 @@ static struct error *read_switch(struct dump *dump, struct slice fields,
     return NULL;
 }
 
-/* "'a/B'[]", "{type array int}" or "{type array long}[]". `raw` is the class without the brackets. */
+/* "'a/B'[]", "{type array int}" or "{type array long}[]". `raw` is the class without the brackets.
+ */
 static bool put_row_type(struct buffer *out, struct slice text, struct slice *raw)
 {
     size_t dimensions = 0;

@@ -3,14 +3,16 @@
 
 enum { BRANCH_BYTES = 3, TARGET_UNKNOWN = -5 };
 
-/* The successor index says nothing about which arm is the jump. A target at the next bytecode does. */
+/* The successor index says nothing about which arm is the jump. A target at the next bytecode does.
+ */
 static const struct context_entry *taken_arm(const struct context *context)
 {
     if (context->entries.length != 2)
         return NULL;
     const struct context_entry *arms = context->entries.items;
     int64_t next = (int64_t)context->bci + BRANCH_BYTES;
-    return (arms[0].target == next) == (arms[1].target == next) ? NULL : &arms[arms[0].target == next];
+    return (arms[0].target == next) == (arms[1].target == next) ? NULL
+                                                                : &arms[arms[0].target == next];
 }
 
 static bool fold_branch(context_list group, struct site *site)
@@ -59,10 +61,12 @@ static struct error *fold_rows(struct builder *builder, context_list group, stru
     return builder_take_rows(builder, &site->rows);
 }
 
-static struct error *fold_group(struct builder *builder, context_list group, struct profiling_info *info)
+static struct error *fold_group(struct builder *builder, context_list group,
+                                struct profiling_info *info)
 {
     enum context_kind kind = group.items->kind;
-    struct site site = {.index = group.items->bci, .known = SITE_HAS_COUNT,
+    struct site site = {.index = group.items->bci,
+                        .known = SITE_HAS_COUNT,
                         .kind = kind == CONTEXT_CONDITIONAL ? SITE_SWITCH : SITE_TYPE,
                         .op = kind == CONTEXT_INSTANCEOF ? "instanceof" : NULL};
     FOR_EACH (context, group) {

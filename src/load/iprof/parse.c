@@ -60,8 +60,9 @@ static struct error *read_entry(struct iprof *iprof, int section)
     for (int key; document_next_key(document, &mapping, &key);)
         TRY(key == RECORDS ? read_numbers(iprof, &entry.records)
                            : document_string(document, &iprof->scratch, &entry.context));
-    TRY(document_require(document, &mapping,
-                         section == SECTION_MONITORS ? 0U : 1U << RECORDS | (entry.context ? 0U : 1U << CONTEXT)));
+    TRY(document_require(
+        document, &mapping,
+        section == SECTION_MONITORS ? 0U : 1U << RECORDS | (entry.context ? 0U : 1U << CONTEXT)));
     entry.place = mapping.place;
     TRY_ALLOCATE(VECTOR_PUSH(&iprof->entries, entry));
     return NULL;
@@ -84,7 +85,8 @@ static struct error *read_version(struct document *document)
     if (slice_starts_with(text, "0.") || slice_starts_with(text, "1."))
         return NULL;
     return document_error(document, document_place(document),
-                          ".iprof version %.*s is not supported; 0.2.0 to 1.x are", SLICE_ARGUMENTS(text));
+                          ".iprof version %.*s is not supported; 0.2.0 to 1.x are",
+                          SLICE_ARGUMENTS(text));
 }
 
 enum { VERSION = SECTION_MONITORS + 1, TYPES, METHODS };
@@ -93,12 +95,19 @@ static const struct {
     const char *key;
     int meaning;
 } top_keys[] = {
-    {"version", VERSION}, {"types", TYPES}, {"methods", METHODS},
-    {"callCountProfiles", CONTEXT_CALLS}, {"hotnessPoints", CONTEXT_CALLS},
-    {"conditionalProfiles", CONTEXT_CONDITIONAL}, {"conditionalPoints", CONTEXT_CONDITIONAL},
-    {"virtualInvokeProfiles", CONTEXT_RECEIVERS}, {"invokePoints", CONTEXT_RECEIVERS},
-    {"instanceOfProfiles", CONTEXT_INSTANCEOF}, {"instanceofProfiles", CONTEXT_INSTANCEOF},
-    {"monitorProfiles", SECTION_MONITORS}, {"monitorsProfile", SECTION_MONITORS},
+    {"version", VERSION},
+    {"types", TYPES},
+    {"methods", METHODS},
+    {"callCountProfiles", CONTEXT_CALLS},
+    {"hotnessPoints", CONTEXT_CALLS},
+    {"conditionalProfiles", CONTEXT_CONDITIONAL},
+    {"conditionalPoints", CONTEXT_CONDITIONAL},
+    {"virtualInvokeProfiles", CONTEXT_RECEIVERS},
+    {"invokePoints", CONTEXT_RECEIVERS},
+    {"instanceOfProfiles", CONTEXT_INSTANCEOF},
+    {"instanceofProfiles", CONTEXT_INSTANCEOF},
+    {"monitorProfiles", SECTION_MONITORS},
+    {"monitorsProfile", SECTION_MONITORS},
     {"samplingProfiles", CONTEXT_SAMPLES},
 };
 
@@ -109,12 +118,14 @@ static struct error *read_top_key(struct iprof *iprof, const char *key, unsigned
     while (found < LENGTH_OF(top_keys) && strcmp(top_keys[found].key, key) != 0)
         found++;
     if (found == LENGTH_OF(top_keys)) {
-        warn_user(warnings, "%s: the section '%s' is unknown, and is left out", iprof->builder.input->name, key);
+        warn_user(warnings, "%s: the section '%s' is unknown, and is left out",
+                  iprof->builder.input->name, key);
         return document_skip(iprof->document);
     }
     int meaning = top_keys[found].meaning;
     if (*seen & 1U << found)
-        return document_error(iprof->document, document_place(iprof->document), "the key '%s' is a duplicate", key);
+        return document_error(iprof->document, document_place(iprof->document),
+                              "the key '%s' is a duplicate", key);
     *seen |= 1U << found;
     if (meaning == VERSION)
         return read_version(iprof->document);
@@ -122,7 +133,8 @@ static struct error *read_top_key(struct iprof *iprof, const char *key, unsigned
                              : read_section(iprof, meaning);
 }
 
-static struct error *load(struct input *input, const struct warnings *warnings, struct profile *profile)
+static struct error *load(struct input *input, const struct warnings *warnings,
+                          struct profile *profile)
 {
     CLEANUP(iprof_deinit) struct iprof iprof = {.builder = {.input = input, .profile = profile}};
     struct mapping mapping;
@@ -136,7 +148,8 @@ static struct error *load(struct input *input, const struct warnings *warnings, 
     }
     TRY(document_finish(iprof.document));
     if ((seen & 7) != 7)
-        return document_error(iprof.document, mapping.place, "an .iprof needs the keys 'version', 'types' and 'methods'");
+        return document_error(iprof.document, mapping.place,
+                              "an .iprof needs the keys 'version', 'types' and 'methods'");
     TRY(iprof_resolve(&iprof));
     if (profile->header.nameless)
         warn_user(warnings, "%s: the profile has no names, so ids are shown as #ID", input->name);
@@ -145,9 +158,10 @@ static struct error *load(struct input *input, const struct warnings *warnings, 
 
 static bool recognises(struct slice text)
 {
-    return json_has_key(text, "\"version\"") ? json_has_key(text, "\"types\"") || json_has_key(text, "\"records\"") ||
-                                                   json_has_key(text, "\"signature\"")
-                                             : json_has_key(text, "\"ctx\"") || json_has_key(text, "\"signature\"");
+    return json_has_key(text, "\"version\"")
+               ? json_has_key(text, "\"types\"") || json_has_key(text, "\"records\"") ||
+                     json_has_key(text, "\"signature\"")
+               : json_has_key(text, "\"ctx\"") || json_has_key(text, "\"signature\"");
 }
 
 const struct input_format iprof_input = {recognises, load};

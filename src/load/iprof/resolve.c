@@ -41,13 +41,14 @@ static struct error *index_table(struct iprof *iprof, id_table *table)
     SORT(*table, compare_ids);
     for (size_t i = 1; i < table->length; i++) {
         if (table->items[i - 1].id == table->items[i].id)
-            return document_error(iprof->document, table->items[i].place, "the id %lld is a duplicate",
-                                  (long long)table->items[i].id);
+            return document_error(iprof->document, table->items[i].place,
+                                  "the id %lld is a duplicate", (long long)table->items[i].id);
     }
     return NULL;
 }
 
-static struct error *look_up(struct iprof *iprof, const id_table *table, int64_t id, const char **name)
+static struct error *look_up(struct iprof *iprof, const id_table *table, int64_t id,
+                             const char **name)
 {
     if (iprof->builder.profile->header.nameless) {
         put_format(&iprof->builder.name, "#%lld", (long long)id);
@@ -62,12 +63,14 @@ static struct error *look_up(struct iprof *iprof, const id_table *table, int64_t
             high = middle;
     }
     if (low == table->length || table->items[low].id != id)
-        return error_new("no %s has the id %lld", table == &iprof->types ? "type" : "method", (long long)id);
+        return error_new("no %s has the id %lld", table == &iprof->types ? "type" : "method",
+                         (long long)id);
     *name = table->items[low].name;
     return NULL;
 }
 
-/* Class.getName() spells an array as a descriptor. Nothing else changes: a build looks for these names. */
+/* Class.getName() spells an array as a descriptor. Nothing else changes: a build looks for these
+ * names. */
 static void put_type(struct buffer *out, const char *name)
 {
     struct slice element = slice_of(name);
@@ -118,8 +121,10 @@ static struct error *spell_table(struct iprof *iprof, id_table *table, name_list
             TRY(document_locate(iprof->document, entry->place, put_method(iprof, entry)));
         TRY(buffer_status(name));
         bytes += name->length;
-        if (!*entry->name || !name->length || name->length > LIMIT_NAME_BYTES || bytes > LIMIT_INPUT_BYTES / 2)
-            return document_error(iprof->document, entry->place, "a name is empty, or past the limit on names");
+        if (!*entry->name || !name->length || name->length > LIMIT_NAME_BYTES ||
+            bytes > LIMIT_INPUT_BYTES / 2)
+            return document_error(iprof->document, entry->place,
+                                  "a name is empty, or past the limit on names");
         TRY_ALLOCATE(entry->name = arena_text(arena, name->data, name->length));
         known->items[known->length++] = entry->name;
         name->length = 0;
@@ -146,7 +151,8 @@ static struct error *read_frames(struct resolver *resolver, const char *context)
     return error_new("'%.100s' is not a context such as 1:0<2:7", context);
 }
 
-static struct error *read_records(struct iprof *iprof, const struct section_entry *entry, struct context *context)
+static struct error *read_records(struct iprof *iprof, const struct section_entry *entry,
+                                  struct context *context)
 {
     bool single = entry->section == CONTEXT_CALLS || entry->section == CONTEXT_SAMPLES;
     size_t width = single ? 1 : entry->section == CONTEXT_CONDITIONAL ? 3 : 2;
@@ -179,7 +185,8 @@ static struct error *add_monitors(struct resolver *resolver, const struct contex
     struct builder *builder = &resolver->iprof->builder;
     struct profile_header part = {.family = FAMILY_JVM};
     FOR_EACH (entry, context->entries)
-        TRY_ALLOCATE(VECTOR_PUSH(&builder->rows, (struct row){.name = entry->type, .count = entry->count}));
+        TRY_ALLOCATE(
+            VECTOR_PUSH(&builder->rows, (struct row){.name = entry->type, .count = entry->count}));
     TRY(builder_take_rows(builder, &part.monitors));
     return combine_headers(&resolver->profile->arena, &resolver->profile->header, &part, 1, &notes);
 }
@@ -195,10 +202,13 @@ static struct error *add_entry(struct resolver *resolver, const struct section_e
         return NULL;
     struct frame innermost = resolver->frames.items[0];
     SPAN(struct frame) callers = {resolver->frames.items + 1, resolver->frames.length - 1};
-    struct name_entry *record = name_table_add(&resolver->records, NULL, innermost.method, strlen(innermost.method));
-    TRY_ALLOCATE(record && ARENA_COPY_LIST(&resolver->iprof->scratch, &placed.context.callers, callers));
+    struct name_entry *record =
+        name_table_add(&resolver->records, NULL, innermost.method, strlen(innermost.method));
+    TRY_ALLOCATE(record &&
+                 ARENA_COPY_LIST(&resolver->iprof->scratch, &placed.context.callers, callers));
     if (!record->number) {
-        TRY_ALLOCATE(VECTOR_PUSH(&resolver->profile->methods, (struct profiling_info){.name = innermost.method}));
+        TRY_ALLOCATE(VECTOR_PUSH(&resolver->profile->methods,
+                                 (struct profiling_info){.name = innermost.method}));
         record->number = resolver->profile->methods.length;
     }
     placed.record = record->number - 1;
@@ -213,7 +223,8 @@ static struct error *finish_records(struct resolver *resolver)
     struct profile *profile = resolver->profile;
     struct iprof *iprof = resolver->iprof;
     FOR_EACH (info, profile->methods) {
-        TRY_ALLOCATE(info->contexts.items = arena_allocate(&iprof->scratch, info->contexts.length, sizeof(struct context)));
+        TRY_ALLOCATE(info->contexts.items = arena_allocate(&iprof->scratch, info->contexts.length,
+                                                           sizeof(struct context)));
         info->contexts.length = 0;
     }
     FOR_EACH (placed, resolver->contexts) {
@@ -224,7 +235,8 @@ static struct error *finish_records(struct resolver *resolver)
         unsigned notes = 0;
         TRY(combine_equal_contexts(&profile->arena, &info->contexts, &notes));
         TRY(iprof_fold(&iprof->builder, info));
-        TRY(document_locate(iprof->document, (struct document_place){0}, validate_info(&profile->header, info)));
+        TRY(document_locate(iprof->document, (struct document_place){0},
+                            validate_info(&profile->header, info)));
     }
     profile_sort(profile);
     return validate_header(&profile->header);
@@ -232,9 +244,11 @@ static struct error *finish_records(struct resolver *resolver)
 
 struct error *iprof_resolve(struct iprof *iprof)
 {
-    CLEANUP(resolver_deinit) struct resolver resolver = {.iprof = iprof, .profile = iprof->builder.profile};
+    CLEANUP(resolver_deinit)
+    struct resolver resolver = {.iprof = iprof, .profile = iprof->builder.profile};
     struct profile_header *header = &resolver.profile->header;
-    header->nameless = iprof->methods.length == 1 && iprof->methods.items[0].id < 0 && !*iprof->methods.items[0].name;
+    header->nameless = iprof->methods.length == 1 && iprof->methods.items[0].id < 0 &&
+                       !*iprof->methods.items[0].name;
     if (!header->nameless) {
         TRY(spell_table(iprof, &iprof->types, &header->known_types));
         TRY(spell_table(iprof, &iprof->methods, &header->known_methods));

@@ -1,0 +1,26 @@
+# Cross-building for arm and arm64, and running the result under qemu-user.
+
+TRIPLE_arm = arm-linux-gnueabihf
+TRIPLE_arm64 = aarch64-linux-gnu
+ARM_ROOT = $(CURDIR)/build/$*/root
+ARM_LIBRARIES = $(ARM_ROOT)/usr/lib/$(TRIPLE_$*)
+ARM_MAKE = $(MAKE) BUILD=build/$* CC=$(TRIPLE_$*)-gcc AR=$(TRIPLE_$*)-ar EMULATOR=build/$*/emulate \
+	CPPFLAGS='-isystem $(ARM_ROOT)/usr/include' \
+	LDFLAGS='-L$(ARM_LIBRARIES) -Wl,-rpath-link,$(ARM_LIBRARIES):$(ARM_ROOT)/lib/$(TRIPLE_$*)'
+
+.PHONY: check-arm arm-roots
+check-arm: test-arm test-arm64
+
+# One after the other, since each may call apt.
+arm-roots:
+	scripts/arm-root arm
+	scripts/arm-root arm64
+
+suite-arm suite-arm64: suite-%: arm-roots build/examples/compiled
+	+$(ARM_MAKE) all build/$*/toy_engine
+	PATH="$(CURDIR)/build/$*/path:$$PATH" TOY_ENGINE='build/$*/emulate build/$*/toy_engine' \
+		build/$*/emulate build/$*/bin/proftest $(SUITE_FLAGS)
+
+test-arm test-arm64: test-%: suite-% all
+	+$(ARM_MAKE) check-unit
+	tests/arm/same-bytes $(BUILD)/bin build/$*

@@ -1,0 +1,40 @@
+# The tests beyond `make check`, and the programs that some tests need.
+
+SAMPLES ?= ../shared/samples
+FAILING_CALLS = calloc realloc free read write fsync rename
+
+.PHONY: check-faults check-threads check-browser check-install conformance coverage fuzzer
+
+$(BUILD)/fault-tests: $(call objects,$(wildcard tests/faults/*.c) tests/support/test.c) $(LIBRARY)
+	$(LINK) $(FAILING_CALLS:%=-Wl,--wrap=%) -o $@ $^ $(TEST_LIBS) $(LIBS)
+
+check-faults: $(BUILD)/fault-tests
+	$<
+
+check-threads:
+	$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' $(BUILD)/threads/bin/profmerge
+	TSAN_OPTIONS=exitcode=99 PATH="$(abspath $(BUILD))/bin:$$PATH" \
+		tests/support/run-commands $(BUILD)/threads/bin tests/cli/profmerge_test.sh
+
+check-browser: all build/examples/compiled
+	tests/support/run-commands $(BUILD)/bin tests/browser/page_test.sh
+
+check-install: all
+	tests/support/run-commands $(BUILD)/bin tests/install/install_test.sh
+
+$(BUILD)/bin/check-oracle: $(call objects,tests/conformance/check_oracle.c) $(LIBRARY)
+	$(LINK) -o $@ $^ $(LIBS)
+
+# Checks real producers' files, which are not part of this repository.
+conformance: all $(BUILD)/bin/check-oracle
+	SAMPLES=$(abspath $(SAMPLES)) tests/support/run-commands $(BUILD)/bin tests/conformance/*_test.sh
+
+coverage:
+	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage -fprofile-update=atomic' check
+	gcovr --filter src/ --print-summary --output $(BUILD)/coverage/report.txt $(BUILD)/coverage
+
+$(BUILD)/fuzzer: $(call objects,tests/fuzz/fuzzer.c tests/fuzz/targets.c) $(LIBRARY)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+fuzzer:
+	$(MAKE) BUILD=build/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' build/fuzz/fuzzer

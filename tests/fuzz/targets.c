@@ -1,0 +1,126 @@
+#include "fuzz/targets.h"
+
+#include "load/format.h"
+#include "load/load.h"
+#include "model/combine.h"
+#include "packed/layout.h"
+#include "packed/writer.h"
+#include "render/render.h"
+#include "report/report.h"
+#include "source/class_file.h"
+#include "suite/suite.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void require(bool holds, const char *what)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "fuzz target: %s\n", what);
+    abort();
+}
+
+static void require_ok(struct error *error)
+{
+    require(!error, error ? error_message(error) : "");
+}
+
+/* What a writer wrote loads, and is written the same way again. */
+static void check_round_trip(profile_renderer *render, const struct profile *profile)
+{
+    CLEANUP(buffer_deinit) struct buffer first = {0};
+    CLEANUP(buffer_deinit) struct buffer second = {0};
+    CLEANUP(input_deinit) struct input input = {0};
+    CLEANUP(profile_deinit) struct profile copy = {0};
+    require_ok(render(&first, profile));
+    require_ok(input_from_bytes(&input, "written", first.data, first.length));
+    require_ok(load_input(&input, NULL, &copy));
+    require_ok(render(&second, &copy));
+    require(slice_same(buffer_slice(&first), buffer_slice(&second)), "a round trip changed the text");
+}
+
+static void use_profile(struct profile *profile, size_t choice)
+{
+    static profile_renderer *const stored[] = {render_yaml, render_json, render_profb, render_baseline};
+    static profile_renderer *const shown[] = {render_jvmci, render_iprof, render_profile_html};
+    CLEANUP(buffer_deinit) struct buffer out = {0};
+    CLEANUP(diff_deinit) struct diff diff = {0};
+    if (!profile->methods.length)
+        return;
+    check_round_trip(stored[choice % LENGTH_OF(stored)], profile);
+    error_destroy(shown[choice % LENGTH_OF(shown)](&out, profile));
+    error_destroy(diff_profiles(profile, profile, &(struct diff_options){"a", "b", NULL, FAIL_ON_DEFAULT, true}, &diff));
+    require(!diff.failed, "a profile differs from itself");
+    FOR_EACH (info, profile->methods) {
+        struct profiling_info sum;
+        unsigned notes = 0;
+        require_ok(combine_infos(&profile->arena, profile->header.family, (struct weighted_info[]){{info, 1}, {info, 2}},
+                                 2, &sum, &notes));
+    }
+}
+
+static void fuzz_format(const struct input_format *format, struct input *input)
+{
+    CLEANUP(profile_deinit) struct profile profile = {.header = {.family = FAMILY_JVM, .runs = 1}};
+    if (format == &profb_input && input->storage.length >= PACKED_PREAMBLE_BYTES + PACKED_CHECKSUM_BYTES) {
+        input->storage.length -= PACKED_CHECKSUM_BYTES; /* so that a mutation gets past the checksum */
+        packed_seal(&input->storage, 0);
+        input->text = buffer_slice(&input->storage);
+    }
+    size_t choice = slice_length(input->text);
+    struct error *error = format->recognises(input->text) ? format->load(input, NULL, &profile) : load_input(input, NULL, &profile);
+    if (!error)
+        use_profile(&profile, choice);
+    error_destroy(error);
+}
+
+static void fuzz_class(struct input *input)
+{
+    struct site site = {.kind = SITE_TYPE, .index = 8, .op = "invokeinterface Tolls$Tariff.cents"};
+    struct profiling_info info = {.name = "Tolls.toll(Tolls$Trip)int", .sites = {&site, 1}};
+    struct class_lines lines;
+    error_destroy(class_file_find_line(input->text, &info, site.index, &lines));
+}
+
+static void fuzz_suite(struct input *input)
+{
+    CLEANUP(suite_deinit) struct suite suite = {0};
+    if (!slice_find(input->text, "/")) /* a policy's path must not lead to a real file */
+        error_destroy(suite_read(&suite, input, "no-such-folder"));
+}
+
+static void fuzz_policy(struct input *input)
+{
+    CLEANUP(policy_deinit) struct policy policy = {0};
+    CLEANUP(document_destroy) struct document *document = NULL;
+    double thresholds[THRESHOLD_COUNT];
+    struct error *error = document_create(input, input->text.start, DOCUMENT_YAML, &document);
+    error_destroy(error ? error : policy_read(&policy, document));
+    policy_thresholds(&policy, "app.Cache.get(int)int", thresholds);
+}
+
+bool fuzz_target_run(const char *name, const uint8_t *bytes, size_t length)
+{
+    static const struct {
+        const char *name;
+        const struct input_format *format;
+        void (*run)(struct input *input);
+    } targets[] = {{"hotspot", &hotspot_input, NULL}, {"jvmci", &jvmci_input, NULL}, {"baseline", &baseline_input, NULL},
+                   {"profb", &profb_input, NULL},     {"dpl", &dpl_input, NULL},     {"yaml", &yaml_input, NULL},
+                   {"json", &json_input, NULL},       {"iprof", &iprof_input, NULL}, {"class", NULL, fuzz_class},
+                   {"suite", NULL, fuzz_suite},       {"policy", NULL, fuzz_policy}};
+    for (size_t i = 0; i < LENGTH_OF(targets); i++) {
+        if (strcmp(name, targets[i].name) != 0)
+            continue;
+        CLEANUP(input_deinit) struct input input = {0};
+        struct error *error = input_from_bytes(&input, "input", bytes, length);
+        if (!error && targets[i].format)
+            fuzz_format(targets[i].format, &input);
+        else if (!error)
+            targets[i].run(&input);
+        error_destroy(error);
+        return true;
+    }
+    return false;
+}
