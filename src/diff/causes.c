@@ -117,7 +117,9 @@ static bool echoes(const struct change *echo, const struct change *finding)
     if (!echo->new_site && !echo->old_site)
         return false;
     if (echo->old_site == finding->old_site && echo->new_site == finding->new_site)
-        return echo->kind > finding->kind && echo->kind >= CHANGE_EXCEPTION;
+        return echo->kind == finding->kind
+                   ? echo->severity > finding->severity
+                   : echo->kind > finding->kind && echo->kind >= CHANGE_EXCEPTION;
     return echo->kind == finding->kind && echo->kind <= CHANGE_RECEIVER &&
            echo->severity == finding->severity && site_is_type_check(change_site(echo)) &&
            !site_is_type_check(change_site(finding)) &&

@@ -32,17 +32,17 @@ static struct error *judge_dead_arms(struct comparison *comparison, enum change_
                  .why = "The JIT left this arm out; now it must deoptimize on reaching it, and "
                         "compile both arms."}};
     *found = false;
-    for (int live = NEW; live >= OLD && !doubt_if_cold(comparison); live--) {
+    for (enum side live = OLD; live < SIDES && !doubt_if_cold(comparison); live++) {
+        bool any = false;
         FOR_EACH (arm, comparison->outcomes) {
             bool on_both_sides = kind == CHANGE_BRANCH || (arm->rows[OLD] && arm->rows[NEW]);
-            if (on_both_sides && arm->bounds[live].low &&
-                lives_only_on(comparison, arm, (enum side)live)) {
-                struct finding finding = findings[live];
-                finding.kind = kind;
-                *found = true;
-                return report(comparison, finding);
-            }
+            any |= on_both_sides && arm->bounds[live].low && lives_only_on(comparison, arm, live);
         }
+        struct finding finding = findings[live];
+        finding.kind = kind;
+        *found |= any;
+        if (any)
+            TRY(report(comparison, finding));
     }
     return NULL;
 }

@@ -71,19 +71,19 @@ static struct error *judge_reasons(struct comparison *comparison, const row_list
         [NEW] = {CHANGE_DEOPTIMIZATION, SEVERITY_REGRESSION, "new deoptimization",
                  .why = "Compiled code was thrown away here, and is compiled again without the "
                         "optimisation that failed."}};
-    int sureness[SIDES];
-    for (enum side side = OLD; side < SIDES; side++)
-        sureness[side] = own_reasons(reasons, side, comparison->infos[side]->runs);
-    enum side side = sureness[NEW] >= sureness[OLD] ? NEW : OLD;
-    if (!sureness[side])
-        return NULL;
-    struct finding finding = findings[side];
-    finding.doubt = sureness[side] == 1 ? DOUBT_VARIED : doubt_about_reasons(comparison);
-    for (enum side described = OLD; described < SIDES; described++) {
-        put_reason_names(&comparison->text, reasons[described]);
-        TRY(take_text(comparison, &finding.texts[described]));
+    for (enum side side = OLD; side < SIDES; side++) {
+        int sureness = own_reasons(reasons, side, comparison->infos[side]->runs);
+        if (!sureness)
+            continue;
+        struct finding finding = findings[side];
+        finding.doubt = sureness == 1 ? DOUBT_VARIED : doubt_about_reasons(comparison);
+        for (enum side described = OLD; described < SIDES; described++) {
+            put_reason_names(&comparison->text, reasons[described]);
+            TRY(take_text(comparison, &finding.texts[described]));
+        }
+        TRY(report(comparison, finding));
     }
-    return report(comparison, finding);
+    return NULL;
 }
 
 struct error *judge_deoptimizations(struct comparison *comparison)

@@ -254,6 +254,8 @@ static struct error *load(struct input *input, const struct warnings *warnings,
     }
     if (block.place)
         TRY(finish_block(&builder, &block, rest.end));
+    else if (rest.end == input->text.end)
+        return baseline_expected(&builder, rest.end, "a title");
     size_t repeat;
     TRY(number_or_find_repeats(profile, &repeat));
     if (repeat < places.length)

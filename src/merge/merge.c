@@ -197,7 +197,8 @@ static struct error *report_notes(const struct merge_notes *notes, const struct 
     name_list names = {all.items, all.length};
     names_sort_unique(&names);
     for (size_t i = 0; i < MIN_OF(names.length, MOST_NAMED); i++)
-        warn_user(warnings, "%s: its code differs between inputs; what does not match is kept apart",
+        warn_user(warnings,
+                  "%s: its code differs between inputs; what does not match is kept apart",
                   names.items[i]);
     if (names.length > MOST_NAMED)
         warn_user(warnings, "the code of %zu more methods differs too", names.length - MOST_NAMED);

@@ -142,6 +142,9 @@ static const char *fault_in_method(const struct profile_header *header, struct p
             info->runs = header->runs;
         if (info->runs > header->runs)
             return "it has more runs than the profile";
+        if (info->mature == TRI_VARIED || info->statically_bound == TRI_VARIED ||
+            info->exception_seen == TRI_VARIED)
+            return "a flag of the method is both true and false";
         if (info->work_range.low > info->work_range.high)
             return "its range of work runs backwards";
     } else {

@@ -8,12 +8,12 @@
 
 #define DETAIL "        "
 
-static void put_row_name(struct buffer *out, const char *name)
+static void put_row_name(struct buffer *out, const char *name, bool in_brackets)
 {
     if (!strcmp(name, BASELINE_OTHER))
         put_string(out, "\\u006fther");
     else
-        put_escaped_with(out, name, "|()");
+        put_escaped_with(out, name, in_brackets ? "|()" : "|");
 }
 
 /* Trailing blanks are not read back, so one that belongs to the name is escaped. */
@@ -26,13 +26,13 @@ static void put_last_on_line(struct buffer *out, const char *name)
     }
 }
 
-static void put_rows(struct buffer *out, row_list rows)
+static void put_rows(struct buffer *out, row_list rows, bool in_brackets)
 {
     FOR_EACH (row, rows) {
         if (row != rows.items)
             put_string(out, " | ");
         if (row->name) {
-            put_row_name(out, row->name);
+            put_row_name(out, row->name, in_brackets);
             put_char(out, ' ');
         }
         put_unsigned(out, row->count);
@@ -79,7 +79,7 @@ static void put_jvm_entry(struct buffer *out, const struct site *site)
         put_string(out, site->kind == SITE_TYPE ? morphism_name(site_morphism(site)) : "Arms");
         if (site->rows.length || other)
             put_string(out, ": ");
-        put_rows(out, site->rows);
+        put_rows(out, site->rows, true);
         if (other)
             put_other(out, site->rows, other);
         put_char(out, ')');
@@ -130,12 +130,12 @@ static void put_jvm_details(struct buffer *out, const struct site *site)
         put_format(out, DETAIL "exception: %s\n", baseline_seen_words[site->exception_seen]);
     if (site->traps.length) {
         put_string(out, DETAIL "traps: ");
-        put_rows(out, site->traps);
+        put_rows(out, site->traps, false);
         put_char(out, '\n');
     }
     if (site->callees.length || site->known & SITE_HAS_OTHER_CALLEES) {
         put_string(out, DETAIL "callees: ");
-        put_rows(out, site->callees);
+        put_rows(out, site->callees, false);
         if (site->known & SITE_HAS_OTHER_CALLEES)
             put_other(out, site->callees, site->other_callees);
         put_char(out, '\n');
@@ -228,7 +228,7 @@ static void put_method_lines(struct buffer *out, const struct profile_header *he
     if (info->known & INFO_HAS_DEOPTIMIZATIONS) {
         put_string(out,
                    info->deoptimizations.length ? "Deoptimizations: " : "Deoptimizations: none");
-        put_rows(out, info->deoptimizations);
+        put_rows(out, info->deoptimizations, false);
         put_char(out, '\n');
     }
 }

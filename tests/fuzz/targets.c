@@ -37,12 +37,14 @@ static void check_round_trip(profile_renderer *render, const struct profile *pro
     require_ok(input_from_bytes(&input, "written", first.data, first.length));
     require_ok(load_input(&input, NULL, &copy));
     require_ok(render(&second, &copy));
-    require(slice_same(buffer_slice(&first), buffer_slice(&second)), "a round trip changed the text");
+    require(slice_same(buffer_slice(&first), buffer_slice(&second)),
+            "a round trip changed the text");
 }
 
 static void use_profile(struct profile *profile, size_t choice)
 {
-    static profile_renderer *const stored[] = {render_yaml, render_json, render_profb, render_baseline};
+    static profile_renderer *const stored[] = {render_yaml, render_json, render_profb,
+                                               render_baseline};
     static profile_renderer *const shown[] = {render_jvmci, render_iprof, render_profile_html};
     CLEANUP(buffer_deinit) struct buffer out = {0};
     CLEANUP(diff_deinit) struct diff diff = {0};
@@ -50,26 +52,30 @@ static void use_profile(struct profile *profile, size_t choice)
         return;
     check_round_trip(stored[choice % LENGTH_OF(stored)], profile);
     error_destroy(shown[choice % LENGTH_OF(shown)](&out, profile));
-    error_destroy(diff_profiles(profile, profile, &(struct diff_options){"a", "b", NULL, FAIL_ON_DEFAULT, true}, &diff));
+    error_destroy(diff_profiles(
+        profile, profile, &(struct diff_options){"a", "b", NULL, FAIL_ON_DEFAULT, true}, &diff));
     require(!diff.failed, "a profile differs from itself");
     FOR_EACH (info, profile->methods) {
         struct profiling_info sum;
         unsigned notes = 0;
-        require_ok(combine_infos(&profile->arena, profile->header.family, (struct weighted_info[]){{info, 1}, {info, 2}},
-                                 2, &sum, &notes));
+        require_ok(combine_infos(&profile->arena, profile->header.family,
+                                 (struct weighted_info[]){{info, 1}, {info, 2}}, 2, &sum, &notes));
     }
 }
 
 static void fuzz_format(const struct input_format *format, struct input *input)
 {
     CLEANUP(profile_deinit) struct profile profile = {.header = {.family = FAMILY_JVM, .runs = 1}};
-    if (format == &profb_input && input->storage.length >= PACKED_PREAMBLE_BYTES + PACKED_CHECKSUM_BYTES) {
-        input->storage.length -= PACKED_CHECKSUM_BYTES; /* so that a mutation gets past the checksum */
+    if (format == &profb_input &&
+        input->storage.length >= PACKED_PREAMBLE_BYTES + PACKED_CHECKSUM_BYTES) {
+        input->storage.length -=
+            PACKED_CHECKSUM_BYTES; /* so that a mutation gets past the checksum */
         packed_seal(&input->storage, 0);
         input->text = buffer_slice(&input->storage);
     }
     size_t choice = slice_length(input->text);
-    struct error *error = format->recognises(input->text) ? format->load(input, NULL, &profile) : load_input(input, NULL, &profile);
+    struct error *error = format->recognises(input->text) ? format->load(input, NULL, &profile)
+                                                          : load_input(input, NULL, &profile);
     if (!error)
         use_profile(&profile, choice);
     error_destroy(error);
@@ -106,10 +112,12 @@ bool fuzz_target_run(const char *name, const uint8_t *bytes, size_t length)
         const char *name;
         const struct input_format *format;
         void (*run)(struct input *input);
-    } targets[] = {{"hotspot", &hotspot_input, NULL}, {"jvmci", &jvmci_input, NULL}, {"baseline", &baseline_input, NULL},
-                   {"profb", &profb_input, NULL},     {"dpl", &dpl_input, NULL},     {"yaml", &yaml_input, NULL},
-                   {"json", &json_input, NULL},       {"iprof", &iprof_input, NULL}, {"class", NULL, fuzz_class},
-                   {"suite", NULL, fuzz_suite},       {"policy", NULL, fuzz_policy}};
+    } targets[] = {{"hotspot", &hotspot_input, NULL},   {"jvmci", &jvmci_input, NULL},
+                   {"baseline", &baseline_input, NULL}, {"profb", &profb_input, NULL},
+                   {"dpl", &dpl_input, NULL},           {"yaml", &yaml_input, NULL},
+                   {"json", &json_input, NULL},         {"iprof", &iprof_input, NULL},
+                   {"class", NULL, fuzz_class},         {"suite", NULL, fuzz_suite},
+                   {"policy", NULL, fuzz_policy}};
     for (size_t i = 0; i < LENGTH_OF(targets); i++) {
         if (strcmp(name, targets[i].name) != 0)
             continue;

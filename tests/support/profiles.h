@@ -1,6 +1,7 @@
 /* Making and reading profiles in tests. Everything returned lasts as long as the test. */
 #pragma once
 
+#include "diff/diff.h"
 #include "render/render.h"
 #include "support/test.h"
 
@@ -20,3 +21,20 @@ const char *rendered(profile_renderer *render, const struct profile *profile);
 /* These fail the test if there is none. */
 const struct profiling_info *method_named(const struct profile *profile, const char *name);
 const struct site *site_at(const struct profile *profile, const char *method, int32_t bci);
+
+/* A file of the repository, with a NUL after it. */
+struct slice file_contents(const char *path);
+
+/* `text` with every `from` replaced. It fails the test if there is none. */
+const char *replaced(const char *text, const char *from, const char *to);
+
+/* A profile of three methods, the same for equal seeds. Seeds of one `shape` have the same code. */
+struct profile *random_profile(enum family family, unsigned shape, unsigned seed);
+
+/* The diff, with notes, under a policy in YAML, which may be NULL. */
+struct diff *diffed(const struct profile *old_profile, const struct profile *new_profile,
+                    const char *policy);
+
+/* "regression morphism 8" for each change that is no note, with "; " between. Followers start with
+ * ">". */
+const char *findings(const struct diff *diff);

@@ -70,6 +70,26 @@ void check_error(struct error *error, const char *expected, const char *file, in
     error_destroy(error);
 }
 
+void fail_test(const char *message)
+{
+    ck_abort_msg("%.3000s", message);
+    abort();
+}
+
+const char *formatted(const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    const char *kept = length < 0 ? NULL : arena_string(&arena, text);
+    if (!kept)
+        fail_test("out of memory");
+    free(text);
+    return kept;
+}
+
 struct arena *test_arena(void)
 {
     return &arena;

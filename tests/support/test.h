@@ -44,3 +44,8 @@ struct arena *test_arena(void);
 /* Collects warnings; test_warnings_text() gives them, one to a line. */
 const struct warnings *test_warnings(void);
 const char *test_warnings_text(void);
+
+/* Text that lasts as long as the test. */
+PRINTF_LIKE(1) __attribute__((returns_nonnull)) const char *formatted(const char *format, ...);
+
+__attribute__((noreturn)) void fail_test(const char *message);
