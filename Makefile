@@ -26,7 +26,7 @@ COMMANDS = $(patsubst src/cli/%.c,$(BUILD)/bin/%,$(wildcard src/cli/prof*.c))
 LIBRARY = $(BUILD)/libproftools.a
 
 .PHONY: all check check-unit check-commands check-suite check-sanitized lint lint-format lint-tidy lint-shell \
-	format clean
+	lint-man lint-script lint-imports format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -76,7 +76,7 @@ check-commands: $(COMMANDS)
 check-sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' check
 
-lint: lint-format lint-tidy lint-shell
+lint: lint-format lint-tidy lint-shell lint-man lint-script lint-imports
 
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
@@ -92,6 +92,16 @@ $(BUILD)/tidy/%.ok: %.c .clang-tidy
 
 lint-shell:
 	shellcheck -x $(SHELL_FILES)
+
+lint-man:
+	mandoc -Tlint -Wwarning man/*.[157]
+	zsh -n scripts/completions/_proftools
+
+lint-script:
+	tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom,dom.iterable src/render/page.js
+
+lint-imports:
+	scripts/check-imports
 
 format:
 	clang-format -i $(C_FILES)

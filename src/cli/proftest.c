@@ -81,9 +81,7 @@ static struct error *take_option(void *context, struct invocation *invocation, i
 
 static void show_progress(size_t ended, size_t total, const char *running)
 {
-    CLEANUP(buffer_deinit) struct buffer name = {0};
-    put_escaped(&name, running);
-    progress_show("[%zu/%zu] %s", ended, total, buffer_string(&name));
+    progress_show("[%zu/%zu] %s", ended, total, running);
 }
 
 static struct error *print_result(void *context, struct test_result *result, size_t position)

@@ -27,6 +27,15 @@ static bool may_hide_types(const struct comparison *comparison, enum side side)
     return site_is_type_check(site) && width && site->rows.length >= width;
 }
 
+/* Those JDKs also give no row to a type that fails the check, as later ones do. */
+static bool hides_failing_types(const struct comparison *comparison, enum side side)
+{
+    const struct site *site = comparison->sites[side];
+    return !(comparison->sites[!side]->known & SITE_HAS_FAILED) &&
+           share_of(site->failed, site_total(site)) >=
+               MAX_OF(threshold_share(comparison, TYPE_SHARE) / 4, 1);
+}
+
 /* Whether `side` has more types, however rare, than the other side's VM had rows for. */
 static bool would_overflow(const struct comparison *comparison, enum side side)
 {
@@ -40,7 +49,7 @@ static uint32_t count_types(const struct comparison *comparison, enum side side,
 {
     const struct site *site = comparison->sites[side];
     struct spread other_there = other_bounds(comparison, !side);
-    uint32_t types = 0;
+    uint32_t types = leaning == AT_MOST && hides_failing_types(comparison, side) ? MEGAMORPHIC : 0;
     FOR_EACH (type, comparison->outcomes)
         types += counts(comparison, bound(type->bounds[side], leaning),
                         type->rows[!side] ? type->bounds[!side].high : other_there.high);
@@ -110,7 +119,8 @@ static struct error *report_morphism(struct comparison *comparison, bool rose, u
 /* Widens each type's bounds by the samples that may be of that type without showing it. */
 static bool allow_for_unseen_types(struct comparison *comparison)
 {
-    bool comparable = true;
+    bool comparable =
+        !hides_failing_types(comparison, OLD) && !hides_failing_types(comparison, NEW);
     for (enum side side = OLD; side < SIDES; side++) {
         const struct site *site = comparison->sites[side];
         uint64_t total = site_total(site),
@@ -157,7 +167,7 @@ struct error *judge_types(struct comparison *comparison)
                             .title = "receiver mix shifted",
                             .why = "The JIT tests for, and inlines, the commonest types first."};
     if (!allow_for_unseen_types(comparison))
-        shift.doubt = "The rows are full, and this JVM does not count the types beyond them.";
+        shift.doubt = "This JVM does not count the types that fail a check or find no free row.";
     bool found;
     TRY(judge_shift(comparison, shift, &found));
     if (found || old_types == new_types)

@@ -68,6 +68,12 @@ static void job_deinit(struct job *job)
     memory_free(job->outcomes);
 }
 
+static struct error *check_mergeable(const struct profile *profile, bool is_whole, const char *name)
+{
+    TRY(profile_check_compatible(&profile->header, name, &profile->header, name, "merge"));
+    return is_whole ? load_require_data(profile, name) : NULL;
+}
+
 /* A .profb stays as it is, since the checksum has vouched for it. Any other input is packed. */
 static struct error *load_packed(const struct job *job, const char *path, struct buffer *bytes,
                                  enum family *family)
@@ -80,15 +86,13 @@ static struct error *load_packed(const struct job *job, const char *path, struct
         struct packed_reader reader;
         TRY(packed_reader_open(&reader, input.name, input.text, &profile.arena));
         profile.header = reader.header;
-        if (!reader.records_left)
-            TRY(load_require_data(&profile, input.name));
+        TRY(check_mergeable(&profile, !reader.records_left, input.name));
     } else {
         TRY(load_input(&input, job->options->warnings, &profile));
-        TRY(load_require_data(&profile, input.name));
+        TRY(check_mergeable(&profile, true, input.name));
     }
     *family = profile.header.family;
-    TRY(profile_check_compatible(&profile.header, input.name, &profile.header, input.name,
-                                 "merge"));
+
     if (!is_packed)
         return render_profb(bytes, &profile);
     *bytes = input.storage;
@@ -267,7 +271,7 @@ struct error *merge_files(const struct merge_input *inputs, size_t count,
 {
     if (is_plain_copy(inputs, count)) {
         TRY(load_file(inputs->path, options->warnings, result));
-        TRY(load_require_data(result, inputs->path));
+        TRY(check_mergeable(result, true, inputs->path));
         selection_apply(&options->selection, result);
         return NULL;
     }

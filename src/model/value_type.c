@@ -53,6 +53,8 @@ static void put_implicit_calls(struct buffer *buffer, const struct value_layout 
     size_t start = buffer->length;
     if (flags & IMPLICIT_OBSERVED)
         put_string(buffer, "None");
+    else if (layout == &legacy_value_layout) /* the old engine then lists every cause */
+        flags = IMPLICIT_ALL;
     for (unsigned i = 0; i < LENGTH_OF(layout->implicit_causes); i++) {
         if (flags & 2U << i && layout->implicit_causes[i])
             put_format(buffer, "%s%s", buffer->length > start ? " | " : "",

@@ -115,6 +115,12 @@ static struct error *put_bci(struct printer *printer, const struct profiling_inf
     struct item_profile items;
     uint64_t count;
     double probability;
+    const struct site *site = profiling_info_site_at(info, bci);
+    if (site && site->op && slice_starts_with(slice_of(site->op), "invokedynamic")) {
+        /* JVMCI cannot read the record that HotSpot keeps here, though the dump prints it. */
+        put_state(out, "exceptionSeen", bci, profiling_info_get_exception_seen(info, bci));
+        return NULL;
+    }
     if (profiling_info_get_execution_count(info, bci, &count))
         put_format(out, "executionCount@%d: %llu\n", bci, (unsigned long long)count);
     if (profiling_info_get_branch_taken_probability(info, bci, &probability)) {

@@ -36,7 +36,7 @@ void put_diff_totals(struct buffer *out, const struct diff *diff)
         put_counted(out, diff->totals[severity], severity_names[severity]);
     }
     if (diff->followers)
-        put_format(out, ", %zu more as a consequence", diff->followers);
+        put_format(out, " (%zu more follow from these)", diff->followers);
     if (diff->accepted)
         put_format(out, ", %zu accepted", diff->accepted);
     put_string(out, " in ");

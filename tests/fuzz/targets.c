@@ -37,8 +37,10 @@ static void check_round_trip(profile_renderer *render, const struct profile *pro
     require_ok(input_from_bytes(&input, "written", first.data, first.length));
     require_ok(load_input(&input, NULL, &copy));
     require_ok(render(&second, &copy));
-    require(slice_same(buffer_slice(&first), buffer_slice(&second)),
-            "a round trip changed the text");
+    bool same = slice_same(buffer_slice(&first), buffer_slice(&second));
+    if (!same)
+        fprintf(stderr, "%s\nbecame\n%s", buffer_string(&first), buffer_string(&second));
+    require(same, "a round trip changed the text");
 }
 
 static void use_profile(struct profile *profile, size_t choice)

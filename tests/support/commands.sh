@@ -36,3 +36,33 @@ expect_equal() {
 expect_same() {
     cmp -s "$1" "$2" || fail "$1 and $2 differ:"$'\n'"$(diff -a "$1" "$2" | head -40)"
 }
+
+# branch_profile TAKEN: a profile whose one branch is taken that often in 10,000.
+branch_profile() {
+    printf 'profile: 1\nfamily: jvm\nmethods:\n- name: "a.B.f()void"\n  invocations: 10000\n'
+    printf '  sites: [{kind: branch, index: 7, op: ifeq, count: 10000, taken: %s}]\n' "$1"
+}
+
+# tolls FOLDER [SED_SCRIPT]: compiles examples/Tolls.java, edited, from FOLDER/Tolls.java into FOLDER.
+tolls() {
+    mkdir -p "$1"
+    sed "${2:-}" "$ROOT/examples/Tolls.java" >"$1/Tolls.java"
+    javac -d "$1" "$1/Tolls.java"
+}
+
+# The edit that makes the call in Tolls.toll megamorphic.
+export MORE_TARIFFS='s/{new PerKm()}/{new PerKm(), new Flat(), new Commuter()}/'
+
+# wait_until COMMAND...: polls it for up to a minute.
+wait_until() {
+    for _ in $(seq 600); do
+        if "$@"; then return; fi
+        sleep 0.1
+    done
+    fail "never true: $*"
+}
+
+# on_terminal COMMAND_LINE: runs it with a terminal, leaving all that it printed in ./terminal.
+on_terminal() {
+    TERM=xterm script -qec "$1" /dev/null >terminal
+}

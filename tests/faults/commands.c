@@ -1,0 +1,160 @@
+/* The Nth allocation, read, write, fsync or rename fails, for every N, in each of these commands.
+ */
+#include "faults/inject.h"
+#include "support/test.h"
+
+#include "base/input.h"
+#include "base/path.h"
+#include "cli/commands.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define FIXTURE "tests/fixtures/"
+#define FROZEN "tests/frozen/"
+
+/* In the arguments, @ is the scratch folder. `target` exists before, and must be whole after. */
+static const struct scenario {
+    int (*main)(int argc, char **argv);
+    const char *arguments, *target;
+    int status;
+} scenarios[] = {
+    {profdump_main, "-o @/out.prof " FIXTURE "tokens-17.txt", "out.prof", 0},
+    {profdump_main, "-o @/out.baseline.gz " FIXTURE "logged-25.log " FIXTURE "tokens.jvmci",
+     "out.baseline.gz", 0},
+    {profdump_main, "-o @/out.jvmci " FROZEN "jvm-1.baseline", "out.jvmci", 0},
+    {profdump_main, "-o @/out.html " FROZEN "jvm-1.json", "out.html", 0},
+    {profdump_main, "-o @/out.json " FIXTURE "two-scripts.dpl", "out.json", 0},
+    {profdump_main, "-o @/out --top 3 " FROZEN "jvm-1.prof", "out", 0},
+    {profmerge_main,
+     "-j 1 -o @/out.iprof " FIXTURE "app.iprof --weighted-input 2," FIXTURE "app.iprof",
+     "out.iprof", 0},
+    {profmerge_main,
+     "-j 2 -o @/out.profb " FROZEN "jvm-1.profb " FROZEN "jvm-1.prof " FIXTURE "tokens-25.txt",
+     "out.profb", 0},
+    {profmerge_main, "-j 1 -o @/out.prof -f @/list", "out.prof", 0},
+    {profdiff_main,
+     "-o @/out --all --policy " FROZEN
+     "policy-1.yaml baselines/tokens.baseline baselines/tokens.digits.baseline",
+     "out", 1},
+    {profdiff_main, "-o @/out.md baselines/checksum.baseline baselines/checksum.arm.baseline",
+     "out.md", 1},
+    {profdiff_main, "-o @/out.html baselines/tokens.baseline baselines/tokens.digits.baseline",
+     "out.html", 1},
+    {profdiff_main, "-o @/out.diff baselines/engine.baseline baselines/engine.warm.baseline",
+     "out.diff", 1},
+    {proftest_main, "-f @/suite.yaml --arch arm --bless", "t.arm.baseline", 0},
+};
+
+/* A file's text, or for a .gz what that holds. */
+static const char *contents_of(const char *path)
+{
+    CLEANUP(input_deinit) struct input input = {0};
+    CLEANUP(buffer_deinit) struct buffer text = {0};
+    assert_ok(input_open(&input, path));
+    for (const char *at = input.text.start; at < input.text.end; at++)
+        put_char(&text, (char)(*at ? *at : '0'));
+    return formatted("%s", buffer_string(&text));
+}
+
+struct trial {
+    const struct scenario *scenario;
+    const char *target, *old, *new;
+    const char *words[16];
+    int count;
+};
+
+static int run_quietly(const struct trial *trial)
+{
+    const char *words[LENGTH_OF(trial->words)];
+    memcpy(words, trial->words, sizeof words);
+    int out = dup(STDOUT_FILENO), errors = dup(STDERR_FILENO), null = open("/dev/null", O_WRONLY);
+    dup2(null, STDOUT_FILENO);
+    dup2(null, STDERR_FILENO);
+    int status = trial->scenario->main(trial->count, (char **)words);
+    dup2(out, STDOUT_FILENO);
+    dup2(errors, STDERR_FILENO);
+    close(out);
+    close(errors);
+    close(null);
+    return status;
+}
+
+static struct trial prepare(const struct scenario *scenario)
+{
+    struct trial trial = {scenario, scratch_path(scenario->target), .words = {"command"},
+                          .count = 1};
+    trial.old = contents_of("baselines/tokens.baseline");
+    scratch_file("list", "examples/first-run.prof\n2,examples/second-run.prof\n");
+    scratch_file("run", contents_of("baselines/tokens.digits.baseline"));
+    scratch_file("suite.yaml", "baselines: .\ntests: [{name: t, profile: [run], env: {A: b}}]");
+    setenv("TMPDIR", scratch_path(""), true);
+    for (struct slice rest = slice_of(scenario->arguments), word; take_item(&rest, " ", &word);) {
+        const char *folder = take_prefix(&word, "@/") ? scratch_path("") : "";
+        trial.words[trial.count++] = formatted("%s%.*s", folder, SLICE_ARGUMENTS(word));
+    }
+    scratch_file(scenario->target, trial.old);
+    ck_assert_int_eq(run_quietly(&trial), scenario->status);
+    trial.new = contents_of(trial.target);
+    ck_assert(strcmp(trial.new, trial.old) != 0);
+    return trial;
+}
+
+static size_t temporary_files(void)
+{
+    CLEANUP(globfree) glob_t found = {0};
+    glob(scratch_path("{.proftools,proftools}-*"), GLOB_BRACE, NULL, &found);
+    return found.gl_pathc;
+}
+
+TEST_LOOP(every_failure_gives_exit_2_no_leak_and_a_whole_file, LENGTH_OF(scenarios))
+{
+    const struct trial trial = prepare(&scenarios[_i]);
+    unsigned long points = 0;
+    for (enum fault_kind kind = 0; kind < FAULT_KIND_COUNT; kind++) {
+        for (unsigned long nth = 1;; nth++, points++) {
+            scratch_file(trial.scenario->target, trial.old);
+            fault_arm(kind, nth, false);
+            int status = run_quietly(&trial);
+            long leaked = fault_live_blocks();
+            bool reached = fault_disarm();
+            ck_assert(reached || nth > 1);
+            if (!reached)
+                break;
+            const char *left = contents_of(trial.target);
+            /* A bless has done its work by the time that it reports. */
+            bool whole = !strcmp(left, trial.old) ||
+                         (trial.scenario->main == proftest_main && !strcmp(left, trial.new));
+            ck_assert_msg(status == 2 && !leaked && whole && !temporary_files(),
+                          "fault %d at call %lu: exit %d, %ld leaked, file %s", kind, nth, status,
+                          leaked, whole ? "whole" : "changed");
+        }
+    }
+    if (getenv("COUNT_FAULTS"))
+        printf("failure points: %lu\n", points), fflush(stdout);
+}
+END_TEST
+
+TEST_LOOP(a_kill_while_writing_leaves_the_old_file_or_the_new, LENGTH_OF(scenarios))
+{
+    const struct trial trial = prepare(&scenarios[_i]);
+    for (enum fault_kind kind = FAULT_WRITE; kind < FAULT_KIND_COUNT; kind++) {
+        bool reached = true;
+        for (unsigned long nth = 1; reached; nth++) {
+            scratch_file(trial.scenario->target, trial.old);
+            fault_arm(kind, nth, true);
+            pid_t child = fork();
+            if (!child)
+                _exit(run_quietly(&trial));
+            waitpid(child, NULL, 0);
+            reached = fault_disarm();
+            const char *left = contents_of(trial.target);
+            ck_assert(!strcmp(left, trial.new) || (reached && !strcmp(left, trial.old)));
+        }
+    }
+}
+END_TEST
