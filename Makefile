@@ -95,6 +95,7 @@ lint-shell:
 
 lint-man:
 	mandoc -Tlint -Wwarning man/*.[157]
+	! mandoc -Tlint man/*.[157] 2>/dev/null | grep -v "referenced manual not found"
 	zsh -n scripts/completions/_proftools
 
 lint-script:

@@ -11,6 +11,11 @@ struct error *take_text(struct comparison *comparison, const char **text)
     return NULL;
 }
 
+const char *judged_name(const struct comparison *comparison)
+{
+    return comparison->infos[comparison->infos[NEW] ? NEW : OLD]->name;
+}
+
 uint32_t threshold_share(const struct comparison *comparison, enum threshold threshold)
 {
     return (uint32_t)(comparison->thresholds[threshold] * SHARE_ALL + 0.5);
@@ -99,7 +104,7 @@ static struct error *copy_outcomes(struct comparison *comparison, struct change 
 static struct error *describe_side(struct comparison *comparison, enum side side, const char **text)
 {
     *text = "absent";
-    if (!comparison->sites[side])
+    if (!comparison->sites[side] || !comparison->infos[side])
         return NULL;
     put_site_evidence(&comparison->text, comparison->headers[side]->family, comparison->sites[side],
                       comparison->infos[side]->runs);
@@ -110,7 +115,7 @@ struct error *report_even_as_note(struct comparison *comparison, struct finding 
 {
     struct change change = {.kind = finding.kind,
                             .severity = finding.doubt ? SEVERITY_NOTE : finding.severity,
-                            .method = comparison->infos[comparison->infos[NEW] ? NEW : OLD]->name,
+                            .method = judged_name(comparison),
                             .old_info = comparison->infos[OLD],
                             .new_info = comparison->infos[NEW],
                             .old_site = comparison->sites[OLD],

@@ -54,6 +54,9 @@ MUST_CHECK struct error *report_even_as_note(struct comparison *comparison, stru
 /* Moves comparison->text to the diff. */
 MUST_CHECK struct error *take_text(struct comparison *comparison, const char **text);
 
+/* The method's name in NEW, or in OLD if it is gone. */
+const char *judged_name(const struct comparison *comparison);
+
 /* A threshold that is a share, in millionths. */
 uint32_t threshold_share(const struct comparison *comparison, enum threshold threshold);
 

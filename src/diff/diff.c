@@ -67,8 +67,7 @@ static struct error *judge_method(struct comparison *comparison, const struct me
     comparison->infos[OLD] = pair->old_info;
     comparison->infos[NEW] = pair->new_info;
     comparison->sites[OLD] = comparison->sites[NEW] = NULL;
-    policy_thresholds(comparison->diff->options.policy,
-                      (pair->new_info ? pair->new_info : pair->old_info)->name,
+    policy_thresholds(comparison->diff->options.policy, judged_name(comparison),
                       comparison->thresholds);
     if (comparison->headers[OLD]->family != FAMILY_JVM)
         return judge_chakra(comparison);

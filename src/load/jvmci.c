@@ -55,12 +55,12 @@ static const char *find_start(struct slice text)
         if (starts_block(line))
             return line.start;
     }
-    return NULL;
+    return text.end;
 }
 
 static bool recognises(struct slice text)
 {
-    return find_start(text);
+    return find_start(text) != text.end;
 }
 
 /* Turns millionths into a count of `total`. False if that count would not print the same. */

@@ -235,12 +235,21 @@ static bool is_plain_copy(const struct merge_input *inputs, size_t count)
     return count == 1 && inputs->weight == 1;
 }
 
+static struct error *load_alone(const char *path, const struct merge_options *options,
+                                struct profile *result)
+{
+    TRY(load_file(path, options->warnings, result));
+    TRY(check_mergeable(result, true, path));
+    selection_apply(&options->selection, result);
+    return NULL;
+}
+
 struct error *merge_to_packed(const struct merge_input *inputs, size_t count,
                               const struct merge_options *options, struct buffer *packed)
 {
     if (is_plain_copy(inputs, count)) {
         CLEANUP(profile_deinit) struct profile profile = {0};
-        TRY(merge_files(inputs, count, options, &profile));
+        TRY(load_alone(inputs->path, options, &profile));
         return render_profb(packed, &profile);
     }
     CLEANUP(job_deinit)
@@ -269,12 +278,8 @@ struct error *merge_to_packed(const struct merge_input *inputs, size_t count,
 struct error *merge_files(const struct merge_input *inputs, size_t count,
                           const struct merge_options *options, struct profile *result)
 {
-    if (is_plain_copy(inputs, count)) {
-        TRY(load_file(inputs->path, options->warnings, result));
-        TRY(check_mergeable(result, true, inputs->path));
-        selection_apply(&options->selection, result);
-        return NULL;
-    }
+    if (is_plain_copy(inputs, count))
+        return load_alone(inputs->path, options, result);
     CLEANUP(input_deinit) struct input merged = {.name = "<merged>"};
     TRY(merge_to_packed(inputs, count, options, &merged.storage));
     merged.text = buffer_slice(&merged.storage);

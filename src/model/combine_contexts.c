@@ -21,7 +21,7 @@ struct ranked_entry {
 
 static int compare_entries(const struct context_entry *a, const struct context_entry *b)
 {
-    if (a->type)
+    if (a->type && b->type)
         return strcmp(a->type, b->type);
     int order = COMPARE(a->successor, b->successor);
     if (!order)

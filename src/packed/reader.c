@@ -7,6 +7,9 @@
 #include "model/validate.h"
 #include "packed/layout.h"
 
+/* A repeated name beyond these is harmless, and looking for one would take quadratic time. */
+enum { MOST_ROWS_CHECKED = 32 };
+
 bool packed_recognises(struct slice bytes)
 {
     return slice_starts_with(bytes, "\x89PROFB");
@@ -107,6 +110,14 @@ static inline void read_field(struct packed_reader *reader, const struct field *
         cursor_fail(&reader->cursor);
 }
 
+static void check_distinct(struct packed_reader *reader, row_list rows)
+{
+    for (size_t i = 1; i < MIN_OF(rows.length, MOST_ROWS_CHECKED); i++) {
+        if (rows.items[i].name && rows_find((row_list){rows.items, i}, rows.items[i].name))
+            cursor_fail(&reader->cursor);
+    }
+}
+
 static void read_site(struct packed_reader *reader, struct site *site)
 {
     site->kind = (uint8_t)read_at_most(reader, SITE_KIND_COUNT - 1);
@@ -126,6 +137,8 @@ static void read_site(struct packed_reader *reader, struct site *site)
         site->op = read_name(reader);
     if (parts & PACKED_ROWS)
         read_rows(reader, &site->rows, site->known & SITE_HAS_SPREAD);
+    if (site->kind == SITE_TYPE && site->rows.length > 1)
+        check_distinct(reader, site->rows);
     if (parts & PACKED_TRAPS)
         read_rows(reader, &site->traps, false);
     if (parts & PACKED_CALLEES)

@@ -70,7 +70,7 @@ static struct error *spawn(const struct process *process, const struct held_sign
 struct error *process_run(struct process *process, const struct held_signals *signals)
 {
     enum { LONG_WAIT_SECONDS = 3600 };
-    pid_t child, ended;
+    pid_t child = 0, ended;
     TRY(spawn(process, signals, &child));
     for (;;) {
         ended = waitpid(child, &process->status, WNOHANG);

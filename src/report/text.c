@@ -117,7 +117,7 @@ static void put_followers(struct page *page, const struct change *change)
 static void put_finding(struct page *page, const struct change *change)
 {
     put_heading(page, change);
-    if (change->outcomes.length) {
+    if (change->outcomes.length && change->old_site && change->new_site) {
         put_table(page, change);
     } else {
         put_line(page, "    old: ", change->old_text);

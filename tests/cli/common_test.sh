@@ -44,7 +44,7 @@ test_colour_only_on_a_terminal() {
 
 test_a_closed_pipe_ends_quietly() {
     { printf 'profile: 1\nfamily: chakra\nmethods:\n' && seq -f '- name: f%g' 20000; } >many
-    (trap '' PIPE && profdump many 2>stderr || true) | head -1 >first
+    (trap '' PIPE; profdump many 2>stderr || true) | head -1 >first
     expect_equal "$(grep -c -v 'no counts' stderr)" 0
     expect_in first 'Profile data for f1'
 }

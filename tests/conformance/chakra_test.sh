@@ -26,9 +26,9 @@ test_amd64_and_arm_differ_in_two_elements() {
 test_merges_give_the_dynapogo_blocks() {
     for arch in '' .amd64 .arm; do
         for title in test2 test3 test4; do
-            last=$(profdump "$upstream$arch.baseline" | sed -n "s/^Profile data for \($title.*\)/\1/p" | tail -1)
+            final=$(profdump "$upstream$arch.baseline" | sed -n "s/^Profile data for \($title.*\)/\1/p" | tail -1)
             profdump --include "$title" "$upstream$arch.baseline" >first
-            profdump --include "$last" "$upstream$arch.baseline" | sed "1s/.*/Profile data for $title/" >last
+            profdump --include "$final" "$upstream$arch.baseline" | sed "1s/.*/Profile data for $title/" >last
             profmerge -o merged.baseline first last
             profdump --include "$title" "$upstream.dynapogo$arch.baseline" >expected
             expect_same merged.baseline expected

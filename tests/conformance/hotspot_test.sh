@@ -4,7 +4,7 @@
 hotspot=$SAMPLES/hotspot
 
 without_lambda_names() {
-    sed -E 's/\$\$Lambda[^;]*;/$$Lambda;/'
+    sed -E 's/[$]Lambda[^;]*;/Lambda;/'
 }
 
 test_every_dump_loads_and_its_baseline_stands_for_it() {

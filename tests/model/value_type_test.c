@@ -41,8 +41,8 @@ TEST_LOOP(every_name_leads_back_to_a_value_of_that_name, 4)
 {
     enum family family = _i & 1 ? FAMILY_CHAKRA : FAMILY_CHAKRA_DPL;
     enum site_value_kind kind = _i & 2 ? VALUE_TYPE : VALUE_IMPLICIT_CALLS;
-    for (uint16_t value = 1, found; value < (kind == VALUE_TYPE ? 9216 : 32);
-         value = (uint16_t)(value + (kind == VALUE_TYPE ? 8 : 2))) {
+    uint16_t limit = kind == VALUE_TYPE ? 9216 : 32, step = kind == VALUE_TYPE ? 8 : 2;
+    for (uint16_t value = 1, found; value < limit; value = (uint16_t)(value + step)) {
         const char *name = name_of(family, kind, value);
         if (!value_is_valid(family, kind, value) || strstr(name, "ERROR"))
             continue;

@@ -179,7 +179,7 @@ static struct error *read_rows(struct dump *dump, uint64_t count, bool of_method
 
 static struct error *read_types(struct dump *dump, struct slice fields, struct site *site)
 {
-    uint64_t rows;
+    uint64_t rows = 0;
     TRY(expect_counter(dump, &fields, "count", &site->other));
     if (take_counter(&fields, "nonprofiled_count", &site->failed))
         dump->has_nonprofiled_count = dump->old_layout = true;

@@ -87,7 +87,7 @@ static void put_type(struct buffer *out, const char *name)
 static struct error *put_method(struct iprof *iprof, const struct table_entry *method)
 {
     struct buffer *out = &iprof->builder.name;
-    const char *type, *result;
+    const char *type = "", *result = "";
     if (method->signature.length < 2)
         return error_new("a signature needs a class and a return type");
     const int64_t *ids = iprof->numbers.items + method->signature.start;
@@ -138,7 +138,7 @@ static struct error *read_frames(struct resolver *resolver, const char *context)
     struct slice text = slice_of(context);
     resolver->frames.length = 0;
     do {
-        struct frame frame;
+        struct frame frame = {0};
         uint64_t id;
         if (!take_unsigned(&text, &id) || id > INT64_MAX || !take_prefix(&text, ":") ||
             !take_int32(&text, &frame.bci))
@@ -198,7 +198,7 @@ static struct error *add_entry(struct resolver *resolver, const struct section_e
     if (entry->section == SECTION_MONITORS)
         return add_monitors(resolver, &placed.context);
     TRY(read_frames(resolver, entry->context));
-    if (!placed.context.entries.length)
+    if (!placed.context.entries.length || !resolver->frames.length)
         return NULL;
     struct frame innermost = resolver->frames.items[0];
     SPAN(struct frame) callers = {resolver->frames.items + 1, resolver->frames.length - 1};
