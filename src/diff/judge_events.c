@@ -2,6 +2,7 @@
 #include "diff/comparison.h"
 
 #include "model/describe.h"
+#include "model/thrown.h"
 
 /* One event is enough to change compiled code, so the method need only be warm. */
 static const char *doubt_if_rarely_run(const struct comparison *comparison)
@@ -21,18 +22,46 @@ static const char *doubt_if_rarely_run(const struct comparison *comparison)
     return NULL;
 }
 
+static double thrown_per_run(const struct comparison *comparison, enum side side,
+                             const char *exception)
+{
+    const struct row *thrown =
+        exception ? rows_find(comparison->headers[side]->thrown, exception) : NULL;
+    return thrown ? (double)thrown->count / (double)comparison->headers[side]->runs : 0;
+}
+
+/* If the other side throws the same exceptions about as often, only chance kept the VM from noting
+ * one there. */
+static const char *doubt_if_noted_by_chance(const struct comparison *comparison, enum side side)
+{
+    const struct site *site = comparison->sites[side];
+    if (!site || !site->traps.length)
+        return NULL;
+    FOR_EACH (trap, site->traps) {
+        const char *exception = exception_of_trap(site, trap->name);
+        double there = thrown_per_run(comparison, !side, exception);
+        if (there <= 0 || there * 1.5 < thrown_per_run(comparison, side, exception))
+            return NULL;
+    }
+    return "Both sides throw this exception, and the VM notes it only during a method's first "
+           "calls.";
+}
+
 static struct error *judge_flag(struct comparison *comparison, unsigned old_state,
                                 unsigned new_state, const struct finding findings[SIDES])
 {
     static const char *const words[] = {"unknown", "not seen", "seen", "seen in some runs"};
     if (!old_state || !new_state || old_state == new_state)
         return NULL;
-    struct finding finding = findings[old_state == TRI_FALSE || new_state == TRI_TRUE ? NEW : OLD];
+    enum side seen = old_state == TRI_FALSE || new_state == TRI_TRUE ? NEW : OLD;
+    struct finding finding = findings[seen];
     finding.texts[OLD] = words[old_state];
     finding.texts[NEW] = words[new_state];
     finding.doubt = old_state == TRI_VARIED || new_state == TRI_VARIED
                         ? DOUBT_VARIED
                         : doubt_if_rarely_run(comparison);
+    if (!finding.doubt && finding.kind == CHANGE_EXCEPTION)
+        finding.doubt = doubt_if_noted_by_chance(comparison, seen);
     return report(comparison, finding);
 }
 
@@ -77,6 +106,8 @@ static struct error *judge_reasons(struct comparison *comparison, const row_list
             continue;
         struct finding finding = findings[side];
         finding.doubt = sureness == 1 ? DOUBT_VARIED : doubt_about_reasons(comparison);
+        if (!finding.doubt)
+            finding.doubt = doubt_if_noted_by_chance(comparison, side);
         for (enum side described = OLD; described < SIDES; described++) {
             put_reason_names(&comparison->text, reasons[described]);
             TRY(take_text(comparison, &finding.texts[described]));

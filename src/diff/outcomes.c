@@ -192,7 +192,7 @@ struct error *judge_shift(struct comparison *comparison, struct finding finding,
         for (enum side side = OLD; side < SIDES; side++) {
             uint32_t gap = beyond(outcome->bounds[side].low, outcome->bounds[!side].high);
             seen[side] += beyond(outcome->shares[side], outcome->shares[!side]);
-            sure[side] += gap >= outcome->noise ? gap : 0;
+            sure[side] += beyond(gap, outcome->noise); /* a few runs do not show the whole range */
         }
     }
     uint64_t shift = MAX_OF(seen[OLD], seen[NEW]), sure_shift = MAX_OF(sure[OLD], sure[NEW]);

@@ -52,11 +52,24 @@ static struct error *read_end(struct builder *builder, struct slice *body)
         return NULL;
     struct slice rest = {end + strlen(BASELINE_END), body->end}, line = rest, setting;
     take_line(&rest, &line);
-    bool whole = take_suffix(&line, ".");
-    while (whole && take_until(&line, ", ", &setting))
-        whole = take_setting(setting, header);
-    if (!whole || !take_setting(line, header))
+    bool whole = take_suffix(&line, ".") && !slice_is_empty(line);
+    while (whole && take_item(&line, ", ", &setting)) {
+        struct row exception = {0};
+        struct slice count;
+        if (!take_prefix(&setting, "thrown ")) {
+            whole = take_setting(setting, header);
+        } else if ((whole = take_after_last(&setting, ' ', &count) &&
+                            take_unsigned(&count, &exception.count))) {
+            TRY(builder_unescape(builder, setting, &exception.name));
+            TRY_ALLOCATE(VECTOR_PUSH(&builder->rows, exception));
+        }
+    }
+    if (!whole)
         return baseline_expected(builder, end, "'" BASELINE_END "FAMILY, N runs.'");
+    TRY(builder_take_rows(builder, &header->thrown));
+    struct error *fault = validate_header(header);
+    if (fault)
+        return input_locate(builder->input, end, fault);
     const char *more = slice_find_line(rest, BASELINE_TITLE);
     if (more)
         return input_error(builder->input, more,

@@ -142,13 +142,15 @@ enum {
     NAMELESS,
     CLASS_PATH,
     MONITORS,
+    THROWN,
     KNOWN_TYPES,
     KNOWN_METHODS
 };
 
-static const char *const top_keys[] = {
-    "profile",    "family",   "methods",    "sealed",   "end",         "runs",          "mode",
-    "type_width", "nameless", "class_path", "monitors", "known_types", "known_methods", NULL};
+static const char *const top_keys[] = {"profile",     "family",        "methods",  "sealed",
+                                       "end",         "runs",          "mode",     "type_width",
+                                       "nameless",    "class_path",    "monitors", "thrown",
+                                       "known_types", "known_methods", NULL};
 
 static struct error *read_top_key(struct schema_reader *reader, int key)
 {
@@ -177,7 +179,8 @@ static struct error *read_top_key(struct schema_reader *reader, int key)
     case TYPE_WIDTH:
         return schema_read_field(reader, &width, header);
     case MONITORS:
-        return schema_read_rows(reader, &header->monitors);
+    case THROWN:
+        return schema_read_rows(reader, key == MONITORS ? &header->monitors : &header->thrown);
     case CLASS_PATH:
         return document_strings(document, &profile->arena, &header->class_path);
     case KNOWN_TYPES:

@@ -81,8 +81,8 @@ static struct error *unite_names(struct arena *arena, name_list *total, name_lis
     return NULL;
 }
 
-static struct error *add_monitors(struct combiner *combiner, row_list *total, row_list part,
-                                  uint64_t weight)
+static struct error *add_named_counts(struct combiner *combiner, row_list *total, row_list part,
+                                      uint64_t weight)
 {
     if (!part.length)
         return NULL;
@@ -110,7 +110,8 @@ struct error *combine_headers(struct arena *arena, struct profile_header *total,
     TRY(unite_names(arena, &total->class_path, part->class_path));
     TRY(unite_names(arena, &total->known_types, part->known_types));
     TRY(unite_names(arena, &total->known_methods, part->known_methods));
-    return add_monitors(&combiner, &total->monitors, part->monitors, weight);
+    TRY(add_named_counts(&combiner, &total->thrown, part->thrown, weight));
+    return add_named_counts(&combiner, &total->monitors, part->monitors, weight);
 }
 
 struct error *combine_equal_records(struct profile *profile, unsigned *notes)

@@ -202,7 +202,7 @@ struct error *validate_header(struct profile_header *header)
     names_sort_unique(&header->known_methods);
     if (!header->runs)
         return error_new("a profile has at least one run");
-    if (fault_in_reasons(header->monitors))
-        return error_new("a monitor's type is a duplicate, or has no name");
+    if (fault_in_reasons(header->monitors) || fault_in_reasons(header->thrown))
+        return error_new("a type under 'monitors' or 'thrown' is a duplicate, or has no name");
     return NULL;
 }

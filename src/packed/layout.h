@@ -6,7 +6,7 @@
 enum { PACKED_VERSION = 1, PACKED_PREAMBLE_BYTES = 20, PACKED_CHECKSUM_BYTES = 8 };
 
 /* The header's flags. */
-enum { PACKED_NAMELESS = 1, PACKED_HAS_POSITIONS = 2 };
+enum { PACKED_NAMELESS = 1, PACKED_HAS_POSITIONS = 2, PACKED_HAS_THROWN = 4 };
 
 /* A site's parts: two bits each for null_seen and exception_seen, then these. */
 enum { PACKED_OP = 16, PACKED_ROWS = 32, PACKED_TRAPS = 64, PACKED_CALLEES = 128 };

@@ -256,13 +256,16 @@ struct error *packed_reader_open(struct packed_reader *reader, const char *name,
     header->runs = cursor_varint(&reader->cursor);
     header->mode = (enum recording_mode)read_at_most(reader, MODE_MIXED);
     header->type_width = (uint32_t)read_at_most(reader, UINT32_MAX);
-    uint64_t flags = read_at_most(reader, PACKED_NAMELESS | PACKED_HAS_POSITIONS);
+    uint64_t flags =
+        read_at_most(reader, PACKED_NAMELESS | PACKED_HAS_POSITIONS | PACKED_HAS_THROWN);
     header->nameless = flags & PACKED_NAMELESS;
     reader->has_positions = flags & PACKED_HAS_POSITIONS;
     read_names(reader, &header->class_path);
     read_names(reader, &header->known_types);
     read_names(reader, &header->known_methods);
     read_rows(reader, &header->monitors, false);
+    if (flags & PACKED_HAS_THROWN)
+        read_rows(reader, &header->thrown, false);
     reader->records_left = cursor_varint(&reader->cursor);
     enum { LEAST_RECORD_BYTES = 8 };
     cursor_expect(&reader->cursor, reader->records_left, LEAST_RECORD_BYTES);

@@ -164,11 +164,14 @@ struct error *packed_writer_finish(struct packed_writer *writer,
     put_varint(&head, header->mode);
     put_varint(&head, header->type_width);
     put_varint(&head, (header->nameless ? PACKED_NAMELESS : 0U) |
+                          (header->thrown.length ? PACKED_HAS_THROWN : 0U) |
                           (writer->has_positions ? PACKED_HAS_POSITIONS : 0U));
     put_names(writer, &head, header->class_path);
     put_names(writer, &head, header->known_types);
     put_names(writer, &head, header->known_methods);
     put_rows(writer, &head, header->monitors, false);
+    if (header->thrown.length)
+        put_rows(writer, &head, header->thrown, false);
     put_varint(&head, writer->record_count);
     TRY_ALLOCATE(!head.failed && !writer->strings.failed && !writer->records.failed);
 

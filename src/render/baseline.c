@@ -268,6 +268,12 @@ void put_baseline_end(struct buffer *out, const struct profile_header *header)
         put_format(out, ", %s", recording_mode_names[header->mode]);
     if (header->type_width)
         put_format(out, ", %u types a site", header->type_width);
+    FOR_EACH (exception, header->thrown) {
+        put_string(out, ", thrown ");
+        put_escaped_with(out, exception->name, ",.");
+        put_char(out, ' ');
+        put_unsigned(out, exception->count);
+    }
     put_string(out, header->nameless ? ", nameless.\n" : ".\n");
 }
 

@@ -260,6 +260,7 @@ static struct error *render(struct buffer *out, const struct profile *profile, b
         emit_count(on_line(&writer, line), "type_width", header->type_width);
     if (header->nameless)
         emit_bool(on_line(&writer, line), "nameless", true);
+    emit_rows(on_line(&writer, line), "thrown", header->thrown, false);
     emit_names(&writer, "class_path", header->class_path);
     open_block(on_line(&writer, line), "methods");
     FOR_EACH (info, profile->methods)

@@ -171,6 +171,19 @@ TEST(nulls_exceptions_and_traps)
 }
 END_TEST
 
+TEST(a_trap_is_chance_if_both_sides_throw_its_exception)
+{
+    const char *trapped = one_site("kind: trap, op: idiv, traps: {null_check: 1}");
+    const char *quiet = "- {name: 'a.B.f()void', invocations: 100000}";
+    const char *thrown = "\nthrown: [{name: ArithmeticException, count: 1000}]";
+    assert_found(formatted("%s%s", quiet, thrown), formatted("%s%s", trapped, thrown), "");
+    assert_found(formatted("%s%s", trapped, thrown), formatted("%s%s", quiet, thrown), "");
+    assert_found(quiet, formatted("%s%s", trapped, thrown), "regression deoptimization 7");
+    assert_found(formatted("%s%s", quiet, replaced(thrown, "1000", "300")),
+                 formatted("%s%s", trapped, thrown), "regression deoptimization 7");
+}
+END_TEST
+
 TEST(wrapped_counters_and_other_modes_are_said)
 {
     const struct diff *diff =

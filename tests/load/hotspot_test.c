@@ -133,6 +133,16 @@ TEST(a_trap_has_a_reason_and_no_count)
 }
 END_TEST
 
+TEST(the_vms_own_exceptions_are_counted_from_their_constructors)
+{
+    const char *text =
+        formatted("%s" END, method("java.lang.ArithmeticException::<init>(Ljava/lang/String;)V",
+                                   "700", "0 return\n"));
+    assert_contains(rendered(render_baseline, loaded(text)),
+                    "1 run, thrown ArithmeticException 700.\n");
+}
+END_TEST
+
 TEST(a_stuck_counter_marks_the_method)
 {
     ck_assert(

@@ -3,6 +3,7 @@
 
 #include "model/combine.h"
 #include "model/jvm_name.h"
+#include "model/thrown.h"
 #include "model/validate.h"
 
 enum { NULL_SEEN = 1, OLD_EXCEPTION_SEEN = 2, EXCEPTION_SEEN = 8 };
@@ -93,5 +94,5 @@ struct error *dump_settle(struct dump *dump, bool records_exceptions)
     unsigned notes = 0;
     TRY(combine_equal_records(profile, &notes)); /* one class in two loaders */
     combine_as_one_run(profile);
-    return NULL;
+    return count_thrown(profile);
 }
