@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ALIGNMENT = 8, FIRST_BLOCK_BYTES = 16 << 10, LARGEST_BLOCK_BYTES = 4 << 20 };
+enum { ALIGNMENT = 8, FIRST_BLOCK_BYTES = 16 << 10, LARGEST_BLOCK_BYTES = 16 << 20 };
 
 struct arena_block {
     struct arena_block *older;
@@ -57,7 +57,7 @@ void arena_absorb(struct arena *arena, struct arena *source)
 
 static bool add_block(struct arena *arena, size_t needed)
 {
-    size_t size = arena->blocks ? MIN_OF(arena->blocks->size, LARGEST_BLOCK_BYTES / 2) * 2
+    size_t size = arena->blocks ? MIN_OF(arena->blocks->size, LARGEST_BLOCK_BYTES / 4) * 4
                                 : FIRST_BLOCK_BYTES;
     size = MAX_OF(size, needed);
     struct arena_block *block = memory_resize(NULL, 1, sizeof *block + size);

@@ -4,8 +4,6 @@
 
 #include <stdio.h>
 
-enum { MOST_DIGITS = 20 };
-
 void buffer_deinit(struct buffer *buffer)
 {
     memory_free(buffer->data);
@@ -43,25 +41,34 @@ bool buffer_grow(struct buffer *buffer, size_t extra)
     return true;
 }
 
-/* Writes digits backwards from `end`, and returns the first. */
-static char *format_digits(char *end, uint64_t value)
+static unsigned count_digits(uint64_t value)
 {
-    do {
-        *--end = (char)('0' + value % 10);
-        value /= 10;
-    } while (value);
-    return end;
+    unsigned count = 1;
+    for (; value >= 10000; value /= 10000)
+        count += 4;
+    return count + (value >= 10) + (value >= 100) + (value >= 1000);
+}
+
+/* Appends the last `count` digits of `value`, two at a time. */
+static inline void put_digits(struct buffer *buffer, uint64_t value, unsigned count)
+{
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    if (!buffer_reserve(buffer, count))
+        return;
+    char *start = buffer->data + buffer->length;
+    buffer->length += count;
+    for (; count >= 2; count -= 2, value /= 100)
+        memcpy(start + count - 2, pairs + value % 100 * 2, 2);
+    if (count)
+        *start = (char)('0' + value % 10);
 }
 
 void put_unsigned(struct buffer *buffer, uint64_t value)
 {
-    /* Copying a fixed size is a few instructions; a variable one is a call. */
-    char digits[2 * MOST_DIGITS] = {0};
-    const char *first = format_digits(digits + MOST_DIGITS, value);
-    if (buffer_reserve(buffer, MOST_DIGITS)) {
-        memcpy(buffer->data + buffer->length, first, MOST_DIGITS);
-        buffer->length += (size_t)(digits + MOST_DIGITS - first);
-    }
+    put_digits(buffer, value, count_digits(value));
 }
 
 void put_signed(struct buffer *buffer, int64_t value)
@@ -73,26 +80,23 @@ void put_signed(struct buffer *buffer, int64_t value)
 
 void put_fixed(struct buffer *buffer, uint64_t value, unsigned decimals)
 {
-    char digits[MOST_DIGITS + 1];
-    char *end = digits + sizeof digits;
-    char *first = format_digits(end, value);
-    decimals = MIN_OF(decimals, MOST_DIGITS);
-    while (end - first <= (ptrdiff_t)decimals)
-        *--first = '0';
-    put_bytes(buffer, first, (size_t)(end - first) - decimals);
-    if (decimals)
-        put_char(buffer, '.');
-    put_bytes(buffer, end - decimals, decimals);
+    uint64_t whole = value;
+    for (unsigned i = 0; i < decimals; i++)
+        whole /= 10;
+    put_unsigned(buffer, whole);
+    put_char(buffer, '.');
+    put_digits(buffer, value, decimals);
 }
 
 void put_grouped(struct buffer *buffer, uint64_t value)
 {
-    char digits[MOST_DIGITS];
-    char *end = digits + sizeof digits;
-    for (const char *digit = format_digits(end, value); digit < end; digit++) {
-        put_char(buffer, *digit);
-        if (end - digit > 1 && (end - digit) % 3 == 1)
-            put_char(buffer, ',');
+    uint64_t unit = 1;
+    while (value / unit >= 1000)
+        unit *= 1000;
+    put_unsigned(buffer, value / unit);
+    while (unit /= 1000) {
+        put_char(buffer, ',');
+        put_digits(buffer, value / unit, 3);
     }
 }
 

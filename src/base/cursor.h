@@ -79,14 +79,18 @@ static inline uint64_t cursor_big_endian(struct cursor *cursor, unsigned size)
 /* Unsigned LEB128. */
 static inline uint64_t cursor_varint(struct cursor *cursor)
 {
+    const uint8_t *next = cursor->next, *end = cursor->end;
+    if (next < end && *next < 0x80) {
+        cursor->next = next + 1;
+        return *next;
+    }
     uint64_t value = 0;
-    for (unsigned shift = 0; cursor->next < cursor->end; shift += 7) {
-        uint8_t byte = *cursor->next++;
-        if (shift == 63 && byte > 1)
-            break;
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
+    for (unsigned shift = 0; next < end && (shift < 63 || *next <= 1); shift += 7) {
+        value |= (uint64_t)(*next & 0x7f) << shift;
+        if (*next++ < 0x80) {
+            cursor->next = next;
             return value;
+        }
     }
     cursor_fail(cursor);
     return 0;

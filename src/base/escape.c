@@ -71,14 +71,31 @@ static bool take_code_escape(struct slice *text, uint32_t *code)
     return true;
 }
 
+#define USUAL_HIGH_STOPS (1ULL << ('\\' - 64) | 1ULL << 63)
+
+/* Passes over printable ASCII without backslashes, eight bytes at a time. It may stop short. */
+static const char *skip_plain_words(struct slice text)
+{
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    for (uint64_t word; slice_length(text) >= sizeof word; text.start += sizeof word) {
+        memcpy(&word, text.start, sizeof word);
+        if ((word | (word + ones) | (word - ' ' * ones) | ((word ^ '\\' * ones) - ones)) &
+            0x80 * ones)
+            break;
+    }
+    return text.start;
+}
+
 /* Copies printable ASCII, which is nearly everything, up to a backslash or a character in `stop`.
  */
 static void copy_plain(struct buffer *buffer, struct slice *text, const char *stop)
 {
-    uint64_t stops[2] = {UINT32_MAX, 1ULL << ('\\' - 64) | 1ULL << 63};
+    uint64_t stops[2] = {UINT32_MAX, USUAL_HIGH_STOPS};
     for (; *stop; stop++)
         stops[*stop >> 6] |= 1ULL << (*stop & 63);
     const char *start = text->start, *next = start;
+    if (stops[0] == UINT32_MAX && stops[1] == USUAL_HIGH_STOPS)
+        next = skip_plain_words(*text);
     for (; next < text->end; next++) {
         uint8_t byte = (uint8_t)*next;
         if (byte >= 0x80 || stops[byte >> 6] >> (byte & 63) & 1)
@@ -207,8 +224,8 @@ void put_shell_word(struct buffer *buffer, const char *word)
 
 bool is_valid_text(struct slice text)
 {
-    while (!slice_is_empty(text)) {
-        uint32_t code = take_code_point(&text);
+    for (text.start = skip_plain_words(text); !slice_is_empty(text);) {
+        uint32_t code = *text.start & 0x80 ? take_code_point(&text) : (uint32_t)*text.start++;
         if (!code || is_surrogate(code) || code >= STRAY_BYTE)
             return false;
     }

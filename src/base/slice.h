@@ -40,13 +40,15 @@ static inline bool is_digit(char character)
 
 static inline bool slice_starts_with(struct slice slice, const char *prefix)
 {
+    if (*prefix && slice_peek(slice) != *prefix) /* spares a call for most words of a table */
+        return false;
     size_t length = strlen(prefix);
     return slice_length(slice) >= length && !memcmp(slice.start, prefix, length);
 }
 
 static inline bool slice_equals(struct slice slice, const char *string)
 {
-    return slice_length(slice) == strlen(string) && slice_starts_with(slice, string);
+    return slice_starts_with(slice, string) && slice_length(slice) == strlen(string);
 }
 
 static inline bool slice_same(struct slice a, struct slice b)

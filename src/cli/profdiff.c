@@ -9,6 +9,8 @@
 #include "source/locate.h"
 #include "suite/architecture.h"
 
+#include <pthread.h>
+
 enum {
     OPTION_FORMAT = OPTION_OWN,
     OPTION_ALL,
@@ -68,14 +70,37 @@ static struct error *find_old(const struct settings *settings, struct invocation
     return NULL;
 }
 
-static struct error *load_side(const struct invocation *invocation, const char *path,
-                               struct profile *profile)
+struct loading {
+    const struct invocation *invocation;
+    const char *path;
+    struct profile *profile;
+};
+
+/* Returns an error or NULL. */
+static void *load_side(void *argument)
 {
-    TRY(load_file(path, &invocation->warnings, profile));
-    if (!profile->methods.length)
+    const struct loading *side = argument;
+    TRY(load_file(side->path, &side->invocation->warnings, side->profile));
+    if (!side->profile->methods.length)
         return NULL; /* the diff says that it is empty */
-    selection_apply(&invocation->selection, profile);
-    return require_selected(profile, path);
+    selection_apply(&side->invocation->selection, side->profile);
+    return require_selected(side->profile, side->path);
+}
+
+static struct error *load_sides(struct loading *old_side, struct loading *new_side)
+{
+    pthread_t thread;
+    if (!strcmp(old_side->path, "-") && !strcmp(new_side->path, "-"))
+        return usage_error("only one side can be standard input");
+    bool in_parallel = !pthread_create(&thread, NULL, load_side, new_side);
+    void *old_error = load_side(old_side), *new_error = NULL;
+    if (in_parallel)
+        pthread_join(thread, &new_error);
+    else
+        new_error = load_side(new_side);
+    if (old_error)
+        error_destroy(new_error);
+    return old_error ? old_error : new_error;
 }
 
 static struct error *run(void *context, struct invocation *invocation)
@@ -93,8 +118,8 @@ static struct error *run(void *context, struct invocation *invocation)
     TRY(find_old(settings, invocation, &options->old_name));
     options->new_name = invocation->operands.items[1];
     options->policy = &settings->policy;
-    TRY(load_side(invocation, options->old_name, &old_profile));
-    TRY(load_side(invocation, options->new_name, &new_profile));
+    TRY(load_sides(&(struct loading){invocation, options->old_name, &old_profile},
+                   &(struct loading){invocation, options->new_name, &new_profile}));
     TRY(diff_profiles(&old_profile, &new_profile, options, &diff));
     struct search_paths paths = {{settings->classes.items, settings->classes.length},
                                  {settings->sources.items, settings->sources.length},

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "load/load.h"
 #include "merge/merge.h"
+#include "packed/reader.h"
 #include "render/render.h"
 
 enum { OPTION_FORMAT = OPTION_OWN, OPTION_TOP, OPTION_CHECK };
@@ -51,8 +52,36 @@ static void check_all(struct invocation *invocation)
     }
 }
 
-static struct error *load_operands(const struct invocation *invocation, struct profile *profile)
+/* A .profb goes to standard output record by record, which spares building the whole profile. */
+static struct error *stream_baseline(const struct input *input, bool *streamed)
 {
+    enum { CHUNK_BYTES = 48 << 10 };
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    CLEANUP(arena_deinit) struct arena scratch = {0};
+    CLEANUP(buffer_deinit) struct buffer out = {0};
+    struct packed_reader reader;
+    TRY(packed_reader_open(&reader, input->name, input->text, &arena));
+    *streamed = reader.records_left && !reader.has_positions;
+    while (*streamed && reader.records_left) {
+        struct profiling_info info;
+        arena_reset(&scratch);
+        TRY(packed_reader_next(&reader, &scratch, NULL, &info));
+        put_baseline_block(&out, &reader.header, &info);
+        if (!reader.records_left)
+            put_baseline_end(&out, &reader.header);
+        if (out.length >= CHUNK_BYTES || !reader.records_left) {
+            TRY(output_write(NULL, &out));
+            out.length = 0;
+        }
+    }
+    return NULL;
+}
+
+/* `streamed` is NULL unless the profile may be printed as it is read. */
+static struct error *load_operands(const struct invocation *invocation, struct profile *profile,
+                                   bool *streamed)
+{
+    CLEANUP(input_deinit) struct input input = {0};
     const char *first = invocation->operands.items[0];
     if (invocation->operands.length > 1) {
         struct merge_options options = {.selection = invocation->selection,
@@ -61,7 +90,12 @@ static struct error *load_operands(const struct invocation *invocation, struct p
         TRY(merge_paths(invocation->operands, &options, profile));
         return require_selected(profile, first);
     }
-    TRY(load_file(first, &invocation->warnings, profile));
+    TRY(input_open(&input, first));
+    if (streamed && packed_recognises(input.text))
+        TRY(stream_baseline(&input, streamed));
+    if (streamed && *streamed)
+        return NULL;
+    TRY(load_input(&input, &invocation->warnings, profile));
     if (!profile_has_data(profile))
         warn_user(&invocation->warnings, "%s: the profile has no counts or other data", first);
     if (!profile->methods.length)
@@ -85,7 +119,12 @@ static struct error *run(void *context, struct invocation *invocation)
         check_all(invocation);
         return NULL;
     }
-    TRY(load_operands(invocation, &profile));
+    bool streamed = false, may_stream = format->render == render_baseline && !settings->top &&
+                                        output_is_standard(invocation->output) &&
+                                        selection_is_everything(&invocation->selection);
+    TRY(load_operands(invocation, &profile, may_stream ? &streamed : NULL));
+    if (streamed)
+        return NULL;
     if (!settings->top)
         return render_to_path(format, &profile, invocation->output);
     TRY(render_summary(&summary, &profile, (size_t)settings->top, command_uses_color(invocation)));

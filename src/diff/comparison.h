@@ -80,6 +80,9 @@ MUST_CHECK struct error *pair_branch_outcomes(struct comparison *comparison);
 /* The share of the samples whose type has no row. */
 struct spread other_bounds(const struct comparison *comparison, enum side side);
 
+/* A quick test, which most sites pass, that no rule can find anything in their shares. */
+bool barely_moved(const struct comparison *comparison);
+
 /* Reports `finding` if the outcomes' shares moved by the threshold, and a note if they nearly did.
  */
 MUST_CHECK struct error *judge_shift(struct comparison *comparison, struct finding finding,

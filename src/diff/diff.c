@@ -54,7 +54,7 @@ static struct error *judge_jvm_site(struct comparison *comparison)
         comparison->cooled_sites +=
             cold && (double)samples_on(comparison, OLD) / (double)comparison->infos[OLD]->runs >=
                         comparison->thresholds[MIN_SAMPLES];
-        if (!cold || comparison->diff->options.all)
+        if (comparison->diff->options.all || (!cold && !barely_moved(comparison)))
             TRY((new_site->kind == SITE_BRANCH   ? judge_branch
                  : new_site->kind == SITE_SWITCH ? judge_switch
                                                  : judge_types)(comparison));

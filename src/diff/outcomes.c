@@ -216,3 +216,27 @@ struct error *judge_shift(struct comparison *comparison, struct finding finding,
     *found = !finding.doubt;
     return report(comparison, finding);
 }
+
+bool barely_moved(const struct comparison *comparison)
+{
+    const struct site *a = comparison->sites[OLD], *b = comparison->sites[NEW];
+    double a_total = (double)site_total(a), b_total = (double)site_total(b), moved = 0;
+    if (a->kind == SITE_BRANCH)
+        return !a->taken == !b->taken &&
+               (a->taken == site_total(a)) == (b->taken == site_total(b)) &&
+               fabs((double)a->taken * b_total - (double)b->taken * a_total) <
+                   comparison->thresholds[SHIFT] / 2 * a_total * b_total;
+    if (a->kind != SITE_TYPE || a->rows.length != b->rows.length || site_other(a) ||
+        site_other(b) || a_total * b_total <= 0)
+        return false;
+    for (size_t i = 0; i < a->rows.length; i++) {
+        const struct row *a_row = &a->rows.items[i], *b_row = &b->rows.items[i];
+        double a_share = (double)a_row->count / a_total, b_share = (double)b_row->count / b_total;
+        if (MIN_OF(a_share, b_share) < 2 * comparison->thresholds[TYPE_SHARE] ||
+            strcmp(a_row->name, b_row->name) != 0 ||
+            (comparison->pairing.renames.length && name_has_serial(a_row->name)))
+            return false;
+        moved += fabs(a_share - b_share);
+    }
+    return moved < comparison->thresholds[SHIFT] / 2;
+}

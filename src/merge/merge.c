@@ -160,9 +160,10 @@ static void *work(void *argument)
             (worker->parts.length >= MOST_PARTS_HELD || worker->bytes_held >= MOST_BYTES_HELD))
             worker->error = fold(worker);
     }
-    /* With more threads than one, folding here takes work from the last merge, which has only one.
+    /* The last merge has only one thread. Folding a few parts for it would cost more than it saves.
      */
-    if (goes_on && !worker->error && job->options->threads > 1 && worker->parts.length > 2)
+    if (goes_on && !worker->error && job->options->threads > 1 &&
+        worker->parts.length > MOST_PARTS_HELD / 2)
         worker->error = fold(worker);
     return NULL;
 }

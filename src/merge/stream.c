@@ -61,23 +61,42 @@ static struct stream *heap_pop(struct merger *merger)
     return least;
 }
 
-static struct error *advance(struct merger *merger, struct stream *stream)
+/* Leaves the stream's name NULL at its end. */
+static struct error *advance(struct stream *stream)
 {
-    if (!stream->reader.records_left)
-        return NULL;
     struct profiling_info previous = stream->info;
     struct arena *arena = &stream->arenas[stream->reader.records_left & 1];
+    stream->info.name = NULL;
+    if (!stream->reader.records_left)
+        return NULL;
     arena_reset(arena);
-    TRY(packed_reader_next(&stream->reader, arena, previous.name ? &previous : NULL,
-                           &stream->info));
-    heap_push(merger, stream);
-    return NULL;
+    return packed_reader_next(&stream->reader, arena, previous.name ? &previous : NULL,
+                              &stream->info);
+}
+
+/* Whether the taken streams hold the next record between them, as runs of one program mostly do. */
+static bool are_in_step(const struct merger *merger, size_t count)
+{
+    struct stream *const *taken = merger->taken;
+    for (size_t i = 0; i < count; i++) {
+        if (!taken[i]->info.name || (i && profiling_info_compare(&taken[0]->info, &taken[i]->info)))
+            return false;
+    }
+    return !merger->heap.length || precedes(taken[0], merger->heap.items[0]);
 }
 
 /* Takes the streams that hold the least record. The heap goes by name, which is cheap to compare.
  */
-static size_t take_least(struct merger *merger)
+static size_t take_least(struct merger *merger, size_t advanced)
 {
+    if (are_in_step(merger, advanced))
+        return advanced;
+    for (size_t i = 0; i < advanced; i++) {
+        if (merger->taken[i]->info.name)
+            heap_push(merger, merger->taken[i]);
+    }
+    if (!merger->heap.length)
+        return 0;
     size_t named = 0, least = 0;
     struct stream **taken = merger->taken;
     do {
@@ -133,14 +152,15 @@ struct error *merge_packed(const struct packed_part *parts, size_t count,
         stream->weight = part->weight;
         TRY(packed_reader_open(&stream->reader, part->name, bytes, arena));
         TRY(combine_headers(arena, &header, &stream->reader.header, part->weight, &notes->bits));
-        TRY(advance(&merger, stream));
+        TRY(advance(stream));
+        merger.taken[part - parts] = stream;
     }
-    for (struct profiling_info last = {0}; merger.heap.length;) {
-        size_t taken = take_least(&merger);
+    struct profiling_info last = {0};
+    for (size_t taken = count; (taken = take_least(&merger, taken));) {
         if (selection_matches(selection, merger.taken[0]->info.name))
             TRY(write_sum(&merger, header.family, taken, &last, notes));
         for (size_t i = 0; i < taken; i++)
-            TRY(advance(&merger, merger.taken[i]));
+            TRY(advance(merger.taken[i]));
     }
     TRY(buffer_status(&notes->differing_code));
     return packed_writer_finish(&merger.writer, &header, out);

@@ -52,7 +52,7 @@ static void join_values(enum family family, part_list parts, struct site *sum)
 }
 
 /* Returns how many parts had a spread. */
-static size_t add_counts(struct combiner *combiner, part_list parts, struct site *sum)
+static size_t add_counts(struct combiner *combiner, part_list parts, struct site *restrict sum)
 {
     size_t spreads = 0;
     FOR_EACH_PRESENT (part, parts) {
@@ -122,7 +122,8 @@ static bool add_types(struct combiner *combiner, part_list parts, size_t spreads
         return false;
     rows_rank(sum->rows);
     FOR_EACH_PRESENT (part, parts) {
-        if (!combiner_add_rows(combiner, part->site->callees, part->weight))
+        if (part->site->callees.length &&
+            !combiner_add_rows(combiner, part->site->callees, part->weight))
             return false;
     }
     if (!combiner_take_rows(combiner, &sum->callees))
@@ -138,6 +139,8 @@ static bool add_traps(struct combiner *combiner, part_list parts, struct site *s
             !combiner_add_rows(combiner, part->site->traps, part->weight))
             return false;
     }
+    if (!combiner->rows.length)
+        return true;
     if (!combiner_take_rows(combiner, &sum->traps))
         return false;
     rows_sort_by_name(sum->traps);
@@ -185,6 +188,14 @@ static bool spread_is_derivable(const struct site *sum, uint64_t runs)
     return true;
 }
 
+static void settle_spread(struct site *sum, bool has_spread, uint64_t runs)
+{
+    if (has_spread && !spread_is_derivable(sum, runs))
+        sum->known |= SITE_HAS_SPREAD;
+    else
+        site_forget_spread(sum);
+}
+
 static bool add_jvm_site(struct combiner *combiner, part_list parts, const struct site *first,
                          const struct profiling_info *result, struct site *sum)
 {
@@ -199,10 +210,7 @@ static bool add_jvm_site(struct combiner *combiner, part_list parts, const struc
         !add_traps(combiner, parts, sum))
         return false;
     drop_derivable_counts(sum);
-    if (spreads && !spread_is_derivable(sum, result->runs))
-        sum->known |= SITE_HAS_SPREAD;
-    else
-        site_forget_spread(sum);
+    settle_spread(sum, spreads, result->runs);
     return true;
 }
 

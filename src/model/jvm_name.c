@@ -57,10 +57,11 @@ void put_jvm_class(struct buffer *buffer, struct slice name)
     }
     size_t start = buffer->length;
     put_slice(buffer, name);
-    for (size_t i = start; i < buffer->length; i++) {
-        if (buffer->data[i] == '/')
-            buffer->data[i] = '.';
-    }
+    if (start == buffer->length)
+        return;
+    char *end = buffer->data + buffer->length;
+    for (char *slash = buffer->data + start; (slash = memchr(slash, '/', (size_t)(end - slash)));)
+        *slash = '.';
 }
 
 /* With a NULL buffer, it only checks. */

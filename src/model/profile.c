@@ -49,6 +49,11 @@ static int compare_names(const void *a, const void *b)
 void names_sort_unique(name_list *names)
 {
     size_t kept = 0;
+    while (kept + 1 < names->length && strcmp(names->items[kept], names->items[kept + 1]) < 0)
+        kept++;
+    if (kept + 1 >= names->length)
+        return;
+    kept = 0;
     SORT(*names, compare_names);
     FOR_EACH (name, *names) {
         if (!kept || strcmp(names->items[kept - 1], *name) != 0)

@@ -159,23 +159,6 @@ bool site_is_type_check(const struct site *site)
            op_starts_with(site, "aastore");
 }
 
-bool site_spread(const struct site *site, uint64_t runs, const struct row *row,
-                 struct spread *spread)
-{
-    if (site->known & SITE_HAS_SPREAD) {
-        *spread = row ? row->spread : site->spread;
-        return true;
-    }
-    uint64_t total = site_total(site);
-    uint64_t samples = site->known & SITE_HAS_COUNT ? site->count : total;
-    if (!(site_kinds[site->kind].fields & SITE_HAS_SPREAD) ||
-        samples < saturating_multiply(runs, SPREAD_MIN_SAMPLES))
-        return false;
-    uint64_t part = row ? row->count : site->kind == SITE_BRANCH ? site->taken : site_other(site);
-    spread->low = spread->high = share_of(part, total);
-    return true;
-}
-
 static int compare_optional_names(const char *a, const char *b)
 {
     if (a == b)
@@ -183,7 +166,7 @@ static int compare_optional_names(const char *a, const char *b)
     return a && b ? strcmp(a, b) : COMPARE(a != NULL, b != NULL);
 }
 
-int site_compare(const struct site *a, const struct site *b)
+int site_compare_fully(const struct site *a, const struct site *b)
 {
     /* JVM sites are in code order; ChakraCore's are in sections, each with its own indexes. */
     bool jvm = site_kinds[a->kind].families & site_kinds[b->kind].families & JVM;

@@ -183,6 +183,15 @@ uint32_t site_morphism(const struct site *site);
 /* "Monomorphic", "Bimorphic", "Megamorphic", or "No types" for 0. */
 const char *morphism_name(uint32_t morphism);
 
+/* A sound branch with only its two counts. Most sites are, and get quicker treatment. */
+static inline bool site_is_plain_branch(const struct site *site)
+{
+    return site->kind == SITE_BRANCH && site->known == (SITE_HAS_COUNT | SITE_HAS_TAKEN) &&
+           site->taken <= site->count &&
+           !(site->rows.length | site->traps.length | site->callees.length) &&
+           (!site->op || *site->op);
+}
+
 bool site_is_goto(const struct site *site);
 bool site_is_type_check(const struct site *site);
 
@@ -190,11 +199,34 @@ bool site_is_type_check(const struct site *site);
  * The spread of `row`, or with NULL that of `taken` or `other`, for a method seen in `runs` runs.
  * It is not stored when every run had the overall share. False if no run had enough samples.
  */
-bool site_spread(const struct site *site, uint64_t runs, const struct row *row,
-                 struct spread *spread);
+static inline bool site_spread(const struct site *site, uint64_t runs, const struct row *row,
+                               struct spread *spread)
+{
+    if (site->known & SITE_HAS_SPREAD) {
+        *spread = row ? row->spread : site->spread;
+        return true;
+    }
+    uint64_t total = site_total(site);
+    uint64_t samples = site->known & SITE_HAS_COUNT ? site->count : total;
+    if (!(site_kinds[site->kind].fields & SITE_HAS_SPREAD) ||
+        samples < saturating_multiply(runs, SPREAD_MIN_SAMPLES))
+        return false;
+    uint64_t part = row ? row->count : site->kind == SITE_BRANCH ? site->taken : site_other(site);
+    spread->low = spread->high = share_of(part, total);
+    return true;
+}
 
 void site_forget_spread(struct site *site);
 
+int site_compare_fully(const struct site *a, const struct site *b);
+
 /* Orders a method's sites. Zero if they are the same place in the same code, so that they can add.
  */
-int site_compare(const struct site *a, const struct site *b);
+static inline int site_compare(const struct site *a, const struct site *b)
+{
+    if (a->kind != b->kind)
+        return site_compare_fully(a, b);
+    if (a->index != b->index)
+        return a->index < b->index ? -1 : 1;
+    return a->op == b->op && a->kind != SITE_SWITCH ? 0 : site_compare_fully(a, b);
+}

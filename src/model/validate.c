@@ -180,7 +180,9 @@ struct error *validate_info(const struct profile_header *header, struct profilin
         return error_new("%s: %s", info->name, fault);
     bool in_order = true;
     FOR_EACH (site, info->sites) {
-        fault = fault_in_site(header->family, info, site);
+        fault = site_is_plain_branch(site) && header->family == FAMILY_JVM
+                    ? NULL
+                    : fault_in_site(header->family, info, site);
         if (fault)
             return site_error(info, site, fault);
         in_order &= site == info->sites.items || site_compare(site - 1, site) < 0;

@@ -126,8 +126,12 @@ static void read_site(struct packed_reader *reader, struct site *site)
     site->exception_seen = parts >> 2 & 3;
     site->known = (uint16_t)read_at_most(reader, 2 * SITE_HAS_FLAGS - 1);
     site->index = read_zigzag(reader);
-    unsigned left = site->known & ~(unsigned)SITE_HAS_SPREAD;
-    for (const struct field *field = site_fields; left; left &= ~(unsigned)field++->known) {
+    if (site->known & SITE_HAS_COUNT) /* nearly every site has only these two */
+        site->count = cursor_varint(&reader->cursor);
+    if (site->known & SITE_HAS_TAKEN)
+        site->taken = cursor_varint(&reader->cursor);
+    unsigned left = site->known & ~(unsigned)(SITE_HAS_SPREAD | SITE_HAS_COUNT | SITE_HAS_TAKEN);
+    for (const struct field *field = site_fields + 2; left; left &= ~(unsigned)field++->known) {
         if (left & field->known)
             read_field(reader, field, site);
     }

@@ -17,6 +17,8 @@ enum { STUCK_COUNTER = 1 << 30, MOST_CONSTANT_BYTES = 8 << 16 };
 bool dump_next_line(struct dump *dump, struct slice *line)
 {
     while (take_line(&dump->rest, line)) {
+        while (take_prefix(line, "        "))
+            continue;
         skip_spaces(line);
         if (!slice_is_empty(*line))
             return true;

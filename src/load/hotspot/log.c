@@ -12,6 +12,8 @@ static struct slice line_after(struct slice text, const char *marker)
 struct jvm_log jvm_log_read_header(struct slice text)
 {
     struct slice header = {text.start, text.start};
+    const char *dump = slice_find(text, FIRST_COUNTER);
+    text.end = dump ? dump : text.end;
     if (slice_find_line(text, "<hotspot_log ") && !take_until(&text, "<tty>", &header))
         header = text;
     return (struct jvm_log){line_after(header, "<release>"), line_after(header, "<args>"),

@@ -54,14 +54,10 @@ static struct error *look_up(struct iprof *iprof, const id_table *table, int64_t
         put_format(&iprof->builder.name, "#%lld", (long long)id);
         return builder_take_name(&iprof->builder, iprof->builder.input->text.start, name);
     }
-    size_t low = 0, high = table->length;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (table->items[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = 0;
+    for (size_t left = table->length; left > 1;
+         left -= left / 2) /* a binary search without branches */
+        low += table->items[low + left / 2].id <= id ? left / 2 : 0;
     if (low == table->length || table->items[low].id != id)
         return error_new("no %s has the id %lld", table == &iprof->types ? "type" : "method",
                          (long long)id);
