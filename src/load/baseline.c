@@ -263,6 +263,9 @@ static struct error *load(struct input *input, const struct warnings *warnings,
             TRY(builder_unescape(&builder, line, &block.info.name));
         } else if (block.place && !slice_is_empty(line)) {
             TRY(read_line(&builder, line, warnings, &block));
+        } else if (slice_equals(line, BASELINE_NO_DATA) || find_section(line) >= 0 ||
+                   slice_starts_with(line, "Method: backedges=")) {
+            return baseline_expected(&builder, place, "a title above this line");
         }
     }
     if (block.place)

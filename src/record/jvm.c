@@ -49,8 +49,6 @@ bool jvm_log_is_closed(struct slice text)
 const char *jvm_fault(struct slice text, const struct jvm_log *log, bool is_running)
 {
     struct slice level;
-    if (slice_starts_with(log->java_version, "1."))
-        return "it is JDK 8 or older, which cannot print method data; use JDK 11 or later";
     if (jvm_log_argument(log, "-Xint", &level) && slice_is_empty(level))
         return "-Xint switches profiling off; leave that flag out";
     if (jvm_log_argument(log, "-XX:TieredStopAtLevel=", &level) && slice_peek(level) < '3')

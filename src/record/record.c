@@ -10,10 +10,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* JDK 8 refuses PrintMethodData. With the first flag it starts, and its log can say what it is. */
 #define DUMP_FLAGS                                                                                 \
-    "-XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:+PrintMethodData "        \
-    "-XX:+LogVMOutput -XX:-DisplayVMOutput"
+    "-XX:+UnlockDiagnosticVMOptions -XX:+PrintMethodData -XX:+LogVMOutput -XX:-DisplayVMOutput"
 #define REPEATABLE_FLAGS " -XX:TieredStopAtLevel=3 -Xbatch -XX:TypeProfileWidth=8"
 #define OPTIONS_VARIABLE "JAVA_TOOL_OPTIONS"
 
@@ -184,6 +182,10 @@ static struct error *collect(struct run *run, struct profile *profile)
         warn_user(options->warnings,
                   "left out %zu JVM%s of the build tool or harness; --all-jvms keeps them",
                   left_out, left_out == 1 ? "" : "s");
+    if (!run->jvms.length && run->process.status)
+        return error_new("no JVM got as far as profiling; if one refused the option "
+                         "'PrintMethodData', it is JDK 8 or "
+                         "older, which cannot print method data: use JDK 11 or later");
     if (!run->jvms.length)
         return error_new(
             "%s left no profile: it started no HotSpot JVM, or it cleared " OPTIONS_VARIABLE

@@ -48,6 +48,7 @@ test_failures_are_explained_and_leave_the_old_output() {
     done <<'CASES'
 exit status 3|java Server 3
 started no HotSpot JVM|true
+JDK 8 or older|echo "Error: VM option 'PrintMethodData' is develop" >&2; exit 1
 -Xint switches profiling off|java -Xint Server 0
 TieredStopAtLevel|java -XX:TieredStopAtLevel=1 Server 0
 -XX:-PrintMethodData|java -XX:-PrintMethodData Server 0
@@ -59,16 +60,6 @@ CASES
     expect_status 2 profrecord -o missing/out.prof -- touch ran
     expect_equal "$(cat out.prof) $(ls -A "$TMPDIR")" 'old '
     [ ! -e ran ] || fail 'the command ran though its output could not be written'
-}
-
-test_jdk_8_is_explained() {
-    # A stand-in that writes the log of a JDK 8.
-    cat >java8 <<'SCRIPT'
-log=${JAVA_TOOL_OPTIONS##*LogFile=\"}
-printf '<hotspot_log >\n<release>\n25.1-b1\n</release>\n<command>\nApp\n</command>\njava.vm.specification.version=1.8\n<tty>\n</tty>\n' >"${log%/*}/pid$$.log"
-SCRIPT
-    expect_status 2 profrecord -o out.prof -- sh java8
-    expect_in stderr 'JDK 8'
 }
 
 test_a_server_stopped_by_a_signal_yields_its_profile() {

@@ -56,6 +56,16 @@ TEST(faults_name_their_line)
 }
 END_TEST
 
+TEST(a_first_title_that_is_not_plain_text_is_no_line_above_the_data)
+{
+    assert_error(load_error(formatted("\033[1m%s", chakra_text())),
+                 "a title above this line; the file has terminal colour codes");
+    assert_error(load_error(formatted("Profile\xc2\xa0%s", chakra_text() + strlen("Profile "))),
+                 "no-break spaces");
+    assert_error(load_error(replaced(chakra_text(), "\n", "\r")), "carriage returns");
+}
+END_TEST
+
 TEST(faults_in_jvm_lines_are_refused)
 {
     static const char *const faults[][3] = {

@@ -18,8 +18,7 @@ struct jvm_log jvm_log_read_header(struct slice text)
         header = text;
     return (struct jvm_log){line_after(header, "<release>"), line_after(header, "<args>"),
                             line_after(header, "<command>"),
-                            line_after(header, "\njava.class.path="),
-                            line_after(header, "\njava.vm.specification.version=")};
+                            line_after(header, "\njava.class.path=")};
 }
 
 static char take_character(struct slice *text)
