@@ -48,10 +48,13 @@ void arena_reset(struct arena *arena)
 
 void arena_absorb(struct arena *arena, struct arena *source)
 {
-    struct arena_block **end = &arena->blocks;
+    /* They go behind the block that is being filled. */
+    struct arena_block **place = arena->blocks ? &arena->blocks->older : &arena->blocks,
+                       **end = &source->blocks;
     while (*end)
         end = &(*end)->older;
-    *end = source->blocks;
+    *end = *place;
+    *place = source->blocks;
     *source = (struct arena){0};
 }
 

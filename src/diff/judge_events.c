@@ -121,7 +121,8 @@ struct error *judge_deoptimizations(struct comparison *comparison)
 {
     const struct profiling_info *old_info = comparison->infos[OLD],
                                 *new_info = comparison->infos[NEW];
-    if (!(old_info->known & new_info->known & INFO_HAS_DEOPTIMIZATIONS))
+    /* A producer lists them for every method or for none, and a person leaves out an empty list. */
+    if (comparison->sources_differ)
         return NULL;
     return judge_reasons(comparison,
                          (row_list[]){old_info->deoptimizations, new_info->deoptimizations});

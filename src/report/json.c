@@ -1,6 +1,7 @@
 /* A diff for scripts, and the policy entries that would accept it. */
 #include "report/report.h"
 
+#include "diff/align.h"
 #include "render/emitter.h"
 
 static void emit_change(struct emitter *emitter, const struct change *change, size_t cause)
@@ -9,8 +10,8 @@ static void emit_change(struct emitter *emitter, const struct change *change, si
     emitter->line_break = "\n  ";
     emit_open(emitter, NULL, '{');
     emit_text(emitter, "method", change->method);
-    if (change->new_site)
-        emit_integer(emitter, "index", change->new_site->index);
+    if (change->new_site || (site && !code_was_edited(change->old_info, change->new_info)))
+        emit_integer(emitter, "index", site->index);
     emit_word(emitter, "kind", change_kind_names[change->kind]);
     emit_word(emitter, "severity", severity_names[change->severity]);
     emit_text(emitter, "old", change->old_text);

@@ -168,6 +168,8 @@ TEST(nulls_exceptions_and_traps)
     assert_found(history, replaced(history, "1}", "1, Unresolved: 1}"),
                  "regression deoptimization");
     assert_found(history, replaced(history, "1}", "9}"), "");
+    assert_found(replaced(history, "deoptimizations: {Aliasing: 1}", "code_hash: 1"),
+                 replaced(history, "1}", "1}, probabilities_only: true"), "");
 }
 END_TEST
 
@@ -273,6 +275,7 @@ TEST(a_policy_accepts_a_finding_and_reports_stale_entries)
     ck_assert_str_eq(diff->changes.items[0].accepted, "plug-ins");
     diff = diffed(old, new, replaced(policy, "morphism", "branch"));
     ck_assert(diff->failed);
+    ck_assert(diffed(old, new, replaced(policy, "morphism", "null"))->failed);
     assert_contains(diff->remarks.items[0], "line 2 for a.B.f()void is stale");
 }
 END_TEST
