@@ -86,7 +86,8 @@ static const char *skip_plain_words(struct slice text)
     return text.start;
 }
 
-/* Copies printable ASCII, which is nearly everything, up to a backslash or a character in `stop`.
+/*
+ * Copies printable ASCII, which is nearly everything, up to a backslash or a character in `stop`.
  */
 static void copy_plain(struct buffer *buffer, struct slice *text, const char *stop)
 {

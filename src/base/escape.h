@@ -1,4 +1,5 @@
-/* Keeping names as text. Every name in the model is valid UTF-8 without NUL, but may hold anything.
+/*
+ * Keeping names as text. Every name in the model is valid UTF-8 without NUL, but may hold anything.
  */
 #pragma once
 

@@ -62,7 +62,8 @@ static struct error *gzip(const struct buffer *plain, struct buffer *packed)
     return NULL;
 }
 
-/* Not mkstemp(): its mode 0600 can only be widened by reading the umask, which is not thread-safe.
+/*
+ * Not mkstemp(): its mode 0600 can only be widened by reading the umask, which is not thread-safe.
  */
 static int create_beside(const char *target, char temporary[PATH_MAX])
 {

@@ -4,8 +4,10 @@
 #include "base/arena.h"
 #include "base/error.h"
 
-/* `path` as seen from `folder`, which may be NULL, without a needless "./". NULL when memory runs
- * out. */
+/*
+ * `path` as seen from `folder`, which may be NULL, without a needless "./". NULL when memory runs
+ * out.
+ */
 MUST_CHECK const char *path_join(struct arena *arena, const char *folder, const char *path);
 
 /* The folder that holds `path`. NULL when memory runs out. */

@@ -164,7 +164,8 @@ static bool are_same_in_place(const struct entry *a, const struct entry *b)
            sites_behave_alike(a->site, b->site);
 }
 
-/* Unchanged ends are paired first in a long method, so that one edit may be larger than a window.
+/*
+ * Unchanged ends are paired first in a long method, so that one edit may be larger than a window.
  */
 static struct error *align_in_order(entry_list a, entry_list b)
 {

@@ -110,8 +110,10 @@ static bool same_types(const struct site *a, const struct site *b)
     return true;
 }
 
-/* Two views of one event: an exception and its trap, an arm that woke and one that died, or a call
- * and its cast. */
+/*
+ * Two views of one event: an exception and its trap, an arm that woke and one that died, or a call
+ * and its cast.
+ */
 static bool echoes(const struct change *echo, const struct change *finding)
 {
     if (!echo->new_site && !echo->old_site)

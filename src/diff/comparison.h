@@ -1,5 +1,7 @@
-/* A diff while it is worked out. Shared by the judge_*.c files, which each know some kinds of
- * change. */
+/*
+ * A diff while it is worked out. Shared by the judge_*.c files, which each know some kinds of
+ * change.
+ */
 #pragma once
 
 #include "diff/align.h"
@@ -83,7 +85,8 @@ struct spread other_bounds(const struct comparison *comparison, enum side side);
 /* A quick test, which most sites pass, that no rule can find anything in their shares. */
 bool barely_moved(const struct comparison *comparison);
 
-/* Reports `finding` if the outcomes' shares moved by the threshold, and a note if they nearly did.
+/*
+ * Reports `finding` if the outcomes' shares moved by the threshold, and a note if they nearly did.
  */
 MUST_CHECK struct error *judge_shift(struct comparison *comparison, struct finding finding,
                                      bool *found);

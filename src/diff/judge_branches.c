@@ -1,7 +1,8 @@
 /* Branches and switches: shifted probabilities, and arms that come alive or die. */
 #include "diff/comparison.h"
 
-/* Whether an arm that never ran on the other side runs on `live`, too often for that to be chance.
+/*
+ * Whether an arm that never ran on the other side runs on `live`, too often for that to be chance.
  */
 static bool lives_only_on(const struct comparison *comparison, const struct paired_outcome *arm,
                           enum side live)

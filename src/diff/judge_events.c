@@ -30,8 +30,10 @@ static double thrown_per_run(const struct comparison *comparison, enum side side
     return thrown ? (double)thrown->count / (double)comparison->headers[side]->runs : 0;
 }
 
-/* If the other side throws the same exceptions about as often, only chance kept the VM from noting
- * one there. */
+/*
+ * If the other side throws the same exceptions about as often, only chance kept the VM from noting
+ * one there.
+ */
 static const char *doubt_if_noted_by_chance(const struct comparison *comparison, enum side side)
 {
     const struct site *site = comparison->sites[side];
@@ -65,7 +67,8 @@ static struct error *judge_flag(struct comparison *comparison, unsigned old_stat
     return report(comparison, finding);
 }
 
-/* How sure it is that `side` has a reason which the other lacks: 0 not, 1 in some runs, 2 in all.
+/*
+ * How sure it is that `side` has a reason which the other lacks: 0 not, 1 in some runs, 2 in all.
  */
 static int own_reasons(const row_list reasons[SIDES], enum side side, uint64_t runs)
 {

@@ -11,8 +11,10 @@ static uint32_t bound(struct spread bounds, enum leaning leaning)
     return leaning == AT_LEAST ? bounds.low : bounds.high;
 }
 
-/* A type counts from the threshold. If it does on the other side, it leaves only below a quarter of
- * it. */
+/*
+ * A type counts from the threshold. If it does on the other side, it leaves only below a quarter of
+ * it.
+ */
 static bool counts(const struct comparison *comparison, uint32_t here, uint32_t there)
 {
     uint32_t threshold = threshold_share(comparison, TYPE_SHARE);
@@ -57,8 +59,10 @@ static uint32_t count_types(const struct comparison *comparison, enum side side,
     FOR_EACH (type, comparison->outcomes)
         unlisted_there = MAX_OF(unlisted_there, type->rows[side] ? 0 : type->bounds[!side].high);
     if (counts(comparison, bound(other_bounds(comparison, side), leaning), unlisted_there)) {
-        /* Rows go to the first types to arrive. If rare ones can fill them, the rest may be one
-         * type. */
+        /*
+         * Rows go to the first types to arrive. If rare ones can fill them, the rest may be one
+         * type.
+         */
         bool by_arrival = leaning == AT_LEAST && would_overflow(comparison, !side);
         types = by_arrival ? types + 1 : MAX_OF(types + 1, site_morphism(site));
     } else if (leaning == AT_MOST && may_hide_types(comparison, side) &&
@@ -144,8 +148,10 @@ static bool shows_types(const struct site *site)
 
 struct error *judge_types(struct comparison *comparison)
 {
-    /* A call with a count and no types was bound statically, which is one type as far as a JIT
-     * goes. */
+    /*
+     * A call with a count and no types was bound statically, which is one type as far as a JIT
+     * goes.
+     */
     if (!shows_types(comparison->sites[OLD]) || !shows_types(comparison->sites[NEW]))
         return NULL;
     for (enum side side = OLD; side < SIDES; side++) {

@@ -44,8 +44,10 @@ static struct error *describe_work(struct comparison *comparison, enum side side
     return take_text(comparison, text);
 }
 
-/* Both the work and its share must move: a longer run changes only one, and so does a hot
- * neighbour. */
+/*
+ * Both the work and its share must move: a longer run changes only one, and so does a hot
+ * neighbour.
+ */
 static bool has_moved(const struct comparison *comparison, enum side hotter, double more,
                       double less)
 {

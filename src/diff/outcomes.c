@@ -65,8 +65,10 @@ static struct paired_outcome *find_outcome(const struct comparison *comparison,
     return entry ? &comparison->outcomes.items[entry->number] : NULL;
 }
 
-/* Whether `unnamed` is "Host$$Lambda", whose target is unknown, and `name` is a lambda of that
- * host. */
+/*
+ * Whether `unnamed` is "Host$$Lambda", whose target is unknown, and `name` is a lambda of that
+ * host.
+ */
 static bool is_unnamed_form(const char *unnamed, const char *name)
 {
     struct slice whole = jvm_name_unnumbered(unnamed), host = whole;

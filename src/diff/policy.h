@@ -30,8 +30,10 @@ struct acceptance {
     int32_t index;
     size_t line;
 
-    /* For an entry that several diffs share: a match is noted here, and no diff remarks on its
-     * lack. */
+    /*
+     * For an entry that several diffs share: a match is noted here, and no diff remarks on its
+     * lack.
+     */
     bool *shared_use;
 };
 

@@ -2,7 +2,8 @@
 
 #include "load/format.h"
 
-/* Magic numbers come first. A dump comes before other text, since a program's output is mixed in.
+/*
+ * Magic numbers come first. A dump comes before other text, since a program's output is mixed in.
  */
 static const struct input_format *const formats[] = {
     &profb_input, &dpl_input,   &foreign_binary_input, &hotspot_input, &baseline_input,
@@ -14,8 +15,10 @@ static bool is_blank(struct slice text)
     return strspn(text.start, " \t\r\n") >= slice_length(text);
 }
 
-/* A text that was copied from a terminal or a web page looks sound, so the message says what is in
- * it. */
+/*
+ * A text that was copied from a terminal or a web page looks sound, so the message says what is in
+ * it.
+ */
 static struct error *explain_stray_bytes(const struct input *input, struct error *error)
 {
     struct slice text = input->text;

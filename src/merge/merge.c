@@ -160,7 +160,8 @@ static void *work(void *argument)
             (worker->parts.length >= MOST_PARTS_HELD || worker->bytes_held >= MOST_BYTES_HELD))
             worker->error = fold(worker);
     }
-    /* The last merge has only one thread. Folding a few parts for it would cost more than it saves.
+    /*
+     * The last merge has only one thread. Folding a few parts for it would cost more than it saves.
      */
     if (goes_on && !worker->error && job->options->threads > 1 &&
         worker->parts.length > MOST_PARTS_HELD / 2)

@@ -9,6 +9,7 @@ struct stream {
     struct packed_reader reader;
     uint64_t weight;
     struct profiling_info info;
+    bool ended;
     struct arena arenas[2]; /* in turn, so that a record can be compared with the one before */
 };
 
@@ -61,13 +62,12 @@ static struct stream *heap_pop(struct merger *merger)
     return least;
 }
 
-/* Leaves the stream's name NULL at its end. */
 static struct error *advance(struct stream *stream)
 {
     struct profiling_info previous = stream->info;
     struct arena *arena = &stream->arenas[stream->reader.records_left & 1];
-    stream->info.name = NULL;
-    if (!stream->reader.records_left)
+    stream->ended = !stream->reader.records_left;
+    if (stream->ended)
         return NULL;
     arena_reset(arena);
     return packed_reader_next(&stream->reader, arena, previous.name ? &previous : NULL,
@@ -79,20 +79,21 @@ static bool are_in_step(const struct merger *merger, size_t count)
 {
     struct stream *const *taken = merger->taken;
     for (size_t i = 0; i < count; i++) {
-        if (!taken[i]->info.name || (i && profiling_info_compare(&taken[0]->info, &taken[i]->info)))
+        if (taken[i]->ended || (i && profiling_info_compare(&taken[0]->info, &taken[i]->info)))
             return false;
     }
     return !merger->heap.length || precedes(taken[0], merger->heap.items[0]);
 }
 
-/* Takes the streams that hold the least record. The heap goes by name, which is cheap to compare.
+/*
+ * Takes the streams that hold the least record. The heap goes by name, which is cheap to compare.
  */
 static size_t take_least(struct merger *merger, size_t advanced)
 {
     if (are_in_step(merger, advanced))
         return advanced;
     for (size_t i = 0; i < advanced; i++) {
-        if (merger->taken[i]->info.name)
+        if (!merger->taken[i]->ended)
             heap_push(merger, merger->taken[i]);
     }
     if (!merger->heap.length)

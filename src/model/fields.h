@@ -1,4 +1,5 @@
-/* The numbers of sites and records that may be unknown, so that each stored format lists them once.
+/*
+ * The numbers of sites and records that may be unknown, so that each stored format lists them once.
  */
 #pragma once
 

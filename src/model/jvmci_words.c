@@ -4,8 +4,10 @@
 
 uint32_t java_millionths(double probability)
 {
-    /* The shortest form is at or above the half-way decimal iff the value is at or above its
-     * double. */
+    /*
+     * The shortest form is at or above the half-way decimal iff the value is at or above its
+     * double.
+     */
     double below = floor(probability * 1e6), half_way = (below * 10 + 5) / 1e7;
     return (uint32_t)below + (probability >= half_way);
 }

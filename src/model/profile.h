@@ -23,8 +23,10 @@ struct profile_header {
 
     name_list class_path; /* the recorded JVMs' entries, sorted; never in a baseline */
 
-    /* By name: how often a dump's run made each exception that the VM throws itself, if that was
-     * often. */
+    /*
+     * By name: how often a dump's run made each exception that the VM throws itself, if that was
+     * often.
+     */
     row_list thrown;
 
     /* From an .iprof, each sorted by name. */

@@ -173,8 +173,10 @@ static inline uint64_t site_total(const struct site *site)
  */
 uint64_t site_other(const struct site *site);
 
-/* Clears `other` and its bit if site_other() gives the same without, so that equal data has one
- * form. */
+/*
+ * Clears `other` and its bit if site_other() gives the same without, so that equal data has one
+ * form.
+ */
 void site_drop_derivable_other(struct site *site);
 
 /* How many types the site is known to have seen: at least its rows, and one more for any others. */
@@ -220,7 +222,8 @@ void site_forget_spread(struct site *site);
 
 int site_compare_fully(const struct site *a, const struct site *b);
 
-/* Orders a method's sites. Zero if they are the same place in the same code, so that they can add.
+/*
+ * Orders a method's sites. Zero if they are the same place in the same code, so that they can add.
  */
 static inline int site_compare(const struct site *a, const struct site *b)
 {

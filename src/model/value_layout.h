@@ -5,7 +5,6 @@
 #include "base/slice.h"
 
 struct value_layout {
-    uint16_t uninitialized;
     uint16_t (*join)(uint16_t a, uint16_t b);
     uint16_t (*canonical)(uint16_t type);
     bool (*is_valid)(uint16_t type);

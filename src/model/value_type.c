@@ -19,11 +19,6 @@ uint16_t value_type_canonical(enum family family, uint16_t type)
     return layout_of(family)->canonical(type);
 }
 
-uint16_t value_type_uninitialized(enum family family)
-{
-    return layout_of(family)->uninitialized;
-}
-
 bool value_is_valid(enum family family, enum site_value_kind kind, uint16_t value)
 {
     return kind == VALUE_IMPLICIT_CALLS ? value <= UINT8_MAX : layout_of(family)->is_valid(value);

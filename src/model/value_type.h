@@ -11,9 +11,6 @@ uint16_t value_type_join(enum family family, uint16_t a, uint16_t b);
 /* Drops bits that depend only on the order in which values arrived. Compare types after this. */
 uint16_t value_type_canonical(enum family family, uint16_t type);
 
-/* "Nothing seen yet". */
-uint16_t value_type_uninitialized(enum family family);
-
 /* The name that the family's engine prints; for a .dpl, the verbose one. */
 void put_value_name(struct buffer *buffer, enum family family, enum site_value_kind kind,
                     uint16_t value);

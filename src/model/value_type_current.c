@@ -213,7 +213,6 @@ static uint16_t canonical(uint16_t type)
 }
 
 const struct value_layout current_value_layout = {
-    .uninitialized = NOTHING_SEEN,
     .join = join,
     .canonical = canonical,
     .is_valid = is_valid,

@@ -129,7 +129,6 @@ static bool is_valid(uint16_t type)
 }
 
 const struct value_layout legacy_value_layout = {
-    .uninitialized = LIKELY,
     .join = join,
     .canonical = canonical,
     .is_valid = is_valid,

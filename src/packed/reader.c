@@ -65,7 +65,8 @@ static const char *read_name(struct packed_reader *reader)
     return name ? name : "";
 }
 
-/* Reads a length, and allocates for that many items, each of which takes `least_bytes` in the file.
+/*
+ * Reads a length, and allocates for that many items, each of which takes `least_bytes` in the file.
  */
 static void *read_list(struct packed_reader *reader, size_t *length, size_t size,
                        size_t least_bytes)

@@ -41,7 +41,7 @@ enum jvm_role jvm_role(const struct jvm_log *log)
     return ROLE_PROGRAM;
 }
 
-bool jvm_log_is_closed(struct slice text)
+static bool is_closed(struct slice text)
 {
     return slice_find_line(text, "</tty>");
 }
@@ -58,11 +58,11 @@ const char *jvm_fault(struct slice text, const struct jvm_log *log, bool is_runn
         return "-XX:-PrintMethodData switches the dump off; leave that flag out";
     if (!jvm_log_flag(log, "UseCompiler", true))
         return "-XX:-UseCompiler switches profiling off; leave that flag out";
-    if (jvm_log_is_closed(text) && !slice_find(text, FIRST_COUNTER) &&
+    if (is_closed(text) && !slice_find(text, FIRST_COUNTER) &&
         !jvm_log_flag(log, "TieredCompilation", true))
         return "-XX:-TieredCompilation switches level 3 profiling off; leave that flag out, or "
                "record with --tiered";
-    if (jvm_log_is_closed(text))
+    if (is_closed(text))
         return NULL;
     return is_running ? "it is still running, and a JVM writes its profile only when it ends; stop "
                         "it before the "

@@ -16,8 +16,5 @@ enum jvm_role jvm_role(const struct jvm_log *log);
 /* The main class or jar. */
 struct slice jvm_program(const struct jvm_log *log);
 
-/* Whether the JVM has finished writing. */
-bool jvm_log_is_closed(struct slice text);
-
 /* Why the log can hold no whole dump, or NULL. */
 const char *jvm_fault(struct slice text, const struct jvm_log *log, bool is_running);

@@ -5,8 +5,10 @@
 
 #include <signal.h>
 
-/* While one of these lives, such signals and SIGCHLD wait to be taken. Give it
- * CLEANUP(signals_release). */
+/*
+ * While one of these lives, such signals and SIGCHLD wait to be taken. Give it
+ * CLEANUP(signals_release).
+ */
 struct held_signals {
     sigset_t held, previous;
 };
@@ -31,7 +33,8 @@ struct process {
     bool interrupted; /* someone asked it to stop */
 };
 
-/* Runs it to its end. A signal reaches it once, whether it was sent to us or typed at the terminal.
+/*
+ * Runs it to its end. A signal reaches it once, whether it was sent to us or typed at the terminal.
  */
 MUST_CHECK struct error *process_run(struct process *process, const struct held_signals *signals);
 

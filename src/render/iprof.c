@@ -1,4 +1,5 @@
-/* GraalVM Native Image's .iprof, version 1.x. Ids go by name, so the order of inputs plays no part.
+/*
+ * GraalVM Native Image's .iprof, version 1.x. Ids go by name, so the order of inputs plays no part.
  */
 #include "render/render.h"
 

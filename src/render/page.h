@@ -8,7 +8,8 @@
 void page_open(struct buffer *out, const char *title);
 void page_close(struct buffer *out);
 
-/* The search box, and filters for the data-kind and data-severity of each element of class "item".
+/*
+ * The search box, and filters for the data-kind and data-severity of each element of class "item".
  */
 void page_put_controls(struct buffer *out);
 

@@ -1,4 +1,5 @@
-/* A diff for the terminal. No line starts with a name, which a CI system could take for a command.
+/*
+ * A diff for the terminal. No line starts with a name, which a CI system could take for a command.
  */
 #include "report/report.h"
 

@@ -77,7 +77,8 @@ static bool next_attribute(const struct class_file *file, struct cursor *cursor,
     return !cursor->failed;
 }
 
-/* The attribute of that name, after which all of them have been consumed. Failed if there is none.
+/*
+ * The attribute of that name, after which all of them have been consumed. Failed if there is none.
  */
 static struct cursor take_attribute(const struct class_file *file, struct cursor *cursor,
                                     const char *wanted)

@@ -20,8 +20,10 @@ static void audit_deinit(struct audit *audit)
     arena_deinit(&audit->arena);
 }
 
-/* Any name can be an architecture's, but an unfamiliar one is more likely a variant that was
- * removed. */
+/*
+ * Any name can be an architecture's, but an unfamiliar one is more likely a variant that was
+ * removed.
+ */
 static bool is_architecture(const struct audit *audit, const char *name)
 {
     if (!strcmp(name, audit->architecture) || names_contain(audit->suite->architectures, name))

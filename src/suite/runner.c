@@ -68,8 +68,10 @@ static void stop(struct job *job)
     job->deadline = seconds_now() + GRACE_SECONDS;
 }
 
-/* Reaps the tests that have ended and stops those that are late. Returns how long nothing needs
- * doing. */
+/*
+ * Reaps the tests that have ended and stops those that are late. Returns how long nothing needs
+ * doing.
+ */
 static double tend(struct runner *runner)
 {
     double wait = GRACE_SECONDS;

@@ -46,8 +46,10 @@ static struct error *redirect(int descriptor, const char *path, int flags)
     return NULL;
 }
 
-/* The command's temporary files go to the folder too, so that they are removed even if it is
- * killed. */
+/*
+ * The command's temporary files go to the folder too, so that they are removed even if it is
+ * killed.
+ */
 static struct error *prepare(struct worker *worker)
 {
     const char *output = path_join(&worker->arena, worker->folder, WORKER_OUTPUT);

@@ -65,3 +65,14 @@ test_a_live_jvms_jvmci_text_prints_back() {
     expect_status 0 profdump --include 'Tolls.toll*' live.prof
     expect_in stdout Megamorphic
 }
+
+test_git_diff_through_textconv() {
+    git init -q . 2>/dev/null
+    echo '*.profb diff=profile' >.gitattributes
+    git config diff.profile.textconv profdump
+    branch_profile 1000 | profdump -o run.profb -
+    git add run.profb
+    branch_profile 9000 | profdump -o run.profb -
+    git diff >changes
+    expect_in changes '+    #7: 0.900 (taken 9000 of 10000) ifeq'
+}

@@ -1,5 +1,7 @@
-/* Usage: check-oracle TABLE... Checks each row of ChakraCore's tables of value type names and
- * joins. */
+/*
+ * Usage: check-oracle TABLE... Checks each row of ChakraCore's tables of value type names and
+ * joins.
+ */
 #include "base/input.h"
 #include "model/value_type.h"
 

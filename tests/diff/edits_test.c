@@ -3,8 +3,10 @@
 
 #include "diff/bless.h"
 
-/* One site for each letter: a digit is a branch taken that many tenths of the time; a letter is a
- * call. */
+/*
+ * One site for each letter: a digit is a branch taken that many tenths of the time; a letter is a
+ * call.
+ */
 static const char *method(const char *name, const char *sites)
 {
     CLEANUP(buffer_deinit) struct buffer out = {0};

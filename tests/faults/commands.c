@@ -1,4 +1,5 @@
-/* The Nth allocation, read, write, fsync or rename fails, for every N, in each of these commands.
+/*
+ * The Nth allocation, read, write, fsync or rename fails, for every N, in each of these commands.
  */
 #include "faults/inject.h"
 #include "support/test.h"

@@ -12,7 +12,8 @@ enum fault_kind {
     FAULT_KIND_COUNT
 };
 
-/* The `nth` such call from now fails, counting from 1. With `fatal`, the process is killed there.
+/*
+ * The `nth` such call from now fails, counting from 1. With `fatal`, the process is killed there.
  */
 void fault_arm(enum fault_kind kind, unsigned long nth, bool fatal);
 

@@ -1,5 +1,7 @@
-/* One fuzz target for each parser. libFuzzer drives them, and the ordinary tests replay their
- * finds. */
+/*
+ * One fuzz target for each parser. libFuzzer drives them, and the ordinary tests replay their
+ * finds.
+ */
 #pragma once
 
 #include "base/common.h"

@@ -1,5 +1,7 @@
-/* Files as a release wrote them. They are never regenerated: a later release must go on reading
- * them. */
+/*
+ * Files as a release wrote them. They are never regenerated: a later release must go on reading
+ * them.
+ */
 #include "support/profiles.h"
 
 #include "suite/suite.h"

@@ -35,6 +35,8 @@ struct profile *random_profile(enum family family, unsigned shape, unsigned seed
 struct diff *diffed(const struct profile *old_profile, const struct profile *new_profile,
                     const char *policy);
 
-/* "regression morphism 8" for each change that is no note, with "; " between. Followers start with
- * ">". */
+/*
+ * "regression morphism 8" for each change that is no note, with "; " between. Followers start with
+ * ">".
+ */
 const char *findings(const struct diff *diff);

@@ -31,7 +31,8 @@ void check_ok(struct error *error, const char *file, int line);
 void check_error(struct error *error, const char *expected, const char *file, int line);
 void check_contains(const char *text, const char *part, bool wanted, const char *file, int line);
 
-/* A path in a folder that is the test's own and is removed afterwards. Lasts as long as the test.
+/*
+ * A path in a folder that is the test's own and is removed afterwards. Lasts as long as the test.
  */
 const char *scratch_path(const char *name);
 

@@ -19,7 +19,8 @@ void jvm_log_put_text(struct buffer *out, struct slice text);
 /* The rest of the last of the JVM's arguments that starts with `prefix`. False if none does. */
 bool jvm_log_argument(const struct jvm_log *log, const char *prefix, struct slice *value);
 
-/* Whether the last -XX:+NAME or -XX:-NAME is the first of these; `otherwise` if neither is there.
+/*
+ * Whether the last -XX:+NAME or -XX:-NAME is the first of these; `otherwise` if neither is there.
  */
 bool jvm_log_flag(const struct jvm_log *log, const char *name, bool otherwise);
 

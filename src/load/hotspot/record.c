@@ -122,7 +122,8 @@ static struct error *read_switch(struct dump *dump, struct slice fields,
     return NULL;
 }
 
-/* "'a/B'[]", "{type array int}" or "{type array long}[]". `raw` is the class without the brackets.
+/*
+ * "'a/B'[]", "{type array int}" or "{type array long}[]". `raw` is the class without the brackets.
  */
 static bool put_row_type(struct buffer *out, struct slice text, struct slice *raw)
 {

@@ -3,7 +3,8 @@
 
 enum { BRANCH_BYTES = 3, TARGET_UNKNOWN = -5 };
 
-/* The successor index says nothing about which arm is the jump. A target at the next bytecode does.
+/*
+ * The successor index says nothing about which arm is the jump. A target at the next bytecode does.
  */
 static const struct context_entry *taken_arm(const struct context *context)
 {

@@ -65,8 +65,10 @@ static struct error *look_up(struct iprof *iprof, const id_table *table, int64_t
     return NULL;
 }
 
-/* Class.getName() spells an array as a descriptor. Nothing else changes: a build looks for these
- * names. */
+/*
+ * Class.getName() spells an array as a descriptor. Nothing else changes: a build looks for these
+ * names.
+ */
 static void put_type(struct buffer *out, const char *name)
 {
     struct slice element = slice_of(name);
