@@ -190,6 +190,13 @@ static struct error *remark_on_recording(struct comparison *comparison)
                    recording_mode_names[old_header->mode], recording_mode_names[new_header->mode]);
         TRY(add_remark(comparison));
     }
+    if (old_header->mode == MODE_TIERED && new_header->mode == MODE_TIERED) {
+        put_string(
+            out,
+            "Both sides were recorded with the default tiers, whose counts cover only the warm-up, "
+            "so findings are less certain.");
+        TRY(add_remark(comparison));
+    }
     if (old_header->type_width && new_header->type_width &&
         old_header->type_width != new_header->type_width) {
         put_format(out,
