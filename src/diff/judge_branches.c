@@ -48,6 +48,19 @@ static struct error *judge_dead_arms(struct comparison *comparison, enum change_
     return NULL;
 }
 
+/* Such a branch follows a race or a salt, and a few runs say little about how far it can go. */
+static bool has_an_arm_that_comes_and_goes(const struct comparison *comparison)
+{
+    enum { CLEARLY_ALIVE = SHARE_ALL / 100 };
+    FOR_EACH (arm, comparison->outcomes) {
+        for (enum side side = OLD; side < SIDES; side++) {
+            if (!arm->bounds[side].low && arm->bounds[side].high >= CLEARLY_ALIVE)
+                return true;
+        }
+    }
+    return false;
+}
+
 struct error *judge_branch(struct comparison *comparison)
 {
     bool found;
@@ -63,6 +76,8 @@ struct error *judge_branch(struct comparison *comparison)
         .severity = SEVERITY_CHANGE,
         .title = "branch probability shifted",
         .why = "The JIT lays out, inlines and picks conditional moves by this probability."};
+    if (has_an_arm_that_comes_and_goes(comparison))
+        shift.doubt = "An arm ran in only some runs of one side, so the branch depends on chance.";
     return found ? NULL : judge_shift(comparison, shift, &found);
 }
 

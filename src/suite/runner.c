@@ -6,6 +6,7 @@
 #include "suite/verdict.h"
 #include "suite/worker.h"
 
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -52,7 +53,7 @@ static struct error *start_next(struct runner *runner)
     if (!child) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         signals_release(&runner->signals);
-        _exit(worker_run(test, job->folder));
+        exit(worker_run(test, job->folder));
     }
     job->group = child;
     job->started = seconds_now();

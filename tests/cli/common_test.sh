@@ -55,7 +55,7 @@ test_a_full_disk_is_trouble_and_leaves_the_old_file() {
     mkdir out
     echo old >out/kept.prof
     # shellcheck disable=SC2016 # the inner shell expands it
-    expect_status 2 bash -c 'ulimit -f 1; profdump -o out/kept.prof "$ROOT/baselines/tokens.baseline"'
+    GCOV_PREFIX=$PWD/coverage expect_status 2 bash -c 'ulimit -f 1; profdump -o out/kept.prof "$ROOT/baselines/tokens.baseline"'
     expect_equal "$(cat out/kept.prof) $(ls -A out)" 'old kept.prof'
 }
 
