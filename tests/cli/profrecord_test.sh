@@ -62,6 +62,16 @@ CASES
     [ ! -e ran ] || fail 'the command ran though its output could not be written'
 }
 
+test_a_forked_test_jvm_is_preferred_and_a_bad_one_can_be_skipped() {
+    server
+    jar -cfe surefirebooter1.jar Server Server.class
+    expect_status 0 profrecord -o out.prof -- sh -c 'java -Xint Server 0; java -jar surefirebooter1.jar 0'
+    expect_in out.prof 'invocations: 5000'
+    expect_status 2 profrecord -o out.prof -- sh -c 'java -Xint Server 0; java Server 0'
+    expect_status 0 profrecord -o out.prof --skip-bad -- sh -c 'java -Xint Server 0; java Server 0'
+    expect_in stderr 'skipped: the JVM'
+}
+
 test_a_server_stopped_by_a_signal_yields_its_profile() {
     server
     for attempt in 'INT exec java Server' 'TERM java Server; true'; do

@@ -250,6 +250,25 @@ TEST(callees_stand_beneath_the_call_that_went_megamorphic)
 }
 END_TEST
 
+TEST(a_cast_that_saw_the_same_new_types_stands_beneath_the_call)
+{
+    const char *old = formatted("%s\n%s", call("A 1000"),
+                                replaced(typed("checkcast a.I", "A 1000"), "a.B.f", "a.B.cast"));
+    const char *new =
+        formatted("%s\n%s", call("A 500, B 500"),
+                  replaced(typed("checkcast a.I", "A 500, B 500"), "a.B.f", "a.B.cast"));
+    assert_found(old, new, "regression morphism 7; >regression morphism 7");
+}
+END_TEST
+
+TEST(types_that_fail_a_check_have_no_rows_on_an_old_jdk)
+{
+    const char *old_jdk =
+        replaced(typed("instanceof a.I", "A 1000"), "morphism", "failed: 50000, morphism");
+    assert_found(old_jdk, typed("instanceof a.I", "A 600, B 400"), "");
+}
+END_TEST
+
 TEST(a_policy_sets_thresholds_overall_and_by_method)
 {
     const struct profile *old = jvm_profile(branch(40000, 100000)),

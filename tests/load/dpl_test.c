@@ -40,6 +40,16 @@ TEST(a_file_cut_anywhere_names_a_byte)
 }
 END_TEST
 
+TEST(a_script_short_of_its_profiles_loads_with_a_warning)
+{
+    enum { PROFILE_COUNT_AT = 42 };
+    struct slice file = sample();
+    ((char *)file.start)[PROFILE_COUNT_AT]++;
+    ck_assert_uint_eq(loaded_bytes(file.start, slice_length(file))->methods.length, 3);
+    assert_contains(test_warnings_text(), "app.js has fewer profiles");
+}
+END_TEST
+
 TEST(another_layout_is_refused)
 {
     enum { VERSION_AT = 4, BODY_SIZE_AT = 22, PADDING_AT = 30 };

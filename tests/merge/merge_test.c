@@ -92,6 +92,31 @@ TEST(counts_add_and_the_range_of_single_runs_is_kept)
 }
 END_TEST
 
+TEST(a_long_list_of_types_is_never_cut)
+{
+    const char *rows = "";
+    for (int type = 0; type < 40; type++)
+        rows = formatted("%s{name: T%d, count: %d},", rows, type, type + 1);
+    const char *site = formatted("{kind: type, index: 1, types: [%s]}", rows),
+               *text = merged_sites(site, site);
+    assert_contains(text, "morphism: 40, types: [{name: \"T39\", count: 80}");
+    assert_contains(text, "{name: \"T0\", count: 2}]");
+}
+END_TEST
+
+TEST(dpl_targets_that_differ_become_many)
+{
+    const char *text = file_contents("tests/frozen/dpl-1.prof").start;
+    const char *sum =
+        rendered(render_yaml,
+                 merged(loaded(text), loaded(replaced(replaced(text, "built-in 77", "built-in 78"),
+                                                      "array: 1081", "array: 1145"))));
+    assert_contains(sum, "index: 3, op: \"many\"");
+    assert_contains(sum, "index: 2, op: \"lib.js#1\"");
+    assert_contains(sum, "{kind: length, index: 0, array: 1145");
+}
+END_TEST
+
 TEST(seen_beats_not_seen_beats_unknown)
 {
     assert_contains(
