@@ -15,6 +15,8 @@ static bool lives_only_on(const struct comparison *comparison, const struct pair
                                                         : site_total(site) - site->taken;
     double share = (double)part / (double)site_total(site),
            needed = comparison->thresholds[DEAD_ARM_HITS] - 1e-6;
+    if (arm->noise) /* as for a shift, the range of the runs is widened by its own width */
+        share = ((double)arm->bounds[live].low - arm->noise) / SHARE_ALL;
     double hits = share * (double)samples_on(comparison, live) /
                   (double)MAX_OF(comparison->infos[live]->runs, 1);
     return hits >= needed && share * (double)samples_on(comparison, !live) >= needed;

@@ -140,6 +140,9 @@ TEST(what_varied_between_runs_is_no_finding)
     assert_found_after(runs_of(branch(0, 10000), branch(200, 10000)), branch(7500, 10000), "");
     assert_found_after(runs_of(branch(0, 10000), branch(5, 10000)), branch(7500, 10000),
                        "change branch 7");
+    assert_found_after(runs_of(branch(25, 100000), branch(60, 100000)), branch(0, 100000), "");
+    assert_found_after(runs_of(branch(150, 100000), branch(170, 100000)), branch(0, 100000),
+                       "improvement branch 7");
     assert_found_after(runs_of(call("A 1000"), call("B 1000")), call("B 1000"), "");
     assert_found_after(runs_of(call("A 1000"), call("A 500, B 500")), call("A 1000"), "");
     assert_found_after(runs_of(call("A 1000"), call("A 500, B 500")), call("A 300, B 300, C 400"),
