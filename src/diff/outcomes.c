@@ -54,8 +54,13 @@ enum { MOST_SCANNED = 32 };
 
 /* The outcomes start with NEW's rows, and `index` has those beyond the first few. */
 static struct paired_outcome *find_outcome(const struct comparison *comparison,
-                                           const struct name_table *index, const char *label)
+                                           const struct name_table *index, const char *label,
+                                           size_t position)
 {
+    /* Its own place comes first, which also pairs arms that share a label. */
+    if (position < comparison->sites[NEW]->rows.length &&
+        !strcmp(comparison->outcomes.items[position].label, label))
+        return &comparison->outcomes.items[position];
     for (size_t i = 0; i < MIN_OF(comparison->sites[NEW]->rows.length, MOST_SCANNED); i++) {
         if (!strcmp(comparison->outcomes.items[i].label, label))
             return &comparison->outcomes.items[i];
@@ -124,7 +129,8 @@ static struct error *pair_by_name(struct comparison *comparison)
                 ? pairing_new_class_name(&comparison->pairing, slice_of(row->name))
                 : NULL;
         struct paired_outcome *outcome =
-            find_outcome(comparison, &index, renamed ? renamed : row->name);
+            find_outcome(comparison, &index, renamed ? renamed : row->name,
+                         (size_t)(row - comparison->sites[OLD]->rows.items));
         if (outcome && !outcome->rows[OLD])
             outcome->rows[OLD] = row;
         else
