@@ -26,7 +26,7 @@ static bool may_hide_types(const struct comparison *comparison, enum side side)
 {
     const struct site *site = comparison->sites[side];
     uint32_t width = comparison->headers[side]->type_width;
-    return site_is_type_check(site) && width && site->rows.length >= width;
+    return site->known & SITE_HAS_FAILED && width && site->rows.length >= width;
 }
 
 /* Those JDKs also give no row to a type that fails the check, as later ones do. */
@@ -67,7 +67,7 @@ static uint32_t count_types(const struct comparison *comparison, enum side side,
         types = by_arrival ? types + 1 : MAX_OF(types + 1, site_morphism(site));
     } else if (leaning == AT_MOST && may_hide_types(comparison, side) &&
                would_overflow(comparison, !side)) {
-        types = MAX_OF(types, (uint32_t)site->rows.length);
+        types = MEGAMORPHIC;
     }
     return MAX_OF(MIN_OF(types, MEGAMORPHIC), 1);
 }
@@ -129,13 +129,12 @@ static bool allow_for_unseen_types(struct comparison *comparison)
         const struct site *site = comparison->sites[side];
         uint64_t total = site_total(site),
                  typed = saturating_add(rows_total(site->rows), site_other(site));
+        comparable &= !may_hide_types(comparison, side) || !would_overflow(comparison, !side);
         uint32_t untyped = share_of(total - MIN_OF(typed, total), total),
                  other = other_bounds(comparison, side).high;
         FOR_EACH (type, comparison->outcomes) {
             struct spread *bounds = &type->bounds[side];
             bounds->high = MAX_OF(bounds->high, bounds->low ? 0 : other) + untyped;
-            comparable &= type->rows[side] || !may_hide_types(comparison, side) || other ||
-                          !would_overflow(comparison, !side);
         }
     }
     return comparable;

@@ -107,7 +107,7 @@ struct site {
     uint64_t out_of;
 
     union {
-        uint64_t failed; /* failed type checks, which HotSpot counts up to JDK 21 */
+        uint64_t failed; /* up to JDK 21: known where a check failed, or its rows are full */
         uint64_t flags;  /* .dpl: see model/dpl_flags.h */
     };
 };

@@ -59,7 +59,8 @@ test_odd_names_and_wrapped_counters() {
 }
 
 test_one_program_on_other_jvms_has_the_same_code_and_no_findings() {
-    for pair in 'paired-11.txt paired-17.txt' 'paired-17.txt paired-21.txt' 'arm64-17.txt logfile-25.log'; do
+    for pair in 'paired-11.txt paired-17.txt' 'paired-17.txt paired-21.txt' 'arm64-17.txt logfile-25.log' \
+        'default-17.txt default-25.txt'; do
         expect_status 0 profdiff --include 'Shop.*' --include 'Shop$*' --fail-on regression,improvement "$hotspot/${pair% *}.gz" "$hotspot/${pair#* }.gz"
     done
     expect_status 0 profmerge -o merged.prof --include 'Shop.*' "$hotspot"/{arm-17,arm64-17,default-17}.txt.gz

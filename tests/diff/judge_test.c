@@ -272,6 +272,16 @@ TEST(types_that_fail_a_check_have_no_rows_on_an_old_jdk)
 }
 END_TEST
 
+TEST(full_rows_of_a_check_hide_types_only_on_an_old_jdk)
+{
+    const char *full = formatted("%s\ntype_width: 2", typed("checkcast a.I", "A 500, B 500"));
+    const char *overflowing =
+        formatted("%s\ntype_width: 2", typed("checkcast a.I", "A 333, B 333"));
+    assert_found(full, overflowing, "regression morphism 7");
+    assert_found(replaced(full, "morphism", "failed: 0, morphism"), overflowing, "");
+}
+END_TEST
+
 TEST(a_policy_sets_thresholds_overall_and_by_method)
 {
     const struct profile *old = jvm_profile(branch(40000, 100000)),

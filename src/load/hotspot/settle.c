@@ -35,6 +35,9 @@ static void settle_types(const struct dump *dump, const struct profiling_info *i
             site->failed = (UINT64_C(1) << 32) - count;
             site->known |= SITE_HAS_FAILED;
         }
+        if (dump->old_layout &&
+            site->rows.length >= width) /* tells the diff that types may be lost */
+            site->known |= SITE_HAS_FAILED;
         if (dump->old_layout || site->failed)
             count = nonprofiled;
     } else if (site->callees.length > 1 && nonprofiled) {
