@@ -23,6 +23,14 @@ const char *buffer_string(struct buffer *buffer)
     return buffer->data;
 }
 
+struct error *buffer_take(struct buffer *buffer, struct arena *arena, const char **string)
+{
+    TRY(buffer_status(buffer));
+    TRY_ALLOCATE(*string = arena_string(arena, buffer_string(buffer)));
+    buffer->length = 0;
+    return NULL;
+}
+
 bool buffer_grow(struct buffer *buffer, size_t extra)
 {
     char *data = NULL;

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "base/slice.h"
 
@@ -25,6 +26,10 @@ static inline struct slice buffer_slice(struct buffer *buffer)
     const char *start = buffer_string(buffer);
     return (struct slice){start, start + (buffer->failed ? 0 : buffer->length)};
 }
+
+/* Moves the contents to `arena` as a string, and empties the buffer. */
+MUST_CHECK struct error *buffer_take(struct buffer *buffer, struct arena *arena,
+                                     const char **string);
 
 bool buffer_grow(struct buffer *buffer, size_t extra);
 

@@ -18,11 +18,6 @@ struct entry {
 
 typedef SPAN(struct entry) entry_list;
 
-static bool is_jvm(const struct site *site)
-{
-    return site->kind <= SITE_TRAP;
-}
-
 static bool lists_differ(site_list a, site_list b)
 {
     for (size_t i = 0, j = 0;; i++, j++) {
@@ -41,7 +36,7 @@ static bool has_ops(const struct profiling_info *info)
 {
     FOR_EACH (site, info->sites) {
         if (site->op)
-            return !info->contexts.length && is_jvm(site) &&
+            return !info->contexts.length && site_is_jvm(site) &&
                    strcmp(site->op, "instanceof") != 0; /* all that an .iprof names */
     }
     return false;
@@ -60,7 +55,7 @@ bool code_was_edited(const struct profiling_info *old_info, const struct profili
 
 static int compare_places(const struct site *a, const struct site *b)
 {
-    if (is_jvm(a) || a->kind == b->kind) /* the index of the implicit call flags is no place */
+    if (site_is_jvm(a) || a->kind == b->kind) /* the index of the implicit call flags is no place */
         return a->kind == SITE_IMPLICIT_CALLS ? 0 : COMPARE(a->index, b->index);
     return COMPARE(a->kind, b->kind);
 }
@@ -215,7 +210,7 @@ struct error *align_sites(const struct profiling_info *old_info,
 {
     size_t old_count = old_info->sites.length, new_count = new_info->sites.length;
     pairs->length = 0;
-    if (!old_count || !new_count || !is_jvm(old_info->sites.items) ||
+    if (!old_count || !new_count || !site_is_jvm(old_info->sites.items) ||
         !code_was_edited(old_info, new_info))
         return join_by_place(old_info->sites, new_info->sites, pairs);
     CLEANUP(memory_release)

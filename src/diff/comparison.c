@@ -4,11 +4,7 @@
 
 struct error *take_text(struct comparison *comparison, const char **text)
 {
-    const char *string = buffer_string(&comparison->text);
-    TRY(buffer_status(&comparison->text));
-    TRY_ALLOCATE(*text = arena_string(&comparison->diff->arena, string));
-    comparison->text.length = 0;
-    return NULL;
+    return buffer_take(&comparison->text, &comparison->diff->arena, text);
 }
 
 const char *judged_name(const struct comparison *comparison)

@@ -1,6 +1,7 @@
 /* What a VM notes without a count: nulls, exceptions and deoptimizations. */
 #include "diff/comparison.h"
 
+#include "model/baseline_words.h"
 #include "model/describe.h"
 #include "model/thrown.h"
 
@@ -52,13 +53,12 @@ static const char *doubt_if_noted_by_chance(const struct comparison *comparison,
 static struct error *judge_flag(struct comparison *comparison, unsigned old_state,
                                 unsigned new_state, const struct finding findings[SIDES])
 {
-    static const char *const words[] = {"unknown", "not seen", "seen", "seen in some runs"};
     if (!old_state || !new_state || old_state == new_state)
         return NULL;
     enum side seen = old_state == TRI_FALSE || new_state == TRI_TRUE ? NEW : OLD;
     struct finding finding = findings[seen];
-    finding.texts[OLD] = words[old_state];
-    finding.texts[NEW] = words[new_state];
+    finding.texts[OLD] = baseline_seen_words[old_state];
+    finding.texts[NEW] = baseline_seen_words[new_state];
     finding.doubt = old_state == TRI_VARIED || new_state == TRI_VARIED
                         ? DOUBT_VARIED
                         : doubt_if_rarely_run(comparison);

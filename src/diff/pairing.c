@@ -219,10 +219,11 @@ static struct error *defer(struct pairing *pairing, member_vector *members,
 {
     CLEANUP(buffer_deinit) struct buffer group = {0};
     put_without_serials(&group, info->name);
-    TRY(buffer_status(&group));
-    struct member member = {arena_string(&pairing->arena, buffer_string(&group)), info, is_new,
-                            strstr(info->name, LAMBDA_CLASS) != NULL, false};
-    TRY_ALLOCATE(member.group && VECTOR_PUSH(members, member));
+    struct member member = {.info = info,
+                            .is_new = is_new,
+                            .is_lambda_class = strstr(info->name, LAMBDA_CLASS) != NULL};
+    TRY(buffer_take(&group, &pairing->arena, &member.group));
+    TRY_ALLOCATE(VECTOR_PUSH(members, member));
     return NULL;
 }
 

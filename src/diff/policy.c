@@ -102,12 +102,6 @@ struct error *policy_extend(struct policy *policy, const struct policy *other)
     return NULL;
 }
 
-/* A full name holds brackets, which a glob would read as a set. */
-static bool name_matches(const char *pattern, const char *name)
-{
-    return !strcmp(pattern, name) || glob_matches(pattern, name);
-}
-
 static void apply_rule(const struct threshold_rule *rule, double values[THRESHOLD_COUNT])
 {
     for (int i = 0; i < THRESHOLD_COUNT; i++) {
@@ -128,7 +122,7 @@ void policy_thresholds(const struct policy *policy, const char *method,
             apply_rule(rule, values);
     }
     FOR_EACH (rule, policy->rules) {
-        if (rule->glob && name_matches(rule->glob, method))
+        if (rule->glob && name_or_glob_matches(rule->glob, method))
             apply_rule(rule, values);
     }
 }
@@ -139,8 +133,9 @@ bool acceptance_matches(const struct acceptance *acceptance, const struct change
     return (acceptance->kind < 0 || acceptance->kind == (int)change->kind) &&
            (acceptance->severity < 0 || acceptance->severity == (int)change->severity) &&
            (!acceptance->has_index || (site && site->index == acceptance->index)) &&
-           (!acceptance->op || (site && site->op && name_matches(acceptance->op, site->op))) &&
-           name_matches(acceptance->method, change->method);
+           (!acceptance->op ||
+            (site && site->op && name_or_glob_matches(acceptance->op, site->op))) &&
+           name_or_glob_matches(acceptance->method, change->method);
 }
 
 void put_unused_acceptance(struct buffer *out, const struct acceptance *acceptance)

@@ -1,13 +1,6 @@
 #include "model/profiling_info.h"
 
-#include "model/family.h"
-
 #include <string.h>
-
-static bool is_jvm_site(const struct site *site)
-{
-    return site_kinds[site->kind].families & 1 << FAMILY_JVM;
-}
 
 /*
  * Whether the sites are a listing of the code, so that other sites mean other code. A source
@@ -17,7 +10,7 @@ static bool sites_describe_code(const struct profiling_info *info)
 {
     bool any = false;
     FOR_EACH (site, info->sites) {
-        if (!is_jvm_site(site) || (site->kind != SITE_TRAP && !site->op))
+        if (!site_is_jvm(site) || (site->kind != SITE_TRAP && !site->op))
             return false;
         any |= site->kind != SITE_TRAP;
     }
@@ -99,7 +92,7 @@ const struct site *profiling_info_site_at(const struct profiling_info *info, int
     if (low == info->sites.length)
         return NULL;
     const struct site *site = &info->sites.items[low];
-    return site->index == bci && is_jvm_site(site) ? site : NULL;
+    return site->index == bci && site_is_jvm(site) ? site : NULL;
 }
 
 enum tristate profiling_info_exception_at(const struct profiling_info *info,

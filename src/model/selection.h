@@ -11,6 +11,9 @@ struct selection {
 /* As fnmatch(), except that "[]" is literal, since it is how arrays are spelled. */
 bool glob_matches(const char *glob, const char *name);
 
+/* The same, or `pattern` is the name itself, whose brackets a glob would read as a set. */
+bool name_or_glob_matches(const char *pattern, const char *name);
+
 bool selection_is_everything(const struct selection *selection);
 bool selection_matches(const struct selection *selection, const char *name);
 

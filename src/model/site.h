@@ -194,6 +194,11 @@ static inline bool site_is_plain_branch(const struct site *site)
            (!site->op || *site->op);
 }
 
+static inline bool site_is_jvm(const struct site *site)
+{
+    return site->kind <= SITE_TRAP;
+}
+
 bool site_is_goto(const struct site *site);
 bool site_is_type_check(const struct site *site);
 

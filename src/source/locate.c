@@ -41,14 +41,6 @@ static struct error *split_paths(struct arena *arena, name_list items, const cha
     return NULL;
 }
 
-static struct error *take_string(struct locator *locator, const char **string)
-{
-    TRY(buffer_status(&locator->text));
-    TRY_ALLOCATE(*string = arena_string(locator->arena, buffer_string(&locator->text)));
-    locator->text.length = 0;
-    return NULL;
-}
-
 static struct error *quote_lines(struct locator *locator, struct slice text,
                                  struct source_place *place)
 {
@@ -64,7 +56,8 @@ static struct error *quote_lines(struct locator *locator, struct slice text,
         for (struct slice part; take_until(&line, "\t", &part); put_string(&locator->text, "    "))
             put_utf8(&locator->text, part);
         put_utf8(&locator->text, line);
-        TRY(take_string(locator, &place->excerpt.items[place->excerpt.length++]));
+        TRY(buffer_take(&locator->text, locator->arena,
+                        &place->excerpt.items[place->excerpt.length++]));
     }
     if (place->excerpt_line + place->excerpt.length <=
         place->line) /* some other version of the file */
@@ -81,7 +74,7 @@ static struct error *find_source(struct locator *locator, const char *class_file
     take_after_last(&source_file, '/',
                     &plain_name); /* a class must not lead out of the source folders */
     put_utf8(&locator->text, plain_name);
-    TRY(take_string(locator, &place->path));
+    TRY(buffer_take(&locator->text, locator->arena, &place->path));
     FOR_EACH (folder, locator->source_folders) {
         CLEANUP(input_deinit) struct input source = {0};
         struct stat status;
@@ -127,7 +120,7 @@ static struct error *locate(struct locator *locator, struct change *change)
     for (const char *at = method.holder.start; at < method.holder.end; at++)
         put_char(&locator->text, (char)(*at == '.' ? '/' : *at));
     put_string(&locator->text, ".class");
-    TRY(take_string(locator, &class_file));
+    TRY(buffer_take(&locator->text, locator->arena, &class_file));
     if (name_table_find(&locator->refused, class_file, strlen(class_file)))
         return NULL;
     struct error *error = locate_in_class(locator, class_file, change);

@@ -341,11 +341,6 @@ struct error *suite_load(struct suite *suite, const char *path)
     return suite_read(suite, &input, folder);
 }
 
-static bool is_named(const struct test *test, const char *pattern)
-{
-    return !strcmp(pattern, test->name) || glob_matches(pattern, test->name);
-}
-
 struct error *suite_select(struct suite *suite, name_list names)
 {
     const char **all = arena_allocate(&suite->arena, suite->tests.length + 1, sizeof *all);
@@ -355,7 +350,7 @@ struct error *suite_select(struct suite *suite, name_list names)
         bool matches = false;
         FOR_EACH (test, suite->tests) {
             all[test - suite->tests.items] = test->name;
-            matches |= is_named(test, *name);
+            matches |= name_or_glob_matches(*name, test->name);
         }
         const char *nearest = matches ? NULL : suggest_word(slice_of(*name), all);
         if (nearest)
@@ -366,7 +361,7 @@ struct error *suite_select(struct suite *suite, name_list names)
     FOR_EACH (test, suite->tests) {
         bool wanted = !names.length;
         FOR_EACH (name, names)
-            wanted |= is_named(test, *name);
+            wanted |= name_or_glob_matches(*name, test->name);
         if (wanted)
             suite->tests.items[kept++] = *test;
     }
