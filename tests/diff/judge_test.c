@@ -1,65 +1,13 @@
-#include "support/profiles.h"
-
-#include "model/combine.h"
-
-static const char *one_site(const char *site)
-{
-    return formatted("- {name: 'a.B.f()void', invocations: 100000, sites: [{index: 7, %s}]}", site);
-}
-
-static const char *branch(unsigned taken, unsigned count)
-{
-    return one_site(formatted("kind: branch, op: ifeq, count: %u, taken: %u", count, taken));
-}
-
-/* "A 60, B 40" in tenths of a percent; what is left of 1,000 is of other types. */
-static const char *typed(const char *op, const char *mix)
-{
-    const char *rows = "";
-    uint64_t total = 0, count = 0;
-    unsigned listed = 0;
-    for (struct slice rest = slice_of(mix), row, name; take_item(&rest, ", ", &row);
-         total += count, listed++) {
-        ck_assert(take_until(&row, " ", &name) && take_unsigned(&row, &count));
-        rows = formatted("%s{name: '%.*s', count: %u},", rows, SLICE_ARGUMENTS(name),
-                         (unsigned)count * 100);
-    }
-    return one_site(formatted("kind: type, op: %s, count: 100000, morphism: %u, types: [%s]", op,
-                              listed + (total < 1000), rows));
-}
-
-static const char *call(const char *mix)
-{
-    return typed("invokeinterface a.I.g", mix);
-}
-
-static struct profile *runs_of(const char *first, const char *second)
-{
-    CLEANUP(profile_deinit) struct profile total = {0};
-    unsigned notes = 0;
-    const char *runs[] = {first, second};
-    for (size_t i = 0; i < LENGTH_OF(runs); i++) {
-        const struct profile *run = jvm_profile(runs[i]);
-        assert_ok(combine_headers(&total.arena, &total.header, &run->header, 1, &notes));
-        FOR_EACH (info, run->methods)
-            ck_assert(VECTOR_PUSH(&total.methods, *info));
-    }
-    assert_ok(combine_equal_records(&total, &notes));
-    return loaded(rendered(render_baseline, &total));
-}
-
-#define assert_found(old, new, expected)                                                           \
-    ck_assert_str_eq(findings(diffed(jvm_profile(old), jvm_profile(new), NULL)), expected)
-#define assert_found_after(profile, new, expected)                                                 \
-    ck_assert_str_eq(findings(diffed(profile, jvm_profile(new), NULL)), expected)
+#include "support/diffs.h"
 
 TEST(a_branch_must_move_by_a_tenth_with_enough_samples)
 {
-    assert_found(branch(4000, 10000), branch(5000, 10000), "change branch 7");
-    assert_found(branch(4000, 10000), branch(4990, 10000), "");
-    assert_found(branch(400, 1000), branch(900, 1000), "change branch 7");
-    assert_found(branch(400, 1000), branch(900, 999), "");
-    const struct diff *cold = diffed(jvm_profile(branch(4, 10)), jvm_profile(branch(9, 10)), NULL);
+    assert_found(one_branch(4000, 10000), one_branch(5000, 10000), "change branch 7");
+    assert_found(one_branch(4000, 10000), one_branch(4990, 10000), "");
+    assert_found(one_branch(400, 1000), one_branch(900, 1000), "change branch 7");
+    assert_found(one_branch(400, 1000), one_branch(900, 999), "");
+    const struct diff *cold =
+        diffed(jvm_profile(one_branch(4, 10)), jvm_profile(one_branch(9, 10)), NULL);
     ck_assert(!cold->failed);
     assert_contains(cold->changes.items[0].why, "too few samples");
     assert_contains(cold->remarks.items[0], "No site has enough samples");
@@ -68,14 +16,14 @@ END_TEST
 
 TEST(a_dead_arm_is_alive_from_twenty_hits_that_the_old_run_would_have_had)
 {
-    assert_found(branch(0, 100000), branch(20, 100000), "regression branch 7");
-    assert_found(branch(100000, 100000), branch(99980, 100000), "regression branch 7");
-    assert_found(branch(20, 100000), branch(0, 100000), "improvement branch 7");
-    assert_found(branch(0, 100000), branch(100000, 100000),
+    assert_found(one_branch(0, 100000), one_branch(20, 100000), "regression branch 7");
+    assert_found(one_branch(100000, 100000), one_branch(99980, 100000), "regression branch 7");
+    assert_found(one_branch(20, 100000), one_branch(0, 100000), "improvement branch 7");
+    assert_found(one_branch(0, 100000), one_branch(100000, 100000),
                  "regression branch 7; >improvement branch 7");
-    assert_found(branch(0, 100000), branch(19, 100000), "");
-    assert_found(branch(0, 2000), branch(50, 100000), "");
-    assert_found(branch(1, 100000), branch(500, 100000), "");
+    assert_found(one_branch(0, 100000), one_branch(19, 100000), "");
+    assert_found(one_branch(0, 2000), one_branch(50, 100000), "");
+    assert_found(one_branch(1, 100000), one_branch(500, 100000), "");
 }
 END_TEST
 
@@ -93,64 +41,70 @@ END_TEST
 
 TEST(morphism_counts_types_from_one_percent)
 {
-    assert_found(call("A 1000"), call("A 990, B 10"), "regression morphism 7");
-    assert_found(call("A 1000"), call("A 991, B 9"), "");
-    assert_found(call("A 500, B 500"), call("A 400, B 400, C 200"), "regression morphism 7");
-    assert_found(call("A 500, B 500"), call("A 400, B 400"), "regression morphism 7");
-    assert_found(call("A 400, B 400, C 200"), call("A 1000"), "improvement morphism 7");
-    assert_found(typed("checkcast a.I", "A 1000"), typed("checkcast a.I", "A 500, B 500"),
+    assert_found(one_call("A 1000"), one_call("A 990, B 10"), "regression morphism 7");
+    assert_found(one_call("A 1000"), one_call("A 991, B 9"), "");
+    assert_found(one_call("A 500, B 500"), one_call("A 400, B 400, C 200"),
                  "regression morphism 7");
+    assert_found(one_call("A 500, B 500"), one_call("A 400, B 400"), "regression morphism 7");
+    assert_found(one_call("A 400, B 400, C 200"), one_call("A 1000"), "improvement morphism 7");
+    assert_found(one_typed_site("checkcast a.I", "A 1000"),
+                 one_typed_site("checkcast a.I", "A 500, B 500"), "regression morphism 7");
     assert_found(one_site("kind: type, op: invokeinterface a.I.g, count: 100000"),
-                 call("A 500, B 500"), "regression morphism 7");
-    assert_found(one_site("kind: type, op: invokeinterface a.I.g, count: 100000"), call("A 1000"),
-                 "");
+                 one_call("A 500, B 500"), "regression morphism 7");
+    assert_found(one_site("kind: type, op: invokeinterface a.I.g, count: 100000"),
+                 one_call("A 1000"), "");
 }
 END_TEST
 
 TEST(a_type_leaves_the_count_only_below_a_quarter_of_the_threshold)
 {
-    assert_found(call("A 988, B 12"), call("A 997, B 3"), "");
-    assert_found(call("A 997, B 3"), call("A 988, B 12"), "");
-    assert_found(call("A 988, B 12"), call("A 998, B 2"), "improvement morphism 7");
+    assert_found(one_call("A 988, B 12"), one_call("A 997, B 3"), "");
+    assert_found(one_call("A 997, B 3"), one_call("A 988, B 12"), "");
+    assert_found(one_call("A 988, B 12"), one_call("A 998, B 2"), "improvement morphism 7");
 }
 END_TEST
 
 TEST(a_mix_shifts)
 {
-    assert_found(call("A 750, B 250"), call("A 250, B 750"), "change receiver 7");
-    assert_found(call("A 1000"), call("B 1000"), "change receiver 7");
-    assert_found(call("A 750, B 250"), call("A 700, B 300"), "");
+    assert_found(one_call("A 750, B 250"), one_call("A 250, B 750"), "change receiver 7");
+    assert_found(one_call("A 1000"), one_call("B 1000"), "change receiver 7");
+    assert_found(one_call("A 750, B 250"), one_call("A 700, B 300"), "");
 }
 END_TEST
 
 TEST(with_full_rows_only_what_is_known_is_compared)
 {
-    assert_found(call("A 200, B 200"), call("C 200, D 200"), "");
-    assert_found(call("A 990, B 5"), call("B 5, C 5"), "");
-    assert_found(call("A 700, B 100"), call("C 400, D 400"), "change receiver 7");
+    assert_found(one_call("A 200, B 200"), one_call("C 200, D 200"), "");
+    assert_found(one_call("A 990, B 5"), one_call("B 5, C 5"), "");
+    assert_found(one_call("A 700, B 100"), one_call("C 400, D 400"), "change receiver 7");
 }
 END_TEST
 
 TEST(what_varied_between_runs_is_no_finding)
 {
-    assert_found_after(runs_of(branch(0, 10000), branch(10000, 10000)), branch(10000, 10000), "");
-    assert_found_after(runs_of(branch(2000, 10000), branch(5000, 10000)), branch(6500, 10000), "");
-    assert_found_after(runs_of(branch(2000, 10000), branch(2500, 10000)), branch(6500, 10000),
-                       "change branch 7");
-    assert_found_after(runs_of(branch(0, 10000), branch(200, 10000)), branch(7500, 10000), "");
-    assert_found_after(runs_of(branch(0, 10000), branch(5, 10000)), branch(7500, 10000),
-                       "change branch 7");
-    assert_found_after(runs_of(branch(25, 100000), branch(60, 100000)), branch(0, 100000), "");
-    assert_found_after(runs_of(branch(150, 100000), branch(170, 100000)), branch(0, 100000),
-                       "improvement branch 7");
-    assert_found_after(runs_of(call("A 1000"), call("B 1000")), call("B 1000"), "");
-    assert_found_after(runs_of(call("A 1000"), call("A 500, B 500")), call("A 1000"), "");
-    assert_found_after(runs_of(call("A 1000"), call("A 500, B 500")), call("A 300, B 300, C 400"),
-                       "regression morphism 7");
+    assert_found_after(two_runs(one_branch(0, 10000), one_branch(10000, 10000)),
+                       one_branch(10000, 10000), "");
+    assert_found_after(two_runs(one_branch(2000, 10000), one_branch(5000, 10000)),
+                       one_branch(6500, 10000), "");
+    assert_found_after(two_runs(one_branch(2000, 10000), one_branch(2500, 10000)),
+                       one_branch(6500, 10000), "change branch 7");
+    assert_found_after(two_runs(one_branch(0, 10000), one_branch(200, 10000)),
+                       one_branch(7500, 10000), "");
+    assert_found_after(two_runs(one_branch(0, 10000), one_branch(5, 10000)),
+                       one_branch(7500, 10000), "change branch 7");
+    assert_found_after(two_runs(one_branch(25, 100000), one_branch(60, 100000)),
+                       one_branch(0, 100000), "");
+    assert_found_after(two_runs(one_branch(150, 100000), one_branch(170, 100000)),
+                       one_branch(0, 100000), "improvement branch 7");
+    assert_found_after(two_runs(one_call("A 1000"), one_call("B 1000")), one_call("B 1000"), "");
+    assert_found_after(two_runs(one_call("A 1000"), one_call("A 500, B 500")), one_call("A 1000"),
+                       "");
+    assert_found_after(two_runs(one_call("A 1000"), one_call("A 500, B 500")),
+                       one_call("A 300, B 300, C 400"), "regression morphism 7");
     const char *null = one_site("kind: type, count: 5000, null_seen: true, traps: {null_check: 1}");
     const char *no_null = one_site("kind: type, count: 5000, null_seen: false");
-    assert_found_after(runs_of(null, no_null), no_null, "");
-    assert_found_after(runs_of(null, no_null), null, "");
+    assert_found_after(two_runs(null, no_null), no_null, "");
+    assert_found_after(two_runs(null, no_null), null, "");
 }
 END_TEST
 
@@ -194,17 +148,17 @@ END_TEST
 
 TEST(wrapped_counters_and_other_modes_are_said)
 {
-    const struct diff *diff =
-        diffed(jvm_profile(branch(9000, 10000)),
-               jvm_profile(replaced(branch(5000, 10000), "sites", "wrapped: true, sites")), NULL);
+    const struct diff *diff = diffed(
+        jvm_profile(one_branch(9000, 10000)),
+        jvm_profile(replaced(one_branch(5000, 10000), "sites", "wrapped: true, sites")), NULL);
     ck_assert(!diff->failed);
     assert_contains(diff->remarks.items[0], "wrapped");
-    diff =
-        diffed(jvm_profile(formatted("%s\nmode: level3\ntype_width: 8", call("A 500, B 495, C 5"))),
-               jvm_profile(formatted(
-                   "%s\nmode: tiered\ntype_width: 2",
-                   replaced(call("A 500, C 5"), "types", "traps: {class_check: 1}, types"))),
-               NULL);
+    diff = diffed(
+        jvm_profile(formatted("%s\nmode: level3\ntype_width: 8", one_call("A 500, B 495, C 5"))),
+        jvm_profile(
+            formatted("%s\nmode: tiered\ntype_width: 2",
+                      replaced(one_call("A 500, C 5"), "types", "traps: {class_check: 1}, types"))),
+        NULL);
     ck_assert_str_eq(findings(diff), "");
     assert_contains(diff->remarks.items[0], "different modes");
     assert_contains(diff->remarks.items[1], "different widths");
@@ -220,33 +174,29 @@ TEST(probabilities_without_counts_are_judged_and_said)
 }
 END_TEST
 
-static const char *work(unsigned a, unsigned b)
-{
-    return formatted("- {name: a, invocations: %u}\n- {name: b, invocations: %u}", a, b);
-}
-
 TEST(work_must_move_both_in_itself_and_as_a_share)
 {
-    assert_found(work(900000, 10000), work(900000, 300000), "change hotness");
-    assert_found(work(900000, 10000), work(9000000, 100000), "");
-    assert_found(work(900000, 1000), work(900000, 9000), "");
-    assert_found("- {name: a, invocations: 900000}", work(900000, 50000), "change method");
-    assert_found(work(900000, 50000), "- {name: a, invocations: 900000}", "change method");
-    assert_found("- {name: a, invocations: 900000}", work(900000, 5000), "");
-    assert_found_after(runs_of(work(900000, 500000), "- {name: a, invocations: 900000}"),
+    assert_found(two_methods(900000, 10000), two_methods(900000, 300000), "change hotness");
+    assert_found(two_methods(900000, 10000), two_methods(9000000, 100000), "");
+    assert_found(two_methods(900000, 1000), two_methods(900000, 9000), "");
+    assert_found("- {name: a, invocations: 900000}", two_methods(900000, 50000), "change method");
+    assert_found(two_methods(900000, 50000), "- {name: a, invocations: 900000}", "change method");
+    assert_found("- {name: a, invocations: 900000}", two_methods(900000, 5000), "");
+    assert_found_after(two_runs(two_methods(900000, 500000), "- {name: a, invocations: 900000}"),
                        "- {name: a, invocations: 900000}", "");
 }
 END_TEST
 
 TEST(callees_stand_beneath_the_call_that_went_megamorphic)
 {
-    const char *old = formatted("%s\n- {name: 'A.g()void', invocations: 100000}", call("A 1000"));
+    const char *old =
+        formatted("%s\n- {name: 'A.g()void', invocations: 100000}", one_call("A 1000"));
     const char *new = formatted("%s\n- {name: 'A.g()void', invocations: 30000}\n- {name: "
                                 "'C.g()void', invocations: 40000, sites: "
                                 "[{kind: call, index: 0, op: invokestatic D.h, count: 40000}]}\n- "
                                 "{name: 'D.h()void', invocations: 40000}\n"
                                 "- {name: 'E.g()void', invocations: 20000}",
-                                call("A 300, B 300, C 400"));
+                                one_call("A 300, B 300, C 400"));
     assert_found(
         old, new,
         "regression morphism 7; >change hotness; >change method; >change method; change method");
@@ -255,11 +205,12 @@ END_TEST
 
 TEST(a_cast_that_saw_the_same_new_types_stands_beneath_the_call)
 {
-    const char *old = formatted("%s\n%s", call("A 1000"),
-                                replaced(typed("checkcast a.I", "A 1000"), "a.B.f", "a.B.cast"));
+    const char *old =
+        formatted("%s\n%s", one_call("A 1000"),
+                  replaced(one_typed_site("checkcast a.I", "A 1000"), "a.B.f", "a.B.cast"));
     const char *new =
-        formatted("%s\n%s", call("A 500, B 500"),
-                  replaced(typed("checkcast a.I", "A 500, B 500"), "a.B.f", "a.B.cast"));
+        formatted("%s\n%s", one_call("A 500, B 500"),
+                  replaced(one_typed_site("checkcast a.I", "A 500, B 500"), "a.B.f", "a.B.cast"));
     assert_found(old, new, "regression morphism 7; >regression morphism 7");
 }
 END_TEST
@@ -267,16 +218,17 @@ END_TEST
 TEST(types_that_fail_a_check_have_no_rows_on_an_old_jdk)
 {
     const char *old_jdk =
-        replaced(typed("instanceof a.I", "A 1000"), "morphism", "failed: 50000, morphism");
-    assert_found(old_jdk, typed("instanceof a.I", "A 600, B 400"), "");
+        replaced(one_typed_site("instanceof a.I", "A 1000"), "morphism", "failed: 50000, morphism");
+    assert_found(old_jdk, one_typed_site("instanceof a.I", "A 600, B 400"), "");
 }
 END_TEST
 
 TEST(full_rows_of_a_check_hide_types_only_on_an_old_jdk)
 {
-    const char *full = formatted("%s\ntype_width: 2", typed("checkcast a.I", "A 500, B 500"));
+    const char *full =
+        formatted("%s\ntype_width: 2", one_typed_site("checkcast a.I", "A 500, B 500"));
     const char *overflowing =
-        formatted("%s\ntype_width: 2", typed("checkcast a.I", "A 333, B 333"));
+        formatted("%s\ntype_width: 2", one_typed_site("checkcast a.I", "A 333, B 333"));
     assert_found(full, overflowing, "regression morphism 7");
     assert_found(replaced(full, "morphism", "failed: 0, morphism"), overflowing, "");
 }
@@ -284,15 +236,15 @@ END_TEST
 
 TEST(a_policy_sets_thresholds_overall_and_by_method)
 {
-    const struct profile *old = jvm_profile(branch(40000, 100000)),
-                         *new = jvm_profile(branch(45000, 100000));
+    const struct profile *old = jvm_profile(one_branch(40000, 100000)),
+                         *new = jvm_profile(one_branch(45000, 100000));
     ck_assert(diffed(old, new, "thresholds: {shift: 0.02}")->failed);
     ck_assert(
         !diffed(old, new, "methods: [{method: 'a.B.*', shift: 0.3}]\nthresholds: {shift: 0.02}")
              ->failed);
     ck_assert(diffed(old, new, "methods: [{method: 'z.*', shift: 0.3}]\nthresholds: {shift: 0.02}")
                   ->failed);
-    ck_assert(!diffed(jvm_profile(branch(4, 10)), jvm_profile(branch(9, 10)),
+    ck_assert(!diffed(jvm_profile(one_branch(4, 10)), jvm_profile(one_branch(9, 10)),
                       "thresholds: {min_samples: 5}")
                    ->failed);
     ck_assert(!diffed(old, new, "# nothing yet\n")->failed);
@@ -301,8 +253,8 @@ END_TEST
 
 TEST(a_policy_accepts_a_finding_and_reports_stale_entries)
 {
-    const struct profile *old = jvm_profile(call("A 1000")),
-                         *new = jvm_profile(call("A 500, B 500"));
+    const struct profile *old = jvm_profile(one_call("A 1000")),
+                         *new = jvm_profile(one_call("A 500, B 500"));
     const char *policy =
         "accept:\n- {method: 'a.B.f()void', kind: morphism, op: '*a.I.g', reason: plug-ins}";
     const struct diff *diff = diffed(old, new, policy);
@@ -319,12 +271,12 @@ TEST(nothing_to_compare_is_an_error)
 {
     struct diff diff;
     const struct diff_options options = {.old_name = "old", .new_name = "new"};
-    const struct profile *some = jvm_profile(work(1, 1));
+    const struct profile *some = jvm_profile(two_methods(1, 1));
     assert_error(diff_profiles(some, jvm_profile("- {name: a}"), &options, &diff),
                  "new: nothing to compare");
     assert_error(diff_profiles(some, random_profile(FAMILY_CHAKRA, 1, 1), &options, &diff),
                  "family");
-    assert_error(diff_profiles(some, jvm_profile(branch(1, 1)), &options, &diff),
+    assert_error(diff_profiles(some, jvm_profile(one_branch(1, 1)), &options, &diff),
                  "no method in common");
     diff_deinit(&diff);
 }

@@ -1,0 +1,64 @@
+/* What the policy accepts, and what fails the diff. */
+#include "support/diffs.h"
+
+static const struct diff *with_entry(const char *fields)
+{
+    return diffed(
+        jvm_profile(one_call("A 1000")),
+        jvm_profile(joined(one_call("A 500, B 500"), method_with("B.g()void", 50000, ""))),
+        formatted("accept: [{reason: planned, %s}]", fields));
+}
+
+TEST(accepting_a_finding_accepts_what_follows_from_it)
+{
+    const struct diff *diff = with_entry("method: 'a.B.*'");
+    ck_assert(!diff->failed);
+    ck_assert_uint_eq(diff->accepted, 1);
+    ck_assert_str_eq(findings(diff), "");
+    ck_assert_str_eq(diff->changes.items[1].accepted, "planned");
+}
+END_TEST
+
+TEST(accepting_a_follower_leaves_its_cause)
+{
+    const struct diff *diff = with_entry("method: 'B.g*'");
+    ck_assert_str_eq(findings(diff), "regression morphism 7");
+    ck_assert_uint_eq(diff->accepted, 0);
+}
+END_TEST
+
+TEST(every_field_of_an_entry_must_match)
+{
+    static const char *const fields[][2] = {{"kind: morphism", "kind: receiver"},
+                                            {"severity: regression", "severity: change"},
+                                            {"index: 7", "index: 8"},
+                                            {"op: '*.g'", "op: '*.h'"}};
+    for (size_t i = 0; i < LENGTH_OF(fields); i++) {
+        ck_assert(!with_entry(formatted("method: 'a.*', %s", fields[i][0]))->failed);
+        ck_assert(with_entry(formatted("method: 'a.*', %s", fields[i][1]))->failed);
+    }
+    ck_assert(with_entry("method: 'z.*'")->failed);
+}
+END_TEST
+
+TEST(an_entry_that_matches_only_a_note_is_stale)
+{
+    const struct diff *diff =
+        diffed(jvm_profile(one_branch(4000, 10000)), jvm_profile(one_branch(4500, 10000)),
+               "accept: [{method: '*', reason: planned}]");
+    assert_contains(remarks(diff), "is stale");
+    ck_assert_uint_eq(diff->accepted, 0);
+}
+END_TEST
+
+TEST(only_the_chosen_severities_fail)
+{
+    const struct profile *old = jvm_profile(one_branch(4000, 10000)),
+                         *near = jvm_profile(one_branch(4500, 10000)),
+                         *far = jvm_profile(one_branch(9000, 10000));
+    ck_assert(diffed_without_notes(old, far, 1 << SEVERITY_CHANGE)->failed);
+    ck_assert(!diffed_without_notes(old, far, 1 << SEVERITY_REGRESSION)->failed);
+    ck_assert(diffed_without_notes(old, near, 1 << SEVERITY_NOTE)->failed);
+    ck_assert_uint_eq(diffed_without_notes(old, near, FAIL_ON_DEFAULT)->changes.length, 0);
+}
+END_TEST
