@@ -16,7 +16,7 @@ COMPILE = $(CC) $(LANGUAGE) $(DEFINES) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAG
 LINK = $(CC) $(LANGUAGE) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 
 LIBRARY_SOURCES = $(filter-out src/cli/main.c,$(sort $(shell find src -name '*.c')))
-TEST_SOURCES = $(wildcard tests/support/*.c tests/*/*_test.c) tests/fuzz/targets.c
+TEST_SOURCES = $(wildcard tests/support/*.c) $(sort $(shell find tests -name '*_test.c')) tests/fuzz/targets.c
 COMMAND_TESTS = $(wildcard tests/cli/*_test.sh)
 C_FILES = $(sort $(shell find src tests scripts examples -name '*.[ch]'))
 SHELL_FILES = $(shell grep -rlIE '^\#(!.*sh| shellcheck shell=.*)$$' scripts tests examples .ci)
@@ -66,7 +66,7 @@ check-suite: $(COMMANDS) $(BUILD)/toy_engine build/examples/compiled
 	TOY_ENGINE=$(BUILD)/toy_engine $(BUILD)/bin/proftest $(SUITE_FLAGS)
 	$(BUILD)/bin/proftest --check-baselines
 
-# CK_RUN_SUITE=tests/load/hotspot_test.c picks one file. EMULATOR runs a cross-built binary.
+# CK_RUN_SUITE=tests/load/schema_test.c picks one file. EMULATOR runs a cross-built binary.
 check-unit: $(BUILD)/unit-tests
 	$(EMULATOR) $<
 

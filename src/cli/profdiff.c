@@ -3,10 +3,10 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "cli/commands.h"
+#include "diff/locate.h"
 #include "diff/policy.h"
 #include "load/load.h"
 #include "report/report.h"
-#include "source/locate.h"
 #include "suite/architecture.h"
 
 #include <pthread.h>

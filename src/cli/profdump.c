@@ -91,7 +91,7 @@ static struct error *load_operands(const struct invocation *invocation, struct p
         return require_selected(profile, first);
     }
     TRY(input_open(&input, first));
-    if (streamed && packed_recognises(input.text))
+    if (streamed && packed_is_current(input.text))
         TRY(stream_baseline(&input, streamed));
     if (streamed && *streamed)
         return NULL;

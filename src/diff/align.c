@@ -1,6 +1,7 @@
 #include "diff/align.h"
 
 #include "diff/likeness.h"
+#include "family/jvm/family.h"
 
 /* The best alignment is found for this many sites of each side at a time. */
 enum { WINDOW = 256 };
@@ -18,30 +19,6 @@ struct entry {
 
 typedef SPAN(struct entry) entry_list;
 
-static bool lists_differ(site_list a, site_list b)
-{
-    for (size_t i = 0, j = 0;; i++, j++) {
-        while (i < a.length && a.items[i].kind == SITE_TRAP)
-            i++;
-        while (j < b.length && b.items[j].kind == SITE_TRAP)
-            j++;
-        if (i == a.length || j == b.length)
-            return i != a.length || j != b.length;
-        if (site_compare(&a.items[i], &b.items[j]))
-            return true;
-    }
-}
-
-static bool has_ops(const struct profiling_info *info)
-{
-    FOR_EACH (site, info->sites) {
-        if (site->op)
-            return !info->contexts.length && site_is_jvm(site) &&
-                   strcmp(site->op, "instanceof") != 0; /* all that an .iprof names */
-    }
-    return false;
-}
-
 bool code_was_edited(const struct profiling_info *old_info, const struct profiling_info *new_info)
 {
     uint32_t both = old_info->known & new_info->known;
@@ -50,13 +27,14 @@ bool code_was_edited(const struct profiling_info *old_info, const struct profili
                old_info->code_size != new_info->code_size;
     if (both & INFO_HAS_CODE_SIZE && old_info->code_size != new_info->code_size)
         return true;
-    return has_ops(old_info) && has_ops(new_info) && lists_differ(old_info->sites, new_info->sites);
+    return profiling_info_lists_code(old_info) && profiling_info_lists_code(new_info) &&
+           profiling_info_compare_listings(old_info, new_info);
 }
 
 static int compare_places(const struct site *a, const struct site *b)
 {
-    if (site_is_jvm(a) || a->kind == b->kind) /* the index of the implicit call flags is no place */
-        return a->kind == SITE_IMPLICIT_CALLS ? 0 : COMPARE(a->index, b->index);
+    if (a->kind->in_code || a->kind == b->kind)
+        return a->kind->is_single ? 0 : COMPARE(a->index, b->index);
     return COMPARE(a->kind, b->kind);
 }
 
@@ -210,7 +188,7 @@ struct error *align_sites(const struct profiling_info *old_info,
 {
     size_t old_count = old_info->sites.length, new_count = new_info->sites.length;
     pairs->length = 0;
-    if (!old_count || !new_count || !site_is_jvm(old_info->sites.items) ||
+    if (!old_count || !new_count || !old_info->sites.items->kind->in_code ||
         !code_was_edited(old_info, new_info))
         return join_by_place(old_info->sites, new_info->sites, pairs);
     CLEANUP(memory_release)

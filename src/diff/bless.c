@@ -1,5 +1,7 @@
 #include "diff/bless.h"
 
+#include "family/jvm/family.h"
+
 #include <string.h>
 
 static int compare_insertions(const void *a, const void *b)
@@ -60,7 +62,8 @@ static bool can_mix(const struct diff *diff)
             return false;
     }
     return old_header->family == FAMILY_JVM && old_header->runs == new_header->runs &&
-           old_header->mode == new_header->mode && old_header->type_width == new_header->type_width;
+           old_header->producer.mode == new_header->producer.mode &&
+           old_header->producer.type_width == new_header->producer.type_width;
 }
 
 struct error *bless_profile(const struct diff *diff, struct profile *blessed)

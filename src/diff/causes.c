@@ -2,7 +2,8 @@
 #include "diff/comparison.h"
 
 #include "diff/likeness.h"
-#include "model/jvm_name.h"
+#include "family/jvm/family.h"
+#include "family/jvm/name.h"
 
 /* Findings are traced costliest first, until this many pairs have been looked at. */
 enum { MOST_STEPS = 20000000 };
@@ -39,7 +40,7 @@ static bool may_call(const struct site *site, const struct jvm_method_name *call
             return true;
     }
     FOR_EACH (row, site->rows) {
-        if (slice_same(jvm_name_unnumbered(row->name), callee->holder))
+        if (slice_same(row_name_unnumbered(row->name), callee->holder))
             return true;
     }
     return false;

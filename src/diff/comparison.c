@@ -1,5 +1,6 @@
 #include "diff/comparison.h"
 
+#include "family/jvm/family.h"
 #include "model/describe.h"
 
 struct error *take_text(struct comparison *comparison, const char **text)

@@ -105,3 +105,6 @@ MUST_CHECK struct error *judge_chakra(struct comparison *comparison); /* on one 
 
 /* Sets the cause of each change that follows from another. They are sorted, costliest first. */
 MUST_CHECK struct error *find_causes(change_vector *changes, uint64_t old_runs, uint64_t new_runs);
+
+MUST_CHECK struct error *judge_jvm(struct comparison *comparison);
+MUST_CHECK struct error *judge_chakra_site(struct comparison *comparison);

@@ -1,6 +1,7 @@
 /* The steps of a diff: pair, judge, trace causes, apply the policy, and put in order. */
 #include "diff/comparison.h"
 
+#include "family/jvm/family.h"
 #include "model/describe.h"
 
 const char *const change_kind_names[] = {
@@ -55,9 +56,7 @@ static struct error *judge_jvm_site(struct comparison *comparison)
             cold && (double)samples_on(comparison, OLD) / (double)comparison->infos[OLD]->runs >=
                         comparison->thresholds[MIN_SAMPLES];
         if (comparison->diff->options.all || (!cold && !barely_moved(comparison)))
-            TRY((new_site->kind == SITE_BRANCH   ? judge_branch
-                 : new_site->kind == SITE_SWITCH ? judge_switch
-                                                 : judge_types)(comparison));
+            TRY(new_site->kind->judge(comparison));
     }
     return judge_site_events(comparison);
 }
@@ -69,8 +68,13 @@ static struct error *judge_method(struct comparison *comparison, const struct me
     comparison->sites[OLD] = comparison->sites[NEW] = NULL;
     policy_thresholds(comparison->diff->options.policy, judged_name(comparison),
                       comparison->thresholds);
-    if (comparison->headers[OLD]->family != FAMILY_JVM)
-        return judge_chakra(comparison);
+    return comparison->headers[OLD]->family->judge(comparison);
+}
+
+struct error *judge_jvm(struct comparison *comparison)
+{
+    const struct method_pair *pair =
+        &(struct method_pair){comparison->infos[OLD], comparison->infos[NEW]};
     TRY(judge_work(comparison));
     if (!pair->old_info || !pair->new_info)
         return NULL;
@@ -182,28 +186,30 @@ static struct error *remark_on_recording(struct comparison *comparison)
     const struct profile_header *old_header = comparison->headers[OLD],
                                 *new_header = comparison->headers[NEW];
     struct buffer *out = &comparison->text;
-    if (old_header->mode && new_header->mode && old_header->mode != new_header->mode) {
+    if (old_header->producer.mode && new_header->producer.mode &&
+        old_header->producer.mode != new_header->producer.mode) {
         put_format(out,
                    "The sides were recorded in different modes (%s and %s), so hotness and "
                    "deoptimizations are "
                    "not judged, and other findings are less certain.",
-                   recording_mode_names[old_header->mode], recording_mode_names[new_header->mode]);
+                   recording_mode_names[old_header->producer.mode],
+                   recording_mode_names[new_header->producer.mode]);
         TRY(add_remark(comparison));
     }
-    if (old_header->mode == MODE_TIERED && new_header->mode == MODE_TIERED) {
+    if (old_header->producer.mode == MODE_TIERED && new_header->producer.mode == MODE_TIERED) {
         put_string(
             out,
             "Both sides were recorded with the default tiers, whose counts cover only the warm-up, "
             "so findings are less certain.");
         TRY(add_remark(comparison));
     }
-    if (old_header->type_width && new_header->type_width &&
-        old_header->type_width != new_header->type_width) {
+    if (old_header->producer.type_width && new_header->producer.type_width &&
+        old_header->producer.type_width != new_header->producer.type_width) {
         put_format(out,
                    "The sides were recorded with different widths (%u and %u types a site), so "
                    "only what both "
                    "could see is compared.",
-                   old_header->type_width, new_header->type_width);
+                   old_header->producer.type_width, new_header->producer.type_width);
         TRY(add_remark(comparison));
     }
     if (comparison->wrapped_methods) {
@@ -228,10 +234,11 @@ static struct error *remark_on_recording(struct comparison *comparison)
 static struct error *remark_on_sources(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
-    bool probabilities_only = false, has_contexts = false;
+    bool probabilities_only = false,
+         has_contexts = producer_records(&diff->old_profile->header.producer, RECORDS_CONTEXTS);
     uint64_t covered = 0;
     FOR_EACH (pair, diff->pairs) {
-        has_contexts |= pair->old_info && pair->old_info->contexts.length;
+
         if (!pair->old_info || !pair->new_info)
             continue;
         probabilities_only |=
@@ -263,12 +270,6 @@ static struct error *check_comparable(const struct diff *diff)
                      profile_has_data(diff->old_profile) ? options->new_name : options->old_name);
 }
 
-static unsigned producer_of(const struct profile *profile)
-{
-    const struct profiling_info *info = profile->methods.items;
-    return info->probabilities_only ? 1 : info->contexts.length ? 2 : 0;
-}
-
 struct error *diff_profiles(const struct profile *old_profile, const struct profile *new_profile,
                             const struct diff_options *options, struct diff *diff)
 {
@@ -280,7 +281,8 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
     struct comparison comparison = {
         .diff = diff,
         .headers = {&old_profile->header, &new_profile->header},
-        .sources_differ = producer_of(old_profile) != producer_of(new_profile),
+        .sources_differ = producers_count_differently(&old_profile->header.producer,
+                                                      &new_profile->header.producer),
         .work_per_run = {(double)profile_work(old_profile) / (double)old_profile->header.runs,
                          (double)profile_work(new_profile) / (double)new_profile->header.runs}};
     size_t most_remarks =

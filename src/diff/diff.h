@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/profile.h"
+#include "source/locate.h"
 
 struct policy;
 
@@ -34,14 +35,6 @@ extern const char *const change_kind_names[], *const severity_names[];
 struct outcome {
     const char *label;
     uint32_t old_share, new_share;
-};
-
-/* Where a change is in the source. Filled in by source/locate.h; path is NULL if unknown. */
-struct source_place {
-    const char *path;
-    uint32_t line;
-    uint32_t excerpt_line; /* the number of the excerpt's first line */
-    name_list excerpt;     /* `line` and its neighbours; empty if the file was not found */
 };
 
 /* Its texts are plain and may hold names, so a renderer escapes them. */

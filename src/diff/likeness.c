@@ -1,5 +1,7 @@
 #include "diff/likeness.h"
 
+#include "family/jvm/family.h"
+
 /* The length of the serial number at `at`, or 0. */
 static size_t serial_length(const char *name, const char *at)
 {
@@ -46,7 +48,8 @@ uint32_t hash_without_serials(const char *name)
 
 uint32_t site_key(const struct site *site)
 {
-    return (site->op ? hash_without_serials(site->op) : 0) * SITE_KIND_COUNT + site->kind;
+    return (site->op ? hash_without_serials(site->op) : 0) * JVM_KIND_COUNT +
+           (uint32_t)(site->kind - jvm_kinds);
 }
 
 bool are_within_factor(double a, double b, double factor)

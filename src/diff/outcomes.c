@@ -2,7 +2,8 @@
 #include "diff/comparison.h"
 
 #include "diff/likeness.h"
-#include "model/jvm_name.h"
+#include "family/jvm/family.h"
+#include "family/jvm/name.h"
 
 #include <math.h>
 
@@ -76,7 +77,7 @@ static struct paired_outcome *find_outcome(const struct comparison *comparison,
  */
 static bool is_unnamed_form(const char *unnamed, const char *name)
 {
-    struct slice whole = jvm_name_unnumbered(unnamed), host = whole;
+    struct slice whole = row_name_unnumbered(unnamed), host = whole;
     return take_suffix(&host, "$$Lambda") && !strncmp(unnamed, name, slice_length(whole));
 }
 

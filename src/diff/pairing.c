@@ -1,7 +1,8 @@
 #include "diff/pairing.h"
 
 #include "diff/likeness.h"
-#include "model/jvm_name.h"
+#include "family/jvm/family.h"
+#include "family/jvm/name.h"
 
 #define LAMBDA_CLASS "$$Lambda@"
 

@@ -133,8 +133,8 @@ bool acceptance_matches(const struct acceptance *acceptance, const struct change
     return (acceptance->kind < 0 || acceptance->kind == (int)change->kind) &&
            (acceptance->severity < 0 || acceptance->severity == (int)change->severity) &&
            (!acceptance->has_index || (site && site->index == acceptance->index)) &&
-           (!acceptance->op ||
-            (site && site->op && name_or_glob_matches(acceptance->op, site->op))) &&
+           (!acceptance->op || (site && site_shown_op(site) &&
+                                name_or_glob_matches(acceptance->op, site_shown_op(site)))) &&
            name_or_glob_matches(acceptance->method, change->method);
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/escape.h"
 #include "base/limits.h"
-#include "model/jvm_name.h"
 
 void builder_deinit(struct builder *builder)
 {
@@ -10,6 +9,7 @@ void builder_deinit(struct builder *builder)
     name_table_deinit(&builder->names);
     vector_release(&builder->sites);
     vector_release(&builder->rows);
+    vector_release(&builder->entries);
 }
 
 struct error *builder_take_name(struct builder *builder, const char *place, const char **name)
@@ -41,22 +41,20 @@ struct error *builder_take_rows(struct builder *builder, row_list *rows)
     return NULL;
 }
 
+struct error *builder_take_sections(struct builder *builder, section_list *sections)
+{
+    *sections = (section_list){0};
+    TRY_ALLOCATE(!builder->entries.length ||
+                 ARENA_COPY_LIST(&builder->profile->arena, sections, builder->entries));
+    builder->entries.length = 0;
+    return NULL;
+}
+
 struct error *builder_take_sites(struct builder *builder, struct profiling_info *info)
 {
     TRY_ALLOCATE(ARENA_COPY_LIST(&builder->profile->arena, &info->sites, builder->sites));
     builder->sites.length = 0;
     return NULL;
-}
-
-bool put_vm_method(struct buffer *out, struct slice holder, struct slice name_and_descriptor)
-{
-    struct slice name = name_and_descriptor, descriptor;
-    if (!take_jvm_descriptor(&name, &descriptor) || slice_is_empty(name) || slice_is_empty(holder))
-        return false;
-    put_jvm_class(out, holder);
-    put_char(out, '.');
-    put_slice(out, name);
-    return put_jvm_signature(out, descriptor);
 }
 
 static struct error *number_titles(struct profile *profile)
@@ -73,7 +71,7 @@ static struct error *number_titles(struct profile *profile)
 struct error *number_or_find_repeats(struct profile *profile, size_t *repeat)
 {
     *repeat = SIZE_MAX;
-    if (profile->header.family == FAMILY_CHAKRA)
+    if (profile->header.family->names_repeat)
         return number_titles(profile);
     CLEANUP(memory_release) const struct profiling_info **sorted = profile_sorted_view(profile);
     TRY_ALLOCATE(sorted);

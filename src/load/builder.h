@@ -11,9 +11,11 @@ struct builder {
     struct profile *profile;
     struct buffer name; /* the name being spelled */
     struct name_table names;
-    VECTOR(struct site) sites; /* of the record being read */
-    VECTOR(struct row) rows;   /* of the list being read */
-    bool warned;               /* for a warning that is given once a file */
+    VECTOR(struct site) sites;            /* of the record being read */
+    VECTOR(struct row) rows;              /* of the list being read */
+    const struct warnings *warnings;      /* may be NULL */
+    VECTOR(struct section_entry) entries; /* of the sections being read */
+    bool warned;                          /* for a warning that is given once a file */
 };
 
 void builder_deinit(struct builder *builder);
@@ -29,14 +31,14 @@ MUST_CHECK struct error *builder_unescape(struct builder *builder, struct slice 
 /* Moves builder->rows to the profile. */
 MUST_CHECK struct error *builder_take_rows(struct builder *builder, row_list *rows);
 
+/* Moves builder->entries to the profile. */
+MUST_CHECK struct error *builder_take_sections(struct builder *builder, section_list *sections);
+
 /* Moves builder->sites to the profile. */
 MUST_CHECK struct error *builder_take_sites(struct builder *builder, struct profiling_info *info);
 
-/* Spells "pkg.Holder.name(int)void" from a VM's "pkg/Holder" and "name(I)V". */
-bool put_vm_method(struct buffer *out, struct slice holder, struct slice name_and_descriptor);
-
 /*
- * Gives ChakraCore blocks of one title their occurrence numbers. In the other families, a record
+ * Where names may repeat, gives records their occurrence numbers. In the other families, a record
  * that repeats an earlier one is a fault: its position goes to `repeat`, which is else SIZE_MAX.
  */
 MUST_CHECK struct error *number_or_find_repeats(struct profile *profile, size_t *repeat);

@@ -88,5 +88,5 @@ static struct error *refuse(struct input *input, const struct warnings *warnings
     return error_new("%s: this is %s", input->name, advice ? advice : text_advice(input->text));
 }
 
-const struct input_format foreign_binary_input = {recognises_binary, refuse},
-                          foreign_text_input = {recognises_text, refuse};
+const struct input_format foreign_binary_input = {MARK_MAGIC, recognises_binary, refuse},
+                          foreign_text_input = {MARK_NONE, recognises_text, refuse};

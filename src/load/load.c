@@ -2,23 +2,38 @@
 
 #include "load/format.h"
 
-/*
- * Magic numbers come first. A dump comes before other text, since a program's output is mixed in.
- */
-static const struct input_format *const formats[] = {
-    &profb_input, &dpl_input,   &foreign_binary_input, &hotspot_input, &baseline_input,
-    &json_input,  &iprof_input, &yaml_input,           &jvmci_input,   &foreign_text_input,
-};
+static const struct input_format *const own_formats[] = {
+    &profb_input, &foreign_binary_input, &baseline_input,
+    &json_input,  &yaml_input,           &foreign_text_input,
+    NULL};
+
+static const struct input_format *find_among(const struct input_format *const *formats,
+                                             enum format_mark mark, struct slice text)
+{
+    while (*formats && ((*formats)->mark != mark || !(*formats)->recognises(text)))
+        formats++;
+    return *formats;
+}
+
+/* NULL if none fits. A stored format names its family itself. */
+static const struct input_format *find_format(struct slice text, const struct family **owner)
+{
+    const struct input_format *format = NULL;
+    for (enum format_mark mark = 0; !format && mark <= MARK_NONE; mark++) {
+        *owner = families[0];
+        format = find_among(own_formats, mark, text);
+        for (const struct family *const *family = families; !format && *family; family++)
+            format = find_among((*owner = *family)->inputs, mark, text);
+    }
+    return format;
+}
 
 static bool is_blank(struct slice text)
 {
     return strspn(text.start, " \t\r\n") >= slice_length(text);
 }
 
-/*
- * A text that was copied from a terminal or a web page looks sound, so the message says what is in
- * it.
- */
+/* Text that was copied from a terminal or a web page looks sound, so name what is hidden in it. */
 static struct error *explain_stray_bytes(const struct input *input, struct error *error)
 {
     struct slice text = input->text;
@@ -37,11 +52,10 @@ struct error *load_input(struct input *input, const struct warnings *warnings,
 {
     if (is_blank(input->text))
         return error_new("%s: the file is empty", input->name);
-    profile->header = (struct profile_header){.family = FAMILY_JVM, .runs = 1};
-    for (size_t i = 0; i < LENGTH_OF(formats); i++) {
-        if (formats[i]->recognises(input->text))
-            return explain_stray_bytes(input, formats[i]->load(input, warnings, profile));
-    }
+    profile->header = (struct profile_header){.runs = 1};
+    const struct input_format *format = find_format(input->text, &profile->header.family);
+    if (format)
+        return explain_stray_bytes(input, format->load(input, warnings, profile));
     TRY(input_check_conflict(input));
     return explain_stray_bytes(input, input_error(input, input->text.start,
                                                   "unknown format, or cut off before its data; "

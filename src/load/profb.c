@@ -12,4 +12,4 @@ static struct error *load(struct input *input, const struct warnings *warnings,
     return packed_read_all(input->name, (struct slice){bytes, bytes + length}, profile);
 }
 
-const struct input_format profb_input = {packed_recognises, load};
+const struct input_format profb_input = {MARK_MAGIC, packed_recognises, load};

@@ -4,9 +4,8 @@
 #include "load/format.h"
 #include "model/fields.h"
 #include "model/validate.h"
-#include "model/value_type.h"
 
-enum { SCHEMA_VERSION = 1 };
+enum { SCHEMA_VERSION = 2 };
 
 static void reader_deinit(struct schema_reader *reader)
 {
@@ -30,9 +29,16 @@ static struct error *read_work(struct schema_reader *reader, struct profiling_in
                                        "'work' is two counts: the least and the most");
 }
 
-/* The method's own keys follow those of info_fields. */
+void schema_list_keys(key_list keys, const char *const *own, const struct field *fields)
+{
+    while (*own)
+        *keys++ = *own++;
+    FOR_EACH_FIELD (field, fields)
+        *keys++ = field->key;
+}
+
 enum {
-    NAME = INFO_FIELD_COUNT,
+    NAME,
     RUNS,
     WORK,
     MATURE,
@@ -43,26 +49,22 @@ enum {
     DEOPTIMIZATIONS,
     SITES,
     CONTEXTS,
-    METHOD_KEY_COUNT
+    SECTIONS,
+    FIRST_FIELD
 };
 
-static const char *const method_keys[METHOD_KEY_COUNT + 1] = {"invocations",
-                                                              "backedges",
-                                                              "decompiles",
-                                                              "code_size",
-                                                              "code_hash",
-                                                              "ir_size",
-                                                              "name",
-                                                              "runs",
-                                                              "work",
-                                                              "mature",
-                                                              "statically_bound",
-                                                              "exception_seen",
-                                                              "wrapped",
-                                                              "probabilities_only",
-                                                              "deoptimizations",
-                                                              "sites",
-                                                              "contexts"};
+static const char *const method_keys[FIRST_FIELD + 1] = {"name",
+                                                         "runs",
+                                                         "work",
+                                                         "mature",
+                                                         "statically_bound",
+                                                         "exception_seen",
+                                                         "wrapped",
+                                                         "probabilities_only",
+                                                         "deoptimizations",
+                                                         "sites",
+                                                         "contexts",
+                                                         "sections"};
 
 static struct error *read_method_key(struct schema_reader *reader, int key,
                                      struct profiling_info *info)
@@ -96,9 +98,11 @@ static struct error *read_method_key(struct schema_reader *reader, int key,
         return builder_take_sites(&reader->builder, info);
     case CONTEXTS:
         return schema_read_contexts(reader, &info->contexts);
+    case SECTIONS:
+        return schema_read_sections(reader, &info->sections);
     default:
-        info->known |= info_fields[key].known;
-        return schema_read_field(reader, &info_fields[key], info);
+        info->known |= info_fields[key - FIRST_FIELD].known;
+        return schema_read_field(reader, &info_fields[key - FIRST_FIELD], info);
     }
 }
 
@@ -109,7 +113,7 @@ static struct error *read_methods(struct schema_reader *reader)
     while (document_next_item(document)) {
         struct profiling_info info = {0};
         struct mapping mapping;
-        TRY(document_mapping(document, method_keys, &mapping));
+        TRY(document_mapping(document, reader->method_keys, &mapping));
         for (int key; document_next_key(document, &mapping, &key);)
             TRY(read_method_key(reader, key, &info));
         TRY(document_require(document, &mapping, 1 << NAME));
@@ -123,10 +127,10 @@ static struct error *read_version(struct document *document)
 {
     uint64_t version;
     TRY(document_count(document, &version));
-    if (version == SCHEMA_VERSION)
+    if (version >= 1 && version <= SCHEMA_VERSION)
         return NULL;
     return document_error(document, document_place(document),
-                          "this release reads format version %d only; upgrade proftools",
+                          "this release reads format versions 1 to %d only; upgrade proftools",
                           SCHEMA_VERSION);
 }
 
@@ -144,18 +148,46 @@ enum {
     MONITORS,
     THROWN,
     KNOWN_TYPES,
-    KNOWN_METHODS
+    KNOWN_METHODS,
+    PRODUCER,
+    TOP_SECTIONS
 };
 
-static const char *const top_keys[] = {"profile",     "family",        "methods",  "sealed",
-                                       "end",         "runs",          "mode",     "type_width",
-                                       "nameless",    "class_path",    "monitors", "thrown",
-                                       "known_types", "known_methods", NULL};
+static const char *const top_keys[] = {
+    "profile",     "family",        "methods",  "sealed",     "end",      "runs",
+    "mode",        "type_width",    "nameless", "class_path", "monitors", "thrown",
+    "known_types", "known_methods", "producer", "sections",   NULL};
+
+static struct error *read_family(struct document *document, const struct family **family)
+{
+    key_list names = {0};
+    int choice;
+    for (size_t i = 0; families[i]; i++)
+        names[i] = families[i]->name;
+    TRY(document_choice(document, names, &choice));
+    *family = families[choice];
+    return NULL;
+}
+
+static struct error *read_producer(struct schema_reader *reader, struct producer *producer)
+{
+    const char *keys[PRODUCER_LIST_COUNT + 1] = {0};
+    struct mapping mapping;
+    for (size_t i = 0; i < PRODUCER_LIST_COUNT; i++)
+        keys[i] = producer_lists[i].key;
+    reader->states_producer = true;
+    TRY(document_mapping(reader->document, keys, &mapping));
+    for (int key; document_next_key(reader->document, &mapping, &key);)
+        TRY(document_strings(reader->document, &reader->builder.profile->arena,
+                             producer_member(producer, &producer_lists[key])));
+    return document_status(reader->document);
+}
 
 static struct error *read_top_key(struct schema_reader *reader, int key)
 {
-    static const struct field width = {"type_width", 0, offsetof(struct profile_header, type_width),
-                                       sizeof(uint32_t)};
+    static const struct field width = {.key = "type_width",
+                                       .offset = offsetof(struct producer, type_width),
+                                       .size = sizeof(uint32_t)};
     struct document *document = reader->document;
     struct profile *profile = reader->builder.profile;
     struct profile_header *header = &profile->header;
@@ -165,19 +197,21 @@ static struct error *read_top_key(struct schema_reader *reader, int key)
     case VERSION:
         return read_version(document);
     case FAMILY:
-        TRY(document_choice(document, family_names, &choice));
-        header->family = (enum family)choice;
-        return NULL;
+        return read_family(document, &header->family);
+    case PRODUCER:
+        return read_producer(reader, &header->producer);
+    case TOP_SECTIONS:
+        return schema_read_sections(reader, &header->sections);
     case MODE:
         TRY(document_choice(document, recording_mode_names, &choice));
-        header->mode = (enum recording_mode)choice;
+        header->producer.mode = (enum recording_mode)choice;
         return NULL;
     case METHODS:
         return read_methods(reader);
     case TOTAL_RUNS:
         return document_count(document, &header->runs);
     case TYPE_WIDTH:
-        return schema_read_field(reader, &width, header);
+        return schema_read_field(reader, &width, &header->producer);
     case MONITORS:
     case THROWN:
         return schema_read_rows(reader, key == MONITORS ? &header->monitors : &header->thrown);
@@ -195,13 +229,13 @@ static struct error *read_top_key(struct schema_reader *reader, int key)
 static struct error *apply_label(struct profile *profile, const struct pending_label *pending)
 {
     struct site *site = &profile->methods.items[pending->method].sites.items[pending->site];
-    enum site_value_kind kind = site_kinds[site->kind].value_kind;
-    if (kind == VALUE_NONE)
-        return error_new("a %s site has no label", site_kinds[site->kind].name);
+    const struct family *family = profile->header.family;
+    if (!family->read_label || !(site->kind->fields & SITE_HAS_VALUE))
+        return error_new("a %s site has no label", site->kind->name);
     if (site->known & SITE_HAS_VALUE)
         return NULL;
     site->known |= SITE_HAS_VALUE;
-    return value_from_name(profile->header.family, kind, pending->label, &site->value);
+    return family->read_label(family, pending->label, site);
 }
 
 /* Keys come in any order, so records are checked when the whole file has been read. */
@@ -219,7 +253,7 @@ static struct error *finish(struct schema_reader *reader, struct document_place 
     if (repeat < reader->method_places.length)
         return document_error(reader->document, reader->method_places.items[repeat],
                               "the method %s is a duplicate", profile->methods.items[repeat].name);
-    return NULL;
+    return reader->states_producer ? NULL : profile->header.family->assume_producer(profile);
 }
 
 static struct error *load(struct input *input, const char *start, enum document_syntax syntax,
@@ -228,6 +262,8 @@ static struct error *load(struct input *input, const char *start, enum document_
     CLEANUP(reader_deinit)
     struct schema_reader reader = {.builder = {.input = input, .profile = profile}};
     struct mapping mapping;
+    schema_list_keys(reader.method_keys, method_keys, info_fields);
+    schema_list_site_keys(&reader);
     TRY(document_create(input, start, syntax, &reader.document));
     TRY(document_mapping(reader.document, top_keys, &mapping));
     for (int key; document_next_key(reader.document, &mapping, &key);)
@@ -291,5 +327,5 @@ static struct error *load_json(struct input *input, const struct warnings *warni
     return load(input, json_find_start(input->text), DOCUMENT_JSON, profile);
 }
 
-const struct input_format yaml_input = {recognises_yaml, load_yaml},
-                          json_input = {recognises_json, load_json};
+const struct input_format yaml_input = {MARK_LINES, recognises_yaml, load_yaml},
+                          json_input = {MARK_KEYS, recognises_json, load_json};

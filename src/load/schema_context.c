@@ -1,4 +1,4 @@
-/* Calling contexts in the schema. */
+/* Calling contexts and sections in the schema. */
 #include "load/schema.h"
 
 static struct error *read_callers(struct schema_reader *reader, struct context *context)
@@ -67,4 +67,26 @@ struct error *schema_read_contexts(struct schema_reader *reader, context_list *c
     }
     TRY_ALLOCATE(ARENA_COPY_LIST(&reader->builder.profile->arena, contexts, all));
     return document_status(document);
+}
+
+struct error *schema_read_sections(struct schema_reader *reader, section_list *sections)
+{
+    enum { TAG, KEY, NAME, INDEX, COUNT };
+    static const char *const keys[] = {"tag", "key", "name", "index", "count", NULL};
+    struct document *document = reader->document;
+    TRY(document_sequence(document));
+    while (document_next_item(document)) {
+        struct section_entry entry = {.index = WHOLE};
+        const char **texts[] = {&entry.tag, &entry.key, &entry.name};
+        struct mapping mapping;
+        TRY(document_mapping(document, keys, &mapping));
+        for (int key; document_next_key(document, &mapping, &key);)
+            TRY(key == INDEX   ? document_int32(document, &entry.index)
+                : key == COUNT ? document_count(document, &entry.count)
+                               : schema_read_name(reader, texts[key]));
+        TRY(document_require(document, &mapping, 1 << TAG | 1 << KEY | 1 << COUNT));
+        TRY_ALLOCATE(VECTOR_PUSH(&reader->builder.entries, entry));
+    }
+    TRY(document_status(document));
+    return builder_take_sections(&reader->builder, sections);
 }

@@ -2,7 +2,7 @@
 #include "load/schema.h"
 
 #include "model/fields.h"
-#include "model/jvm_name.h"
+#include "model/row_names.h"
 
 #define HERE(reader, ...)                                                                          \
     document_error((reader)->document, document_place((reader)->document), __VA_ARGS__)
@@ -70,10 +70,21 @@ static struct error *read_spread(struct schema_reader *reader, struct spread *sp
     return count == LENGTH_OF(ends) ? NULL : HERE(reader, "a spread is two shares from 0 to 1");
 }
 
+static struct error *read_moments(struct schema_reader *reader, struct moments *moments)
+{
+    size_t count = 0;
+    TRY(document_sequence(reader->document));
+    while (document_next_item(reader->document))
+        TRY(document_count(reader->document, count++ ? &moments->squares : &moments->sum));
+    TRY(document_status(reader->document));
+    return count == 2 ? NULL
+                      : HERE(reader, "moments are two counts: the sum and the sum of squares");
+}
+
 struct error *schema_read_rows(struct schema_reader *reader, row_list *rows)
 {
-    enum { NAME, COUNT, SPREAD };
-    static const char *const keys[] = {"name", "count", "spread", NULL};
+    enum { NAME, COUNT, SPREAD, MOMENTS };
+    static const char *const keys[] = {"name", "count", "spread", "moments", NULL};
     struct document *document = reader->document;
     TRY(document_sequence(document));
     while (document_next_item(document)) {
@@ -81,9 +92,10 @@ struct error *schema_read_rows(struct schema_reader *reader, row_list *rows)
         struct mapping mapping;
         TRY(document_mapping(document, keys, &mapping));
         for (int key; document_next_key(document, &mapping, &key);)
-            TRY(key == NAME    ? schema_read_name(reader, &row.name)
-                : key == COUNT ? document_count(document, &row.count)
-                               : read_spread(reader, &row.spread));
+            TRY(key == NAME     ? schema_read_name(reader, &row.name)
+                : key == COUNT  ? document_count(document, &row.count)
+                : key == SPREAD ? read_spread(reader, &row.spread)
+                                : read_moments(reader, &row.moments));
         TRY(document_require(document, &mapping, 1 << NAME | 1 << COUNT));
         TRY_ALLOCATE(VECTOR_PUSH(&reader->builder.rows, row));
     }
@@ -91,9 +103,8 @@ struct error *schema_read_rows(struct schema_reader *reader, row_list *rows)
     return builder_take_rows(&reader->builder, rows);
 }
 
-/* The site's own keys follow those of site_fields, in the order that they are written. */
 enum {
-    KIND = SITE_FIELD_COUNT,
+    KIND,
     INDEX,
     OP,
     NULL_SEEN,
@@ -101,27 +112,22 @@ enum {
     ARMS,
     LABELS,
     ARM_SPREADS,
+    ARM_MOMENTS,
     SPREAD,
+    MOMENTS,
+    MOMENT_RUNS,
     LABEL,
     NULL_VARIED,
     EXCEPTION_SEEN,
     EXCEPTION_VARIED,
     TRAPS,
     CALLEES,
-    KEY_COUNT
+    FIRST_FIELD
 };
 
-static const char *const site_keys[KEY_COUNT + 1] = {"count",
-                                                     "taken",
-                                                     "morphism",
-                                                     "other",
-                                                     "out_of",
-                                                     "failed",
-                                                     "other_callees",
-                                                     "value",
-                                                     "array",
-                                                     "flags",
-                                                     "kind",
+void schema_list_site_keys(struct schema_reader *reader)
+{
+    static const char *const own[FIRST_FIELD + 1] = {"kind",
                                                      "index",
                                                      "op",
                                                      "null_seen",
@@ -129,15 +135,20 @@ static const char *const site_keys[KEY_COUNT + 1] = {"count",
                                                      "arms",
                                                      "labels",
                                                      "arm_spreads",
+                                                     "arm_moments",
                                                      "spread",
+                                                     "moments",
+                                                     "moment_runs",
                                                      "label",
                                                      "null_varied",
                                                      "exception_seen",
                                                      "exception_varied",
                                                      "traps",
                                                      "callees"};
+    schema_list_keys(reader->site_keys, own, site_fields);
+}
 
-/* A switch has up to three lists of one length, in any order. */
+/* A switch has up to four lists of one length, in any order. */
 static struct error *read_arm_column(struct schema_reader *reader, int key, struct site *site)
 {
     struct builder *builder = &reader->builder;
@@ -145,9 +156,10 @@ static struct error *read_arm_column(struct schema_reader *reader, int key, stru
     while (document_next_item(reader->document)) {
         size_t at = builder->rows.length;
         struct row arm = at < site->rows.length ? site->rows.items[at] : (struct row){0};
-        TRY(key == ARMS     ? document_count(reader->document, &arm.count)
-            : key == LABELS ? schema_read_name(reader, &arm.name)
-                            : read_spread(reader, &arm.spread));
+        TRY(key == ARMS          ? document_count(reader->document, &arm.count)
+            : key == LABELS      ? schema_read_name(reader, &arm.name)
+            : key == ARM_SPREADS ? read_spread(reader, &arm.spread)
+                                 : read_moments(reader, &arm.moments));
         TRY_ALLOCATE(VECTOR_PUSH(&builder->rows, arm));
     }
     TRY(document_status(reader->document));
@@ -158,13 +170,18 @@ static struct error *read_arm_column(struct schema_reader *reader, int key, stru
 
 static struct error *read_kind(struct schema_reader *reader, struct site *site)
 {
-    const char *names[SITE_KIND_COUNT + 1] = {0};
-    int kind;
-    for (kind = 0; kind < SITE_KIND_COUNT; kind++)
-        names[kind] = site_kinds[kind].name;
-    TRY(document_choice(reader->document, names, &kind));
-    site->kind = (uint8_t)kind;
-    return NULL;
+    struct slice name;
+    TRY(document_text(reader->document, &name));
+    site->kind = site_kind_named(name);
+    if (site->kind)
+        return NULL;
+    struct error *error =
+        HERE(reader, "'%.*s' is no kind of site; choose from", SLICE_ARGUMENTS(name));
+    FOR_EACH (kind, reader->builder.profile->header.family->kinds)
+        error = error_append(error, "%s %s",
+                             kind == reader->builder.profile->header.family->kinds.items ? "" : ",",
+                             kind->name);
+    return error;
 }
 
 static struct error *read_label(struct schema_reader *reader)
@@ -197,13 +214,18 @@ static struct error *read_site_key(struct schema_reader *reader, int key, struct
     case CALLEES: {
         row_list *rows = key == TYPES ? &site->rows : &site->callees;
         TRY(schema_read_rows(reader, rows));
-        TRY_ALLOCATE(jvm_name_number_repeats(&reader->builder.profile->arena, *rows));
+        TRY_ALLOCATE(rows_number_repeats(&reader->builder.profile->arena, *rows));
         return NULL;
     }
     case ARM_SPREADS:
         site->known |= SITE_HAS_SPREAD;
         return read_arm_column(reader, key, site);
+    case MOMENTS:
+        return read_moments(reader, &site->moments);
+    case MOMENT_RUNS:
+        return document_count(reader->document, &site->moment_runs);
     case ARMS:
+    case ARM_MOMENTS:
     case LABELS:
         return read_arm_column(reader, key, site);
     case SPREAD:
@@ -214,8 +236,8 @@ static struct error *read_site_key(struct schema_reader *reader, int key, struct
     case TRAPS:
         return schema_read_reasons(reader, &site->traps);
     default:
-        site->known |= site_fields[key].known;
-        return schema_read_field(reader, &site_fields[key], site);
+        site->known |= site_fields[key - FIRST_FIELD].known;
+        return schema_read_field(reader, &site_fields[key - FIRST_FIELD], site);
     }
 }
 
@@ -223,14 +245,15 @@ struct error *schema_read_site(struct schema_reader *reader)
 {
     struct site site = {0};
     struct mapping mapping;
-    TRY(document_mapping(reader->document, site_keys, &mapping));
+    TRY(document_mapping(reader->document, reader->site_keys, &mapping));
     for (int key; document_next_key(reader->document, &mapping, &key);)
         TRY(read_site_key(reader, key, &site));
-    uint64_t arm_keys = mapping.seen & (1 << ARMS | 1 << LABELS | 1 << ARM_SPREADS);
+    uint64_t arm_keys =
+        mapping.seen & (1 << ARMS | 1 << LABELS | 1 << ARM_SPREADS | 1 << ARM_MOMENTS);
     TRY(document_require(reader->document, &mapping,
                          1 << KIND | 1 << INDEX | (arm_keys ? 1 << ARMS : 0)));
-    if ((arm_keys && site.kind != SITE_SWITCH) ||
-        (mapping.seen & 1 << TYPES && site.kind != SITE_TYPE))
+    if (!site.kind || (arm_keys && site.kind->rows != ROWS_ARMS) ||
+        (mapping.seen & 1 << TYPES && site.kind->rows != ROWS_TYPES))
         return document_error(reader->document, mapping.place,
                               "only a switch has arms, and only a type site has types");
     if (!(site.known & SITE_HAS_SPREAD))

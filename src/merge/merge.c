@@ -16,7 +16,7 @@ enum { MOST_PARTS_HELD = 16, MOST_BYTES_HELD = 256 << 20 };
 struct outcome {
     struct error *error;
     bool loaded;
-    enum family family;
+    const struct family *family;
 };
 
 struct job {
@@ -27,7 +27,7 @@ struct job {
 
     pthread_mutex_t lock; /* for the rest */
     size_t next, done;
-    unsigned families; /* bit n: an input of enum family n was seen */
+    const struct family *family; /* of the first input that loaded */
     bool stopped;
 };
 
@@ -70,18 +70,18 @@ static void job_deinit(struct job *job)
 
 static struct error *check_mergeable(const struct profile *profile, bool is_whole, const char *name)
 {
-    TRY(profile_check_compatible(&profile->header, name, &profile->header, name, "merge"));
+    TRY(profile_check_named(&profile->header, name, "merge"));
     return is_whole ? load_require_data(profile, name) : NULL;
 }
 
 /* A .profb stays as it is, since the checksum has vouched for it. Any other input is packed. */
 static struct error *load_packed(const struct job *job, const char *path, struct buffer *bytes,
-                                 enum family *family)
+                                 const struct family **family)
 {
     CLEANUP(input_deinit) struct input input = {0};
     CLEANUP(profile_deinit) struct profile profile = {0};
     TRY(input_open(&input, path));
-    bool is_packed = packed_recognises(input.text) && input.text.start == input.storage.data;
+    bool is_packed = packed_is_current(input.text) && input.text.start == input.storage.data;
     if (is_packed) {
         struct packed_reader reader;
         TRY(packed_reader_open(&reader, input.name, input.text, &profile.arena));
@@ -125,9 +125,9 @@ static bool claim_input(struct job *job, size_t *index)
 static bool report_input(struct job *job, const struct outcome *outcome, bool fatal)
 {
     pthread_mutex_lock(&job->lock);
-    if (outcome->loaded)
-        job->families |= 1U << outcome->family;
-    job->stopped |= fatal || (job->families & (job->families - 1));
+    if (outcome->loaded && !job->family)
+        job->family = outcome->family;
+    job->stopped |= fatal || (outcome->loaded && outcome->family != job->family);
     bool goes_on = !job->stopped;
     if (job->options->progress)
         job->options->progress(++job->done, job->count);

@@ -1,7 +1,6 @@
 #include "merge/stream.h"
 
 #include "model/combine.h"
-#include "model/jvm_name.h"
 #include "packed/reader.h"
 #include "packed/writer.h"
 
@@ -116,8 +115,8 @@ static size_t take_least(struct merger *merger, size_t advanced)
     return least;
 }
 
-static struct error *write_sum(struct merger *merger, enum family family, size_t count,
-                               struct profiling_info *last, struct merge_notes *notes)
+static struct error *write_sum(struct merger *merger, const struct profile_header *header,
+                               size_t count, struct profiling_info *last, struct merge_notes *notes)
 {
     struct profiling_info sum;
     unsigned bits = 0;
@@ -125,10 +124,11 @@ static struct error *write_sum(struct merger *merger, enum family family, size_t
         merger->group[i] =
             (struct weighted_info){&merger->taken[i]->info, merger->taken[i]->weight};
     arena_reset(&merger->scratch);
-    TRY(combine_infos(&merger->scratch, family, merger->group, count, &sum, &bits));
+    TRY(combine_infos(&merger->scratch, header, merger->group, count, &sum, &bits));
     bool repeats =
         last->name && last->occurrence == sum.occurrence && !strcmp(last->name, sum.name);
-    if ((repeats || bits & COMBINE_CODE_DIFFERS) && !jvm_name_is_generated(sum.name))
+    if ((repeats || bits & COMBINE_CODE_DIFFERS) &&
+        !(header->family->name_is_generated && header->family->name_is_generated(sum.name)))
         put_bytes(&notes->differing_code, sum.name, strlen(sum.name) + 1);
     notes->bits |= bits;
     packed_writer_add(&merger->writer, &sum);
@@ -157,9 +157,10 @@ struct error *merge_packed(const struct packed_part *parts, size_t count,
         merger.taken[part - parts] = stream;
     }
     struct profiling_info last = {0};
+    merger.writer.family = header.family;
     for (size_t taken = count; (taken = take_least(&merger, taken));) {
         if (selection_matches(selection, merger.taken[0]->info.name))
-            TRY(write_sum(&merger, header.family, taken, &last, notes));
+            TRY(write_sum(&merger, &header, taken, &last, notes));
         for (size_t i = 0; i < taken; i++)
             TRY(advance(merger.taken[i]));
     }

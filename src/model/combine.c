@@ -2,19 +2,35 @@
 
 #include <string.h>
 
+void combine_fields(const struct field *table, const void *part, uint32_t known, uint64_t weight,
+                    void *sum, uint32_t sum_known, unsigned *notes)
+{
+    FOR_EACH_FIELD (field, table) {
+        if (!(known & field->known) || field->merge == MERGE_BY_KIND)
+            continue;
+        uint64_t value = field_get(field, part), total = field_get(field, sum);
+        if (field->merge == MERGE_ADD)
+            add_weighted(&total, value, weight, notes);
+        else if (field->merge == MERGE_OR)
+            total |= value;
+        else if (!(sum_known & field->known) || (value < total) == (field->merge == MERGE_LEAST))
+            total = value;
+        if (!field_set(field, sum, total) && !field_set(field, sum, UINT64_MAX))
+            *notes |= COMBINE_SATURATED;
+    }
+}
+
 static void add_method_fields(const struct weighted_info *part, bool first,
                               struct profiling_info *sum, unsigned *notes)
 {
     const struct profiling_info *info = part->info;
     struct count_range work = profiling_info_work_range(info);
+    combine_fields(info_fields, info, info->known, part->weight, sum, sum->known, notes);
     sum->known |= info->known;
     add_weighted(&sum->runs, info->runs, part->weight, notes);
-    add_weighted(&sum->invocations, info->invocations, part->weight, notes);
-    add_weighted(&sum->backedges, info->backedges, part->weight, notes);
-    add_weighted(&sum->decompiles, info->decompiles, part->weight, notes);
     sum->work_range.low = first ? work.low : MIN_OF(sum->work_range.low, work.low);
     sum->work_range.high = MAX_OF(sum->work_range.high, work.high);
-    sum->ir_size = MAX_OF(sum->ir_size, info->ir_size);
+
     sum->mature = MAX_OF(sum->mature, info->mature);
     sum->statically_bound = MAX_OF(sum->statically_bound, info->statically_bound);
     sum->exception_seen = MAX_OF(sum->exception_seen, info->exception_seen);
@@ -33,51 +49,56 @@ static void settle_work_range(struct profiling_info *sum)
         sum->known |= INFO_HAS_WORK_RANGE;
 }
 
-static void count_each_once(row_list rows)
+void count_each_once(row_list rows)
 {
     FOR_EACH (row, rows)
         row->count = MIN_OF(row->count, 1);
 }
 
-struct error *combine_infos(struct arena *arena, enum family family,
+static struct error *add_sections(struct combiner *combiner, const struct weighted_info *parts,
+                                  size_t count, section_list *sum)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++)
+        length += parts[i].info->sections.length;
+    if (!length)
+        return NULL;
+    section_list all = {arena_allocate(combiner->arena, length, sizeof *all.items), 0};
+    TRY_ALLOCATE(all.items);
+    for (size_t i = 0; i < count; i++) {
+        FOR_EACH (entry, parts[i].info->sections) {
+            struct section_entry *copy = &all.items[all.length++];
+            *copy = *entry;
+            copy->count = 0;
+            add_weighted(&copy->count, entry->count, parts[i].weight, combiner->notes);
+        }
+    }
+    if (!sections_fold(&all))
+        *combiner->notes |= COMBINE_SATURATED;
+    *sum = all;
+    return NULL;
+}
+
+struct error *combine_infos(struct arena *arena, const struct profile_header *header,
                             const struct weighted_info *parts, size_t count,
                             struct profiling_info *result, unsigned *notes)
 {
-    CLEANUP(combiner_deinit) struct combiner combiner = {arena, family, notes, {0}, {0}};
+    CLEANUP(combiner_deinit) struct combiner combiner = {arena, header, notes, {0}, {0}};
     const struct profiling_info *first = parts[0].info;
-    struct profiling_info sum = {.name = first->name,
-                                 .occurrence = first->occurrence,
-                                 .code_size = first->code_size,
-                                 .code_hash = first->code_hash};
+    struct profiling_info sum = {.name = first->name, .occurrence = first->occurrence};
     for (size_t i = 0; i < count; i++) {
         add_method_fields(&parts[i], i == 0, &sum, notes);
         TRY_ALLOCATE(combiner_add_rows(&combiner, parts[i].info->deoptimizations, parts[i].weight));
     }
     TRY_ALLOCATE(combiner_take_rows(&combiner, &sum.deoptimizations));
     rows_sort_by_name(sum.deoptimizations);
-    if (family != FAMILY_JVM) /* ChakraCore's are flags */
-        count_each_once(sum.deoptimizations);
     TRY(combine_sites(&combiner, parts, count, &sum));
     TRY(combine_contexts(&combiner, parts, count, &sum.contexts));
+    TRY(add_sections(&combiner, parts, count, &sum.sections));
     settle_work_range(&sum);
+    if (header->family->combine)
+        header->family->combine(&sum);
     *result = sum;
-    return NULL;
-}
-
-/* Both lists are sorted. Names that `total` gains are copied. */
-static struct error *unite_names(struct arena *arena, name_list *total, name_list part)
-{
-    CLEANUP(vector_release) VECTOR(const char *) united = {0};
-    for (size_t i = 0, j = 0; part.length && (i < total->length || j < part.length);) {
-        int order = i == total->length ? 1
-                    : j == part.length ? -1
-                                       : strcmp(total->items[i], part.items[j]);
-        const char *name = order <= 0 ? total->items[i] : arena_string(arena, part.items[j]);
-        TRY_ALLOCATE(name && VECTOR_PUSH(&united, name));
-        i += order <= 0;
-        j += order >= 0;
-    }
-    TRY_ALLOCATE(united.length <= total->length || ARENA_COPY_LIST(arena, total, united));
     return NULL;
 }
 
@@ -97,19 +118,34 @@ static struct error *add_named_counts(struct combiner *combiner, row_list *total
     return NULL;
 }
 
+static struct error *add_header_sections(struct combiner *combiner, section_list *total,
+                                         section_list part, uint64_t weight)
+{
+    if (!part.length)
+        return NULL;
+    struct profiling_info holders[2] = {{.sections = *total}};
+    TRY_ALLOCATE(ARENA_COPY_LIST(combiner->arena, &holders[1].sections, part));
+    FOR_EACH (entry, holders[1].sections)
+        TRY_ALLOCATE((entry->tag = arena_string(combiner->arena, entry->tag)) &&
+                     (entry->key = arena_string(combiner->arena, entry->key)) &&
+                     (!entry->name || (entry->name = arena_string(combiner->arena, entry->name))));
+    return add_sections(combiner, (struct weighted_info[]){{&holders[0], 1}, {&holders[1], weight}},
+                        2, total);
+}
+
 struct error *combine_headers(struct arena *arena, struct profile_header *total,
                               const struct profile_header *part, uint64_t weight, unsigned *notes)
 {
-    CLEANUP(combiner_deinit) struct combiner combiner = {arena, part->family, notes, {0}, {0}};
+    CLEANUP(combiner_deinit) struct combiner combiner = {arena, part, notes, {0}, {0}};
     total->family = part->family;
-    total->mode |= part->mode;
+    if (part->runs)
+        TRY(producer_combine(arena, &total->producer, &part->producer, !total->runs));
     total->nameless |= part->nameless;
     add_weighted(&total->runs, part->runs, weight, notes);
-    if (part->type_width && (!total->type_width || part->type_width < total->type_width))
-        total->type_width = part->type_width;
-    TRY(unite_names(arena, &total->class_path, part->class_path));
-    TRY(unite_names(arena, &total->known_types, part->known_types));
-    TRY(unite_names(arena, &total->known_methods, part->known_methods));
+    TRY(add_header_sections(&combiner, &total->sections, part->sections, weight));
+    TRY(names_unite(arena, &total->class_path, part->class_path));
+    TRY(names_unite(arena, &total->known_types, part->known_types));
+    TRY(names_unite(arena, &total->known_methods, part->known_methods));
     TRY(add_named_counts(&combiner, &total->thrown, part->thrown, weight));
     return add_named_counts(&combiner, &total->monitors, part->monitors, weight);
 }
@@ -130,7 +166,7 @@ struct error *combine_equal_records(struct profile *profile, unsigned *notes)
         if (group.length == 1)
             infos[kept++] = infos[start];
         else
-            TRY(combine_infos(&profile->arena, profile->header.family, group.items, group.length,
+            TRY(combine_infos(&profile->arena, &profile->header, group.items, group.length,
                               &infos[kept++], notes));
     }
     profile->methods.length = kept;

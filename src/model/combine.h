@@ -18,7 +18,7 @@ enum {
 };
 
 /* `parts` are equal by profiling_info_compare(). Allocates in `arena`. */
-MUST_CHECK struct error *combine_infos(struct arena *arena, enum family family,
+MUST_CHECK struct error *combine_infos(struct arena *arena, const struct profile_header *header,
                                        const struct weighted_info *parts, size_t count,
                                        struct profiling_info *result, unsigned *notes);
 
@@ -35,6 +35,9 @@ MUST_CHECK struct error *combine_append(struct profile *total, struct profile *p
 
 /* Makes the profile one run, without spread: for parts of a run, such as the JVMs of one build. */
 void combine_as_one_run(struct profile *profile);
+
+/* For counts that say only whether something happened. */
+void count_each_once(row_list rows);
 
 /* Sorts contexts, and adds up the equal ones. */
 MUST_CHECK struct error *combine_equal_contexts(struct arena *arena, context_list *contexts,

@@ -12,8 +12,18 @@ void put_percent(struct buffer *out, uint32_t share);
 void put_counted(struct buffer *out, uint64_t count, const char *singular);
 
 /* "Megamorphic: A 60% | B 30% | other 10% (480,000 calls)", for a site of `runs` runs. */
-void put_site_evidence(struct buffer *out, enum family family, const struct site *site,
-                       uint64_t runs);
+static inline void put_site_evidence(struct buffer *out, const struct family *family,
+                                     const struct site *site, uint64_t runs)
+{
+    site->kind->describe(out, family, site, runs);
+}
 
 /* "range_check, null_check", or "none". */
 void put_reason_names(struct buffer *out, row_list reasons);
+
+/* For site_kind.describe: a share with its range between runs, if that is notable. */
+void put_site_share(struct buffer *out, const struct site *site, uint32_t share,
+                    struct spread spread);
+
+/* For site_kind.describe: "A 60% | B 30% | other 10%". */
+void put_site_mix(struct buffer *out, const struct site *site);

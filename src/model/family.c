@@ -1,5 +1,25 @@
 #include "model/family.h"
 
-#include <stddef.h>
+const struct family *family_named(struct slice name)
+{
+    const struct family *const *family = families;
+    while (*family && !slice_equals(name, (*family)->name))
+        family++;
+    return *family;
+}
 
-const char *const family_names[] = {"jvm", "chakra", "chakra-dpl", NULL};
+const struct site_kind *site_kind_named(struct slice name)
+{
+    for (const struct family *const *family = families; *family; family++) {
+        FOR_EACH (kind, (*family)->kinds) {
+            if (slice_equals(name, kind->name))
+                return kind;
+        }
+    }
+    return NULL;
+}
+
+bool family_has_kind(const struct family *family, const struct site_kind *kind)
+{
+    return (uintptr_t)kind - (uintptr_t)family->kinds.items < family->kinds.length * sizeof *kind;
+}

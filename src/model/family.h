@@ -1,8 +1,109 @@
-/* Profiles of different families share neither names nor numbers. */
+/*
+ * A family is the profiles of one kind of VM. All that only it knows stands in its folder under
+ * src/family, and the rest of the code reaches that through the two tables below.
+ */
 #pragma once
 
-/* Stored in .profb files: add, never reorder. */
-enum family { FAMILY_JVM, FAMILY_CHAKRA, FAMILY_CHAKRA_DPL, FAMILY_COUNT };
+#include "base/buffer.h"
+#include "base/slice.h"
 
-/* By enum family; ends with NULL. */
-extern const char *const family_names[];
+struct builder;
+struct combiner;
+struct comparison;
+struct family;
+struct profile;
+struct profile_header;
+struct profiling_info;
+struct site;
+struct site_sum;
+
+/* What a site's rows are. */
+enum row_meaning {
+    ROWS_NONE,
+    ROWS_TYPES, /* observed, commonest first, with distinct names */
+    ROWS_ARMS,  /* part of the code, in its order; their names are all NULL or all labels */
+};
+
+/* What one kind of site holds and does. */
+struct site_kind {
+    const char *name;    /* in the schema; no two families use a name for different kinds */
+    const char *heading; /* in a baseline */
+    const char *label;   /* in a sentence: "Elem" */
+    unsigned fields;     /* the SITE_HAS_ bits that apply */
+    enum row_meaning rows;
+    bool in_code;       /* `index` is an offset in the method's code, and not a slot of this kind */
+    bool is_single;     /* a method has one, so it is the same site whatever its index */
+    bool is_incidental; /* listed only once something has happened there, so no part of the code */
+
+    /* Puts the site's lists in order. Returns what cannot be true of it, or NULL. */
+    const char *(*validate)(const struct profile_header *header, const struct profiling_info *info,
+                            struct site *site);
+    /* Adds up what the field table's rules do not. False when memory runs out. */
+    bool (*combine)(struct combiner *combiner, struct site_sum *sum);
+    /* What the site saw over `runs` runs, in a line for people. Names in it are not escaped. */
+    void (*describe)(struct buffer *out, const struct family *family, const struct site *site,
+                     uint64_t runs);
+    /* Judges the comparison's current site, which both sides have. May be NULL. */
+    struct error *(*judge)(struct comparison *comparison);
+};
+
+/* A family's part of baseline text. */
+struct baseline_syntax {
+    /* All that follows "#INDEX: ": the entry's line, and any lines beneath it. */
+    void (*put_site)(struct buffer *out, const struct family *family, const struct site *site);
+    /* Reads the rest of the entry's line. The site has its kind and index. */
+    struct error *(*read_entry)(struct builder *builder, struct slice text, struct site *site);
+    /* Reads one line beneath it. May be NULL. */
+    struct error *(*read_detail)(struct builder *builder, struct slice text, struct site *site);
+    /* Called with the block's sites in builder->sites. `end` is its end. May be NULL. */
+    struct error *(*finish_block)(struct builder *builder, const char *end);
+
+    /*
+     * Set for the one family whose baselines are an engine's own output. That has no last line, so
+     * any baseline without one is of this family. True for a line to be skipped.
+     */
+    bool (*is_engine_noise)(struct slice line);
+};
+
+struct family {
+    const char *name;                   /* stored in files */
+    SPAN(const struct site_kind) kinds; /* stored by position: add, never reorder */
+    bool names_repeat; /* records of one name are different methods, told apart by `occurrence` */
+
+    /* Fills in what may be left out. Returns what cannot be true of the record, or NULL. */
+    const char *(*validate)(const struct profile_header *header, struct profiling_info *info);
+    /* Finishes the sum of a method's records. May be NULL. */
+    void (*combine)(struct profiling_info *sum);
+    /* Judges the comparison's current method, which one side may lack. */
+    struct error *(*judge)(struct comparison *comparison);
+    /* Sets the producer of a stored profile that states none, as no file of version 1 does. */
+    struct error *(*assume_producer)(struct profile *profile);
+
+    /* The name as short as it can be for people. */
+    struct slice (*brief_name)(const char *name);
+    /* Whether one name may stand for many bodies, so that differing code is no news. May be NULL.
+     */
+    bool (*name_is_generated)(const char *name);
+    /* How many targets a dynamic call has seen; 0 for any other site. May be NULL. */
+    uint32_t (*call_morphism)(const struct site *site);
+    bool (*is_polymorphic)(const struct site *site);
+
+    /* A site's `label` in the schema, which is a name for its `value`. Both may be NULL. */
+    void (*put_label)(struct buffer *out, const struct family *family, const struct site *site);
+    struct error *(*read_label)(const struct family *family, const char *label, struct site *site);
+
+    const struct baseline_syntax *baseline;
+    const struct input_format *const *inputs; /* its producers' formats; ends with NULL */
+    const struct output_format *outputs;      /* may be NULL; ends with {0} */
+    const struct line_finder *line_finder;    /* may be NULL */
+    const struct recorder *recorder;          /* may be NULL */
+};
+
+/* The rows of src/family/table.c; ends with NULL. */
+extern const struct family *const families[];
+
+/* These give NULL if there is none. */
+const struct family *family_named(struct slice name);
+const struct site_kind *site_kind_named(struct slice name);
+
+bool family_has_kind(const struct family *family, const struct site_kind *kind);

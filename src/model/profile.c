@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-const char *const recording_mode_names[] = {"unknown", "level3", "tiered", "mixed", NULL};
-
 void profile_deinit(struct profile *profile)
 {
     vector_release(&profile->methods);
@@ -41,27 +39,6 @@ const struct profiling_info **profile_sorted_view(const struct profile *profile)
     return view;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-void names_sort_unique(name_list *names)
-{
-    size_t kept = 0;
-    while (kept + 1 < names->length && strcmp(names->items[kept], names->items[kept + 1]) < 0)
-        kept++;
-    if (kept + 1 >= names->length)
-        return;
-    kept = 0;
-    SORT(*names, compare_names);
-    FOR_EACH (name, *names) {
-        if (!kept || strcmp(names->items[kept - 1], *name) != 0)
-            names->items[kept++] = *name;
-    }
-    names->length = kept;
-}
-
 bool profile_has_data(const struct profile *profile)
 {
     FOR_EACH (info, profile->methods) {
@@ -79,16 +56,23 @@ uint64_t profile_work(const struct profile *profile)
     return work;
 }
 
+struct error *profile_check_named(const struct profile_header *header, const char *name,
+                                  const char *verb)
+{
+    if (!header->nameless)
+        return NULL;
+    return error_new("%s: cannot %s a profile that has no names, since its ids identify nothing; "
+                     "record it again",
+                     name, verb);
+}
+
 struct error *profile_check_compatible(const struct profile_header *a, const char *a_name,
                                        const struct profile_header *b, const char *b_name,
                                        const char *verb)
 {
     if (a->family != b->family)
         return error_new("%s: cannot %s this %s profile with %s, which is of the %s family", b_name,
-                         verb, family_names[b->family], a_name, family_names[a->family]);
-    if (a->nameless || b->nameless)
-        return error_new("%s: cannot %s a profile that has no names, since its ids identify "
-                         "nothing; record it again",
-                         a->nameless ? a_name : b_name, verb);
-    return NULL;
+                         verb, b->family->name, a_name, a->family->name);
+    TRY(profile_check_named(a, a_name, verb));
+    return profile_check_named(b, b_name, verb);
 }

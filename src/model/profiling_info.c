@@ -2,38 +2,33 @@
 
 #include <string.h>
 
-/*
- * Whether the sites are a listing of the code, so that other sites mean other code. A source
- * without opcodes lists only the sites that ran, and a ChakraCore block is known by its title.
- */
-static bool sites_describe_code(const struct profiling_info *info)
+bool profiling_info_lists_code(const struct profiling_info *info)
 {
     bool any = false;
     FOR_EACH (site, info->sites) {
-        if (!site_is_jvm(site) || (site->kind != SITE_TRAP && !site->op))
+        if (site->kind->is_incidental)
+            continue;
+        /* A bare "instanceof", without the class, only tells a type check from a call. */
+        if (!site->kind->in_code || !site->op || !strcmp(site->op, "instanceof"))
             return false;
-        any |= site->kind != SITE_TRAP;
+        any = true;
     }
-    return any && !info->contexts.length;
+    return any;
 }
 
-/* Trap sites come and go with the run, so they are no part of the code. */
-static const struct site *skip_traps(const struct site *site, const site_list *sites)
+static const struct site *skip_incidental(const struct site *site, const site_list *sites)
 {
-    while (site < sites->items + sites->length && site->kind == SITE_TRAP)
+    while (site < sites->items + sites->length && site->kind->is_incidental)
         site++;
     return site < sites->items + sites->length ? site : NULL;
 }
 
-static int compare_listings(const struct profiling_info *a, const struct profiling_info *b)
+int profiling_info_compare_listings(const struct profiling_info *a, const struct profiling_info *b)
 {
-    bool a_listed = sites_describe_code(a), b_listed = sites_describe_code(b);
-    if (!a_listed || !b_listed)
-        return COMPARE(a_listed, b_listed);
     for (const struct site *a_site = a->sites.items, *b_site = b->sites.items;;
          a_site++, b_site++) {
-        a_site = skip_traps(a_site, &a->sites);
-        b_site = skip_traps(b_site, &b->sites);
+        a_site = skip_incidental(a_site, &a->sites);
+        b_site = skip_incidental(b_site, &b->sites);
         if (!a_site || !b_site)
             return COMPARE(a_site != NULL, b_site != NULL);
         int order = site_compare(a_site, b_site);
@@ -53,7 +48,11 @@ int profiling_info_compare(const struct profiling_info *a, const struct profilin
         order = COMPARE(a->code_hash, b->code_hash);
     if (!order)
         order = COMPARE(a->code_size, b->code_size);
-    return order || a->known & INFO_HAS_CODE_HASH ? order : compare_listings(a, b);
+    if (order || a->known & INFO_HAS_CODE_HASH)
+        return order;
+    bool a_listed = profiling_info_lists_code(a), b_listed = profiling_info_lists_code(b);
+    return a_listed && b_listed ? profiling_info_compare_listings(a, b)
+                                : COMPARE(a_listed, b_listed);
 }
 
 uint64_t profiling_info_work(const struct profiling_info *info)
@@ -76,7 +75,7 @@ struct count_range profiling_info_work_range(const struct profiling_info *info)
 
 bool profiling_info_has_data(const struct profiling_info *info)
 {
-    return info->known || info->sites.length || info->contexts.length;
+    return info->known || info->sites.length || info->contexts.length || info->sections.length;
 }
 
 const struct site *profiling_info_site_at(const struct profiling_info *info, int32_t bci)
@@ -92,7 +91,7 @@ const struct site *profiling_info_site_at(const struct profiling_info *info, int
     if (low == info->sites.length)
         return NULL;
     const struct site *site = &info->sites.items[low];
-    return site->index == bci && site_is_jvm(site) ? site : NULL;
+    return site->index == bci && site->kind->in_code ? site : NULL;
 }
 
 enum tristate profiling_info_exception_at(const struct profiling_info *info,

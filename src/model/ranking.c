@@ -1,20 +1,10 @@
 #include "model/ranking.h"
 
-#include "model/dpl_flags.h"
-
-#include <string.h>
-
-static bool is_polymorphic_in_dpl(const struct site *site)
-{
-    return (site->kind == SITE_FIELD && site->flags & DPL_FIELD_POLYMORPHIC) ||
-           (site->kind == SITE_CALL_SITE && site->op && !strcmp(site->op, TARGET_MANY));
-}
-
-static uint64_t site_weight(enum ranking_kind kind, const struct profiling_info *info,
-                            const struct site *site)
+static uint64_t site_weight(const struct family *family, enum ranking_kind kind,
+                            const struct profiling_info *info, const struct site *site)
 {
     if (kind == RANK_POLYMORPHIC)
-        return site_morphism(site) > 1 ? MAX_OF(site->count, 1) : is_polymorphic_in_dpl(site);
+        return family->is_polymorphic(site) ? MAX_OF(site->count, 1) : 0;
     if (kind == RANK_DEOPTIMIZED)
         return site->traps.length ? MAX_OF(profiling_info_work(info), 1) : 0;
     if (kind != RANK_UNPREDICTABLE || !(site->known & SITE_HAS_TAKEN) ||
@@ -46,7 +36,7 @@ struct error *rank_profile(const struct profile *profile, enum ranking_kind kind
         uint64_t weight = method_weight(kind, info);
         TRY_ALLOCATE(!weight || VECTOR_PUSH(result, (struct ranked){info, NULL, weight}));
         FOR_EACH (site, info->sites) {
-            weight = site_weight(kind, info, site);
+            weight = site_weight(profile->header.family, kind, info, site);
             TRY_ALLOCATE(!weight || VECTOR_PUSH(result, (struct ranked){info, site, weight}));
         }
     }
@@ -54,13 +44,15 @@ struct error *rank_profile(const struct profile *profile, enum ranking_kind kind
     return NULL;
 }
 
-void profile_totals_add(struct profile_totals *totals, const struct profiling_info *info)
+void profile_totals_add(struct profile_totals *totals, const struct family *family,
+                        const struct profiling_info *info)
 {
     totals->work = saturating_add(totals->work, profiling_info_work(info));
     totals->sites += info->sites.length;
     FOR_EACH (site, info->sites) {
-        uint32_t morphism = MIN_OF(site_morphism(site), MEGAMORPHIC);
-        if (!morphism || site_is_type_check(site))
+        uint32_t morphism = family->call_morphism ? family->call_morphism(site) : 0;
+        morphism = MIN_OF(morphism, MEGAMORPHIC);
+        if (!morphism)
             continue;
         totals->calls[morphism] = saturating_add(totals->calls[morphism], site->count);
         totals->all_calls = saturating_add(totals->all_calls, site->count);
@@ -71,6 +63,6 @@ struct profile_totals profile_totals(const struct profile *profile)
 {
     struct profile_totals totals = {0};
     FOR_EACH (info, profile->methods)
-        profile_totals_add(&totals, info);
+        profile_totals_add(&totals, profile->header.family, info);
     return totals;
 }

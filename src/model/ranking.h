@@ -32,4 +32,5 @@ struct profile_totals {
 };
 
 struct profile_totals profile_totals(const struct profile *profile);
-void profile_totals_add(struct profile_totals *totals, const struct profiling_info *info);
+void profile_totals_add(struct profile_totals *totals, const struct family *family,
+                        const struct profiling_info *info);

@@ -1,54 +1,28 @@
 /* A site: one place in a method, with what the VM saw there. A zeroed site knows nothing. */
 #pragma once
 
-#include "base/common.h"
-
-/* The numbers of these enums and bits are stored in .profb files: add, never reorder. */
-
-enum site_kind {
-    /* JVM; `index` is the bci */
-    SITE_BRANCH, /* also a goto, which is always taken */
-    SITE_SWITCH,
-    SITE_TYPE, /* a virtual or interface call, or a type check */
-    SITE_CALL, /* a static, special or dynamic call: only a count */
-    SITE_TRAP, /* any other bytecode, once it has trapped or thrown */
-    /* ChakraCore; `index` is the slot */
-    SITE_RETURN,
-    SITE_ELEM,
-    SITE_PARAM,
-    SITE_IMPLICIT_CALLS,
-    SITE_LOOP_IMPLICIT_CALLS,
-    /* only in a .dpl */
-    SITE_LENGTH,
-    SITE_STORE,
-    SITE_ARRAY_CREATION,
-    SITE_FIELD,
-    SITE_CLOSURE,
-    SITE_CALL_SITE,
-    SITE_APPLY_TARGET,
-    SITE_DIVIDE,
-    SITE_SWITCH_OPERAND,
-    SITE_THIS,
-    SITE_FUNCTION,
-    SITE_KIND_COUNT
-};
+#include "model/family.h"
 
 /* Merging is a bitwise OR, so runs that disagree give TRI_VARIED, which counts as true. */
 enum tristate { TRI_UNKNOWN = 0, TRI_FALSE = 1, TRI_TRUE = 2, TRI_VARIED = 3 };
 
-/* Bits of site.known. A number whose bit is clear is unknown, and is stored as 0. */
+/*
+ * Bits of site.known. A number whose bit is clear is unknown, and is stored as 0. The bits are
+ * stored in .profb files: add, never reorder.
+ */
 enum {
     SITE_HAS_COUNT = 1 << 0,
     SITE_HAS_TAKEN = 1 << 1,
     SITE_HAS_MORPHISM = 1 << 2,
     SITE_HAS_OTHER = 1 << 3,
-    SITE_HAS_SPREAD = 1 << 4, /* site.spread, and the spread of each of site.rows */
+    SITE_HAS_SPREAD = 1 << 4, /* the spreads and moments of the site and of its rows */
     SITE_HAS_OUT_OF = 1 << 5,
     SITE_HAS_FAILED = 1 << 6,
     SITE_HAS_OTHER_CALLEES = 1 << 7,
     SITE_HAS_VALUE = 1 << 8,
     SITE_HAS_ARRAY = 1 << 9,
     SITE_HAS_FLAGS = 1 << 10,
+    SITE_HAS_LINE = 1 << 11,
 };
 
 /* Shares are in millionths. Only "never" is 0, and only "always" is SHARE_ALL. */
@@ -62,68 +36,58 @@ struct spread {
     uint32_t low, high;
 };
 
+/* The shares of single runs, added up. With their number, they give the mean and the variance. */
+struct moments {
+    uint64_t sum, squares;
+};
+
 struct row {
     const char *name;
     uint64_t count;
     struct spread spread;
+    struct moments moments;
 };
 
 typedef SPAN(struct row) row_list;
 
-/* A .dpl call site's target when it had several. */
-#define TARGET_MANY "many"
-
 struct site {
-    int32_t index; /* negative for the JVMCI markers in an .iprof */
-    uint8_t kind;
-    uint8_t null_seen;      /* enum tristate */
-    uint8_t exception_seen; /* enum tristate; if unknown, the method's exception_seen holds */
-    uint16_t known;
+    /* Its shape: what the code says, and so the same in every run. */
+    const struct site_kind *kind;
+    const char *op; /* the operation with its operand: "invokeinterface Shop$Item.cost"; or NULL */
+    int32_t index;  /* see site_kind.in_code; negative for the JVMCI markers in an .iprof */
+    uint32_t line;  /* in the source, if the producer says */
+
+    /* Its counters: what runs saw there. */
+    uint32_t known;
     uint32_t morphism;
-    uint16_t value, array; /* ChakraCore: a value type or implicit call flags; the array's type */
-
-    /*
-     * JVM: the opcode as the class file has it, and its operand without a descriptor
-     * ("invokeinterface Shop$Item.cost"). In a .dpl: the call's target. NULL if unknown.
-     */
-    const char *op;
-
     uint64_t count; /* executions; at a type check, the objects that were profiled */
     uint64_t taken;
-    uint64_t other;       /* samples whose type found no free row; read it with site_other() */
-    struct spread spread; /* of `taken`, or of `other` */
-
-    /*
-     * SITE_TYPE: types, commonest first, with distinct names. SITE_SWITCH: arms, the default last;
-     * their names are all NULL or all labels ("3", "default").
-     */
-    row_list rows;
-
-    row_list traps;   /* HotSpot's reasons by name, each with the number of runs that had it */
-    row_list callees; /* the method profile, commonest first */
+    uint64_t other;  /* samples whose type found no free row; read it with site_other() */
+    uint64_t out_of; /* what the counts are parts of, if a source gave only probabilities */
+    uint64_t failed; /* type checks that failed */
     uint64_t other_callees;
+    row_list rows;    /* see site_kind.rows */
+    row_list traps;   /* the VM's reasons by name, each with the number of runs that had it */
+    row_list callees; /* the method profile, commonest first */
 
-    /* What taken, other, rows and callees are parts of, if a source gave only probabilities. */
-    uint64_t out_of;
+    /* How the share of `taken`, or else of `other`, differed between runs. */
+    struct spread spread;
+    struct moments moments;
+    uint64_t moment_runs; /* the runs in these and the rows' moments; version 1 stored none */
 
-    union {
-        uint64_t failed; /* up to JDK 21: known where a check failed, or its rows are full */
-        uint64_t flags;  /* .dpl: see model/dpl_flags.h */
-    };
+    /* What runs saw there that is joined, and not counted. */
+    const char *target; /* the function that a call reached; may be NULL */
+    uint64_t flags;
+    uint16_t value, array;  /* the lattice value of the site, and of the array that it accesses */
+    uint8_t null_seen;      /* enum tristate */
+    uint8_t exception_seen; /* enum tristate; if unknown, the method's exception_seen holds */
 };
 
-enum site_value_kind { VALUE_NONE, VALUE_TYPE, VALUE_IMPLICIT_CALLS };
-
-struct site_kind_info {
-    const char *name;    /* in the schema */
-    const char *heading; /* in a baseline */
-    const char *label;   /* in a sentence: "Elem" */
-    unsigned families;   /* bit n: enum family n has this kind */
-    unsigned fields;     /* the SITE_HAS_ bits that apply */
-    enum site_value_kind value_kind;
-};
-
-extern const struct site_kind_info site_kinds[SITE_KIND_COUNT];
+/* What files and reports give as the site's `op`: its operation, or else its target. */
+static inline const char *site_shown_op(const struct site *site)
+{
+    return site->op ? site->op : site->target;
+}
 
 static inline enum tristate tristate_of(bool value)
 {
@@ -145,6 +109,9 @@ static inline uint32_t share_of(uint64_t part, uint64_t total)
     uint32_t share = (uint32_t)((double)part / (double)total * SHARE_ALL + 0.5);
     return MAX_OF(MIN_OF(share, SHARE_ALL - 1), 1);
 }
+
+/* As strcmp(), with NULL first. */
+int compare_optional_names(const char *a, const char *b);
 
 uint64_t rows_total(row_list rows);
 bool rows_all_named(row_list rows);
@@ -173,10 +140,7 @@ static inline uint64_t site_total(const struct site *site)
  */
 uint64_t site_other(const struct site *site);
 
-/*
- * Clears `other` and its bit if site_other() gives the same without, so that equal data has one
- * form.
- */
+/* Clears `other` if site_other() can derive it, so that equal data is stored as equal bytes. */
 void site_drop_derivable_other(struct site *site);
 
 /* How many types the site is known to have seen: at least its rows, and one more for any others. */
@@ -185,22 +149,28 @@ uint32_t site_morphism(const struct site *site);
 /* "Monomorphic", "Bimorphic", "Megamorphic", or "No types" for 0. */
 const char *morphism_name(uint32_t morphism);
 
-/* A sound branch with only its two counts. Most sites are, and get quicker treatment. */
-static inline bool site_is_plain_branch(const struct site *site)
+/* The share that the site's own spread is of, or else that of `row`. */
+static inline uint32_t site_share(const struct site *site, const struct row *row)
 {
-    return site->kind == SITE_BRANCH && site->known == (SITE_HAS_COUNT | SITE_HAS_TAKEN) &&
-           site->taken <= site->count &&
-           !(site->rows.length | site->traps.length | site->callees.length) &&
-           (!site->op || *site->op);
+    uint64_t part = row                             ? row->count
+                    : site->kind->rows == ROWS_NONE ? site->taken
+                                                    : site_other(site);
+    return share_of(part, site_total(site));
 }
 
-static inline bool site_is_jvm(const struct site *site)
+/* Whether a site without SITE_HAS_SPREAD stands for `runs` runs that each had its shares. */
+static inline bool site_spread_is_implied(const struct site *site, uint64_t runs)
 {
-    return site->kind <= SITE_TRAP;
+    uint64_t samples = site->known & SITE_HAS_COUNT ? site->count : site_total(site);
+    return site->kind->fields & SITE_HAS_SPREAD &&
+           samples >= saturating_multiply(runs, SPREAD_MIN_SAMPLES);
 }
 
-bool site_is_goto(const struct site *site);
-bool site_is_type_check(const struct site *site);
+static inline struct moments moments_of_equal_runs(uint32_t share, uint64_t runs)
+{
+    return (struct moments){saturating_multiply(runs, share),
+                            saturating_multiply(runs, (uint64_t)share * share)};
+}
 
 /*
  * The spread of `row`, or with NULL that of `taken` or `other`, for a method seen in `runs` runs.
@@ -213,15 +183,15 @@ static inline bool site_spread(const struct site *site, uint64_t runs, const str
         *spread = row ? row->spread : site->spread;
         return true;
     }
-    uint64_t total = site_total(site);
-    uint64_t samples = site->known & SITE_HAS_COUNT ? site->count : total;
-    if (!(site_kinds[site->kind].fields & SITE_HAS_SPREAD) ||
-        samples < saturating_multiply(runs, SPREAD_MIN_SAMPLES))
+    if (!site_spread_is_implied(site, runs))
         return false;
-    uint64_t part = row ? row->count : site->kind == SITE_BRANCH ? site->taken : site_other(site);
-    spread->low = spread->high = share_of(part, total);
+    spread->low = spread->high = site_share(site, row);
     return true;
 }
+
+/* The moments of the same share. Returns the number of runs in them, which may be 0. */
+uint64_t site_moments(const struct site *site, uint64_t runs, const struct row *row,
+                      struct moments *moments);
 
 void site_forget_spread(struct site *site);
 
@@ -236,5 +206,5 @@ static inline int site_compare(const struct site *a, const struct site *b)
         return site_compare_fully(a, b);
     if (a->index != b->index)
         return a->index < b->index ? -1 : 1;
-    return a->op == b->op && a->kind != SITE_SWITCH ? 0 : site_compare_fully(a, b);
+    return a->op == b->op && a->kind->rows != ROWS_ARMS ? 0 : site_compare_fully(a, b);
 }

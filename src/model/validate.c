@@ -1,7 +1,5 @@
 #include "model/validate.h"
 
-#include "model/value_type.h"
-
 #include <string.h>
 
 /* Each fault_ function returns what is wrong, or NULL. */
@@ -23,29 +21,44 @@ static const char *fault_in_reasons(row_list reasons)
     return NULL;
 }
 
+#define BAD_MOMENTS "its moments are more than its runs can give"
+
+static bool moments_are_valid(const struct site *site, struct moments moments)
+{
+    struct moments most = moments_of_equal_runs(SHARE_ALL, site->moment_runs);
+    return moments.sum <= most.sum && moments.squares <= most.squares;
+}
+
 static const char *fault_in_rows(const struct site *site, bool rounded)
 {
-    if (site->kind != SITE_SWITCH && site->kind != SITE_TYPE)
+    if (site->kind->rows == ROWS_NONE)
         return "only a switch has arms, and only a type site has types";
     uint64_t total = site_total(site);
-    bool labelled = site->kind == SITE_TYPE || site->rows.items[0].name;
+    bool labelled = site->kind->rows == ROWS_TYPES || site->rows.items[0].name;
     FOR_EACH (row, site->rows) {
         if (labelled ? !row->name || !*row->name : row->name != NULL)
             return "a type or an arm has no name";
         if (!spread_is_valid(row->spread))
             return "a spread runs backwards or past 1";
+        if (!moments_are_valid(site, row->moments))
+            return BAD_MOMENTS;
         if (row->count > total)
             return "a type or an arm has more than the site's count";
     }
     if (!rounded && saturating_add(rows_total(site->rows), site->other) > total)
         return "the types or arms add up to more than the site's count";
-    if (site->kind == SITE_TYPE)
+    if (site->kind->rows == ROWS_TYPES)
         rows_sort_by_count(site->rows);
     return NULL;
 }
 
-static const char *fault_in_jvm_site(const struct site *site, bool rounded)
+const char *validate_counted_site(const struct profile_header *header,
+                                  const struct profiling_info *info, struct site *site)
 {
+    (void)header;
+    bool rounded = info->probabilities_only;
+    if (site->moment_runs > info->runs || !moments_are_valid(site, site->moments))
+        return BAD_MOMENTS;
     if (site->known & SITE_HAS_TAKEN && !(site->known & (SITE_HAS_COUNT | SITE_HAS_OUT_OF)))
         return "it has 'taken' but no count";
     if (site->taken > site_total(site))
@@ -57,7 +70,7 @@ static const char *fault_in_jvm_site(const struct site *site, bool rounded)
     if (!spread_is_valid(site->spread))
         return "a spread runs backwards or past 1";
     if (site->callees.length) {
-        if (site->kind != SITE_TYPE || !rows_all_named(site->callees))
+        if (site->kind->rows != ROWS_TYPES || !rows_all_named(site->callees))
             return "callees belong to a type site, and need names";
         rows_sort_by_count(site->callees);
     }
@@ -65,36 +78,16 @@ static const char *fault_in_jvm_site(const struct site *site, bool rounded)
     return fault || !site->traps.length ? fault : fault_in_reasons(site->traps);
 }
 
-static const char *fault_in_chakra_site(enum family family, const struct site *site)
+static const char *fault_in_site(const struct profile_header *header,
+                                 const struct profiling_info *info, struct site *site)
 {
-    const struct site_kind_info *kind = &site_kinds[site->kind];
-    bool dpl_only = site->op || site->known & (SITE_HAS_ARRAY | SITE_HAS_FLAGS);
-    if (site->rows.length || site->traps.length || site->callees.length || site->null_seen ||
-        site->exception_seen || (dpl_only && family != FAMILY_CHAKRA_DPL))
-        return "it has data that this family does not record";
-    if (site->index < 0)
-        return "its index is negative";
-    if (kind->value_kind != VALUE_NONE && !(site->known & SITE_HAS_VALUE))
-        return "it has no value";
-    if ((kind->value_kind != VALUE_NONE &&
-         !value_is_valid(family, kind->value_kind, site->value)) ||
-        (site->known & SITE_HAS_ARRAY && !value_is_valid(family, VALUE_TYPE, site->array)))
-        return "its value is not one that the engine can store";
-    return NULL;
-}
-
-static const char *fault_in_site(enum family family, const struct profiling_info *info,
-                                 const struct site *site)
-{
-    const struct site_kind_info *kind = &site_kinds[site->kind];
-    if (!(kind->families & 1U << family))
+    if (!family_has_kind(header->family, site->kind))
         return "this family has no such kind of site";
-    if (site->known & ~kind->fields)
+    if (site->known & ~(site->kind->fields | SITE_HAS_LINE))
         return "it has a key that does not belong to its kind";
     if (site->op && !*site->op)
         return "its op is empty";
-    return family == FAMILY_JVM ? fault_in_jvm_site(site, info->probabilities_only)
-                                : fault_in_chakra_site(family, site);
+    return site->kind->validate(header, info, site);
 }
 
 static int compare_entry_types(const void *a, const void *b)
@@ -137,26 +130,22 @@ static const char *fault_in_contexts(context_list contexts)
 
 static const char *fault_in_method(const struct profile_header *header, struct profiling_info *info)
 {
-    if (header->family == FAMILY_JVM) {
-        if (!info->runs)
-            info->runs = header->runs;
-        if (info->runs > header->runs)
-            return "it has more runs than the profile";
-        if (info->mature == TRI_VARIED || info->statically_bound == TRI_VARIED ||
-            info->exception_seen == TRI_VARIED)
-            return "a flag of the method is both true and false";
-        if (info->work_range.low > info->work_range.high)
-            return "its range of work runs backwards";
-    } else {
-        unsigned allowed =
-            header->family == FAMILY_CHAKRA_DPL ? INFO_HAS_CODE_HASH | INFO_HAS_DEOPTIMIZATIONS : 0;
-        if (info->known & ~allowed || info->runs || info->contexts.length || info->mature ||
-            info->statically_bound || info->exception_seen || info->wrapped ||
-            info->probabilities_only)
-            return "it has data that this family does not record";
-    }
-    const char *fault = fault_in_reasons(info->deoptimizations);
+    const char *fault = header->family->validate(header, info);
+    fault = fault ? fault : fault_in_reasons(info->deoptimizations);
+    fault = fault ? fault : sections_validate(info->sections);
     return fault ? fault : fault_in_contexts(info->contexts);
+}
+
+const char *validate_counted_info(const struct profile_header *header, struct profiling_info *info)
+{
+    if (!info->runs)
+        info->runs = header->runs;
+    if (info->runs > header->runs)
+        return "it has more runs than the profile";
+    if (info->mature == TRI_VARIED || info->statically_bound == TRI_VARIED ||
+        info->exception_seen == TRI_VARIED)
+        return "a flag of the method is both true and false";
+    return info->work_range.low > info->work_range.high ? "its range of work runs backwards" : NULL;
 }
 
 static int compare_sites(const void *a, const void *b)
@@ -167,8 +156,7 @@ static int compare_sites(const void *a, const void *b)
 static struct error *site_error(const struct profiling_info *info, const struct site *site,
                                 const char *fault)
 {
-    return error_new("%s: %s site %d: %s", info->name, site_kinds[site->kind].name, site->index,
-                     fault);
+    return error_new("%s: %s site %d: %s", info->name, site->kind->name, site->index, fault);
 }
 
 struct error *validate_info(const struct profile_header *header, struct profiling_info *info)
@@ -180,9 +168,7 @@ struct error *validate_info(const struct profile_header *header, struct profilin
         return error_new("%s: %s", info->name, fault);
     bool in_order = true;
     FOR_EACH (site, info->sites) {
-        fault = site_is_plain_branch(site) && header->family == FAMILY_JVM
-                    ? NULL
-                    : fault_in_site(header->family, info, site);
+        fault = fault_in_site(header, info, site);
         if (fault)
             return site_error(info, site, fault);
         in_order &= site == info->sites.items || site_compare(site - 1, site) < 0;
@@ -199,9 +185,22 @@ struct error *validate_info(const struct profile_header *header, struct profilin
 
 struct error *validate_header(struct profile_header *header)
 {
+    enum { MOST_PRODUCER_NAMES = 10000 };
     names_sort_unique(&header->class_path);
     names_sort_unique(&header->known_types);
     names_sort_unique(&header->known_methods);
+    for (size_t i = 0; i < PRODUCER_LIST_COUNT; i++) {
+        name_list *names = producer_member(&header->producer, &producer_lists[i]);
+        names_sort_unique(names);
+        if (names->length && !*names->items[0])
+            return error_new("the producer has an empty name under '%s'", producer_lists[i].key);
+        if (names->length > MOST_PRODUCER_NAMES)
+            return error_new("the producer is past the limit of %d names under '%s'",
+                             MOST_PRODUCER_NAMES, producer_lists[i].key);
+    }
+    const char *fault = sections_validate(header->sections);
+    if (fault)
+        return error_new("%s", fault);
     if (!header->runs)
         return error_new("a profile has at least one run");
     if (fault_in_reasons(header->monitors) || fault_in_reasons(header->thrown))

@@ -13,3 +13,8 @@ MUST_CHECK struct error *validate_info(const struct profile_header *header,
 
 /* Puts the header's lists in order. Then an error if it cannot be true. */
 MUST_CHECK struct error *validate_header(struct profile_header *header);
+
+/* family.validate and site_kind.validate for profiles that have counts. */
+const char *validate_counted_info(const struct profile_header *header, struct profiling_info *info);
+const char *validate_counted_site(const struct profile_header *header,
+                                  const struct profiling_info *info, struct site *site);

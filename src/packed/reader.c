@@ -15,6 +15,11 @@ bool packed_recognises(struct slice bytes)
     return slice_starts_with(bytes, "\x89PROFB");
 }
 
+bool packed_is_current(struct slice bytes)
+{
+    return slice_starts_with(bytes, PACKED_MAGIC "\2");
+}
+
 /* Like the cursor's own reads, these give nothing after a fault, and status() then reports it. */
 
 static struct error *locate(const struct packed_reader *reader, struct error *cause)
@@ -94,14 +99,35 @@ static inline struct spread read_spread(struct packed_reader *reader)
     return (struct spread){low, (uint32_t)read_at_most(reader, SHARE_ALL)};
 }
 
+static struct moments read_moments(struct packed_reader *reader)
+{
+    uint64_t sum = reader->version > 1 ? cursor_varint(&reader->cursor) : 0;
+    return (struct moments){sum, reader->version > 1 ? cursor_varint(&reader->cursor) : 0};
+}
+
+static void read_sections(struct packed_reader *reader, section_list *sections)
+{
+    if (reader->version > 1)
+        READ_LIST(reader, sections, 5);
+    FOR_EACH (entry, *sections) {
+        entry->tag = read_name(reader);
+        entry->key = read_name(reader);
+        entry->name = read_optional_name(reader);
+        entry->index = read_zigzag(reader);
+        entry->count = cursor_varint(&reader->cursor);
+    }
+}
+
 static void read_rows(struct packed_reader *reader, row_list *rows, bool with_spreads)
 {
     READ_LIST(reader, rows, 2);
     FOR_EACH (row, *rows) {
         row->name = read_optional_name(reader);
         row->count = cursor_varint(&reader->cursor);
-        if (with_spreads)
+        if (with_spreads) {
             row->spread = read_spread(reader);
+            row->moments = read_moments(reader);
+        }
     }
 }
 
@@ -121,11 +147,17 @@ static void check_distinct(struct packed_reader *reader, row_list rows)
 
 static void read_site(struct packed_reader *reader, struct site *site)
 {
-    site->kind = (uint8_t)read_at_most(reader, SITE_KIND_COUNT - 1);
+    const struct family *family = reader->header.family;
+    /* Version 1 numbered all kinds in one series: the first family's, and then the others'. */
+    uint64_t kind = cursor_varint(&reader->cursor) -
+                    (reader->version == 1 && family != families[0] ? families[0]->kinds.length : 0);
+    if (kind >= family->kinds.length)
+        cursor_fail(&reader->cursor);
+    site->kind = &family->kinds.items[kind < family->kinds.length ? kind : 0];
     unsigned parts = (unsigned)cursor_little_endian(&reader->cursor, 1);
     site->null_seen = parts & 3;
     site->exception_seen = parts >> 2 & 3;
-    site->known = (uint16_t)read_at_most(reader, 2 * SITE_HAS_FLAGS - 1);
+    site->known = (uint32_t)read_at_most(reader, 2 * SITE_HAS_LINE - 1);
     site->index = read_zigzag(reader);
     if (site->known & SITE_HAS_COUNT) /* nearly every site has only these two */
         site->count = cursor_varint(&reader->cursor);
@@ -136,13 +168,16 @@ static void read_site(struct packed_reader *reader, struct site *site)
         if (left & field->known)
             read_field(reader, field, site);
     }
-    if (site->known & SITE_HAS_SPREAD)
+    if (site->known & SITE_HAS_SPREAD) {
         site->spread = read_spread(reader);
+        site->moments = read_moments(reader);
+        site->moment_runs = reader->version > 1 ? cursor_varint(&reader->cursor) : 0;
+    }
     if (parts & PACKED_OP)
         site->op = read_name(reader);
     if (parts & PACKED_ROWS)
         read_rows(reader, &site->rows, site->known & SITE_HAS_SPREAD);
-    if (site->kind == SITE_TYPE && site->rows.length > 1)
+    if (site->kind->rows == ROWS_TYPES && site->rows.length > 1)
         check_distinct(reader, site->rows);
     if (parts & PACKED_TRAPS)
         read_rows(reader, &site->traps, false);
@@ -172,7 +207,7 @@ static void read_method_facts(struct packed_reader *reader, struct profiling_inf
 {
     *info = (struct profiling_info){.name = read_text(reader)};
     info->occurrence =
-        (uint32_t)read_at_most(reader, reader->header.family == FAMILY_CHAKRA ? UINT32_MAX : 0);
+        (uint32_t)read_at_most(reader, reader->header.family->names_repeat ? UINT32_MAX : 0);
     info->runs = cursor_varint(&reader->cursor);
     unsigned states = (unsigned)cursor_little_endian(&reader->cursor, 1);
     info->mature = states & 3;
@@ -180,8 +215,8 @@ static void read_method_facts(struct packed_reader *reader, struct profiling_inf
     info->exception_seen = states >> 4 & 3;
     info->wrapped = states & PACKED_WRAPPED;
     info->probabilities_only = states & PACKED_PROBABILITIES_ONLY;
-    info->known = (uint32_t)read_at_most(reader, 2 * INFO_HAS_IR_SIZE - 1);
-    for (const struct field *field = info_fields; field < info_fields + INFO_FIELD_COUNT; field++) {
+    info->known = (uint32_t)read_at_most(reader, 2 * INFO_HAS_LINE - 1);
+    FOR_EACH_FIELD (field, info_fields) {
         if (info->known & field->known)
             read_field(reader, field, info);
     }
@@ -206,6 +241,7 @@ struct error *packed_reader_next(struct packed_reader *reader, struct arena *are
     READ_LIST(reader, &info->contexts, 4);
     FOR_EACH (context, info->contexts)
         read_context(reader, context);
+    read_sections(reader, &info->sections);
     if (!--reader->records_left && cursor_left(&reader->cursor))
         cursor_fail(&reader->cursor);
     TRY(status(reader));
@@ -222,9 +258,10 @@ static struct error *check_frame(struct packed_reader *reader, struct slice byte
     *cursor = cursor_over(bytes);
     bool has_magic = slice_equals(cursor_bytes(cursor, strlen(PACKED_MAGIC)), PACKED_MAGIC);
     uint64_t version = cursor_little_endian(cursor, 4), length = cursor_little_endian(cursor, 8);
-    if (has_magic && !cursor->failed && version != PACKED_VERSION)
+    reader->version = version;
+    if (has_magic && !cursor->failed && (!version || version > PACKED_VERSION))
         return error_new(
-            "%s: byte 8: this release reads .profb version %d only; upgrade proftools, "
+            "%s: byte 8: this release reads .profb versions 1 to %d only; upgrade proftools, "
             "unless the file is damaged",
             reader->name, PACKED_VERSION);
     if (!has_magic || length != slice_length(bytes) || cursor_left(cursor) < PACKED_CHECKSUM_BYTES)
@@ -257,10 +294,11 @@ struct error *packed_reader_open(struct packed_reader *reader, const char *name,
     for (size_t i = 1; i < reader->strings.length; i++)
         reader->strings.items[i] = read_text(reader);
     struct profile_header *header = &reader->header;
-    header->family = (enum family)read_at_most(reader, FAMILY_COUNT - 1);
+    enum { LAST_FAMILY = 2 };
+    header->family = families[read_at_most(reader, LAST_FAMILY)];
     header->runs = cursor_varint(&reader->cursor);
-    header->mode = (enum recording_mode)read_at_most(reader, MODE_MIXED);
-    header->type_width = (uint32_t)read_at_most(reader, UINT32_MAX);
+    header->producer.mode = (enum recording_mode)read_at_most(reader, MODE_MIXED);
+    header->producer.type_width = (uint32_t)read_at_most(reader, UINT32_MAX);
     uint64_t flags =
         read_at_most(reader, PACKED_NAMELESS | PACKED_HAS_POSITIONS | PACKED_HAS_THROWN);
     header->nameless = flags & PACKED_NAMELESS;
@@ -271,6 +309,9 @@ struct error *packed_reader_open(struct packed_reader *reader, const char *name,
     read_rows(reader, &header->monitors, false);
     if (flags & PACKED_HAS_THROWN)
         read_rows(reader, &header->thrown, false);
+    for (size_t i = 0; reader->version > 1 && i < PRODUCER_LIST_COUNT; i++)
+        read_names(reader, producer_member(&header->producer, &producer_lists[i]));
+    read_sections(reader, &header->sections);
     reader->records_left = cursor_varint(&reader->cursor);
     enum { LEAST_RECORD_BYTES = 8 };
     cursor_expect(&reader->cursor, reader->records_left, LEAST_RECORD_BYTES);
@@ -297,5 +338,5 @@ struct error *packed_read_all(const char *name, struct slice bytes, struct profi
         *previous = info;
     }
     profile->methods.length = count;
-    return NULL;
+    return reader.version > 1 ? NULL : profile->header.family->assume_producer(profile);
 }

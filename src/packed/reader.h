@@ -10,6 +10,7 @@ struct packed_reader {
     struct cursor cursor;
     struct arena *arena;
     bool out_of_memory;
+    uint64_t version;
     name_list strings;
     struct profile_header header;
     uint64_t records_left;
@@ -18,6 +19,7 @@ struct packed_reader {
 };
 
 bool packed_recognises(struct slice bytes);
+bool packed_is_current(struct slice bytes);
 
 /* Checks the checksum, and reads the header into `arena`. */
 MUST_CHECK struct error *packed_reader_open(struct packed_reader *reader, const char *name,

@@ -45,10 +45,24 @@ static void put_name(struct packed_writer *writer, struct buffer *out, const cha
     put_varint(out, entry ? entry->number : 0);
 }
 
-static void put_spread(struct buffer *out, struct spread spread)
+static void put_spread(struct buffer *out, struct spread spread, struct moments moments)
 {
     put_varint(out, spread.low);
     put_varint(out, spread.high);
+    put_varint(out, moments.sum);
+    put_varint(out, moments.squares);
+}
+
+static void put_sections(struct packed_writer *writer, struct buffer *out, section_list sections)
+{
+    put_varint(out, sections.length);
+    FOR_EACH (entry, sections) {
+        put_name(writer, out, entry->tag);
+        put_name(writer, out, entry->key);
+        put_name(writer, out, entry->name);
+        put_zigzag(out, entry->index);
+        put_varint(out, entry->count);
+    }
 }
 
 static void put_rows(struct packed_writer *writer, struct buffer *out, row_list rows,
@@ -59,18 +73,19 @@ static void put_rows(struct packed_writer *writer, struct buffer *out, row_list 
         put_name(writer, out, row->name);
         put_varint(out, row->count);
         if (with_spreads)
-            put_spread(out, row->spread);
+            put_spread(out, row->spread, row->moments);
     }
 }
 
 static void put_site(struct packed_writer *writer, const struct site *site)
 {
     struct buffer *out = &writer->records;
-    put_char(out, (char)site->kind);
-    put_char(out, (char)(site->null_seen | site->exception_seen << 2 | (site->op ? PACKED_OP : 0) |
-                         (site->rows.length ? PACKED_ROWS : 0) |
-                         (site->traps.length ? PACKED_TRAPS : 0) |
-                         (site->callees.length ? PACKED_CALLEES : 0)));
+    put_char(out, (char)(site->kind - writer->family->kinds.items));
+    put_char(out,
+             (char)(site->null_seen | site->exception_seen << 2 |
+                    (site_shown_op(site) ? PACKED_OP : 0) | (site->rows.length ? PACKED_ROWS : 0) |
+                    (site->traps.length ? PACKED_TRAPS : 0) |
+                    (site->callees.length ? PACKED_CALLEES : 0)));
     put_varint(out, site->known);
     put_zigzag(out, site->index);
     unsigned left = site->known & ~(unsigned)SITE_HAS_SPREAD;
@@ -78,10 +93,12 @@ static void put_site(struct packed_writer *writer, const struct site *site)
         if (left & field->known)
             put_varint(out, field_get(field, site));
     }
-    if (site->known & SITE_HAS_SPREAD)
-        put_spread(out, site->spread);
-    if (site->op)
-        put_name(writer, out, site->op);
+    if (site->known & SITE_HAS_SPREAD) {
+        put_spread(out, site->spread, site->moments);
+        put_varint(out, site->moment_runs);
+    }
+    if (site_shown_op(site))
+        put_name(writer, out, site_shown_op(site));
     if (site->rows.length)
         put_rows(writer, out, site->rows, site->known & SITE_HAS_SPREAD);
     if (site->traps.length)
@@ -120,7 +137,7 @@ void packed_writer_add(struct packed_writer *writer, const struct profiling_info
                          (info->wrapped ? PACKED_WRAPPED : 0) |
                          (info->probabilities_only ? PACKED_PROBABILITIES_ONLY : 0)));
     put_varint(out, info->known);
-    for (const struct field *field = info_fields; field < info_fields + INFO_FIELD_COUNT; field++) {
+    FOR_EACH_FIELD (field, info_fields) {
         if (info->known & field->known)
             put_varint(out, field_get(field, info));
     }
@@ -136,6 +153,7 @@ void packed_writer_add(struct packed_writer *writer, const struct profiling_info
     put_varint(out, info->contexts.length);
     FOR_EACH (context, info->contexts)
         put_context(writer, context);
+    put_sections(writer, out, info->sections);
 }
 
 static void put_names(struct packed_writer *writer, struct buffer *out, name_list names)
@@ -159,10 +177,13 @@ struct error *packed_writer_finish(struct packed_writer *writer,
                                    const struct profile_header *header, struct buffer *out)
 {
     CLEANUP(buffer_deinit) struct buffer head = {0};
-    put_varint(&head, header->family);
+    size_t family = 0;
+    while (families[family] != header->family)
+        family++;
+    put_varint(&head, family);
     put_varint(&head, header->runs);
-    put_varint(&head, header->mode);
-    put_varint(&head, header->type_width);
+    put_varint(&head, header->producer.mode);
+    put_varint(&head, header->producer.type_width);
     put_varint(&head, (header->nameless ? PACKED_NAMELESS : 0U) |
                           (header->thrown.length ? PACKED_HAS_THROWN : 0U) |
                           (writer->has_positions ? PACKED_HAS_POSITIONS : 0U));
@@ -172,6 +193,9 @@ struct error *packed_writer_finish(struct packed_writer *writer,
     put_rows(writer, &head, header->monitors, false);
     if (header->thrown.length)
         put_rows(writer, &head, header->thrown, false);
+    for (size_t i = 0; i < PRODUCER_LIST_COUNT; i++)
+        put_names(writer, &head, producer_get(&header->producer, &producer_lists[i]));
+    put_sections(writer, &head, header->sections);
     put_varint(&head, writer->record_count);
     TRY_ALLOCATE(!head.failed && !writer->strings.failed && !writer->records.failed);
 
@@ -191,7 +215,7 @@ struct error *packed_writer_finish(struct packed_writer *writer,
 
 struct error *render_profb(struct buffer *out, const struct profile *profile)
 {
-    CLEANUP(packed_writer_deinit) struct packed_writer writer = {0};
+    CLEANUP(packed_writer_deinit) struct packed_writer writer = {.family = profile->header.family};
     CLEANUP(memory_release) const struct profiling_info **sorted = profile_sorted_view(profile);
     TRY_ALLOCATE(sorted);
     for (size_t i = 0; i < profile->methods.length; i++)

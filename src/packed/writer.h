@@ -7,6 +7,7 @@
 
 /* Starts as {0}. Names are borrowed until packed_writer_finish(). */
 struct packed_writer {
+    const struct family *family; /* set before the first record */
     struct buffer strings, records;
     struct name_table string_numbers;
     uint64_t record_count;

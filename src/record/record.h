@@ -1,9 +1,8 @@
-/*
- * Running a command under the flags that make each JVM dump its profile, and collecting the dumps.
- */
+/* Running a command, and collecting the profiles of the VMs that it starts. */
 #pragma once
 
 #include "model/selection.h"
+#include "record/process.h"
 
 struct record_options {
     name_list command; /* followed by NULL */
@@ -13,6 +12,13 @@ struct record_options {
     bool skip_bad; /* a JVM that left no profile is a warning, if another did */
     struct selection selection;
     const struct warnings *warnings;
+};
+
+/* How a family's VMs are recorded. */
+struct recorder {
+    /* Runs the command once, and appends that run to `total`. */
+    struct error *(*run)(const struct record_options *options, const struct held_signals *signals,
+                         struct profile *total, bool *interrupted);
 };
 
 /*

@@ -2,7 +2,6 @@
 
 #include "base/escape.h"
 #include "model/describe.h"
-#include "model/jvm_name.h"
 #include "model/ranking.h"
 
 #define EMBED(name, path)                                                                          \
@@ -120,11 +119,11 @@ struct error *page_put_overview(struct buffer *out, const struct profile *before
     put_string(out, "<section class=\"overview\"><div><h3>Where the work is</h3>\n");
     for (size_t i = 0; i < MIN_OF(ranks.length, METHODS_SHOWN); i++) {
         struct profile_totals totals = {0};
-        profile_totals_add(&totals, ranks.items[i].info);
+        profile_totals_add(&totals, profile->header.family, ranks.items[i].info);
         put_string(out, "<div class=\"row\"><code title=\"");
         page_put_name(out, ranks.items[i].info->name);
         put_string(out, "\">");
-        page_put_name(out, jvm_name_brief(ranks.items[i].info->name).start);
+        page_put_name(out, profile->header.family->brief_name(ranks.items[i].info->name).start);
         put_string(out, "</code>");
         put_morphism_bar(out, &totals, share_of(totals.work, ranks.items[0].weight));
         put_string(out, "<span class=\"share\">");

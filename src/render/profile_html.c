@@ -21,14 +21,13 @@ static bool has_a_mix(const struct site *site)
            (site->taken && site->taken < site_total(site));
 }
 
-static void put_site(struct buffer *out, struct buffer *text, enum family family,
+static void put_site(struct buffer *out, struct buffer *text, const struct family *family,
                      const struct site *site)
 {
     enum { MOST_BARS = 16 };
     uint64_t total = site_total(site);
     text->length = 0;
-    put_format(text, "%s #%d %s: ", site_kinds[site->kind].label, site->index,
-               site->op && family == FAMILY_JVM ? site->op : "");
+    put_format(text, "%s #%d %s: ", site->kind->label, site->index, site->op ? site->op : "");
     put_site_evidence(text, family, site, 1);
     if (site->traps.length) {
         put_string(text, " traps: ");
@@ -41,10 +40,10 @@ static void put_site(struct buffer *out, struct buffer *text, enum family family
     put_string(out, "</code></p>");
     if (!has_a_mix(site))
         return;
-    const char *css_class = site->kind != SITE_TYPE              ? "plain"
+    const char *css_class = site->kind->rows != ROWS_TYPES       ? "plain"
                             : site_morphism(site) >= MEGAMORPHIC ? "mega"
                                                                  : "bi";
-    if (site->kind == SITE_BRANCH)
+    if (site->kind->fields & SITE_HAS_TAKEN)
         put_outcome(out, "taken", css_class, share_of(site->taken, total));
     for (size_t i = 0; i < MIN_OF(site->rows.length, MOST_BARS); i++)
         put_outcome(out, site->rows.items[i].name, css_class,
@@ -58,7 +57,7 @@ static void put_method(struct buffer *out, struct buffer *text, const struct pro
 {
     struct profile_totals totals = {0};
     bool deoptimized = info->deoptimizations.length;
-    profile_totals_add(&totals, info);
+    profile_totals_add(&totals, profile->header.family, info);
     FOR_EACH (site, info->sites)
         deoptimized |= site->traps.length > 0;
     put_format(out, "<details class=\"item\" data-kind=\"%s%s%s%s\"><summary><code>",
@@ -92,7 +91,7 @@ struct error *render_profile_html(struct buffer *out, const struct profile *prof
     uint64_t work = profile_work(profile);
     TRY(rank_profile(profile, RANK_METHODS, &ranks));
     page_open(out, "JIT profile");
-    put_format(out, "<p>Family %s, ", family_names[profile->header.family]);
+    put_format(out, "<p>Family %s, ", profile->header.family->name);
     put_counted(out, profile->header.runs, "run");
     put_string(out, ", ");
     put_counted(out, profile->methods.length, "method");

@@ -8,36 +8,52 @@ static const struct output_format formats[] = {
     {"yaml", {".prof", ".yaml", ".yml"}, render_yaml},
     {"json", {".json"}, render_json},
     {"profb", {".profb"}, render_profb},
-    {"jvmci", {".jvmci"}, render_jvmci},
-    {"iprof", {".iprof"}, render_iprof},
+
     {"html", {".html", ".htm"}, render_profile_html},
+    {0},
 };
 
-static const char *name_for_path(const char *path, const char *fallback)
+typedef bool format_test(const struct output_format *format, const char *text);
+
+static bool has_name(const struct output_format *format, const char *name)
 {
-    for (size_t i = 0; i < LENGTH_OF(formats); i++) {
-        for (size_t j = 0; j < LENGTH_OF(formats[i].extensions) && formats[i].extensions[j]; j++) {
-            if (output_has_extension(path, formats[i].extensions[j]))
-                return formats[i].name;
+    return !strcmp(format->name, name);
+}
+
+static bool suits_path(const struct output_format *format, const char *path)
+{
+    bool suits = false;
+    for (size_t i = 0; i < LENGTH_OF(format->extensions) && format->extensions[i]; i++)
+        suits |= output_has_extension(path, format->extensions[i]);
+    return suits;
+}
+
+/* The stored formats come first, and then each family's own. */
+static const struct output_format *find_format(format_test *test, const char *text)
+{
+    const struct output_format *table = formats;
+    for (const struct family *const *next = families;; table = (*next++)->outputs) {
+        for (; table && table->name; table++) {
+            if (test(table, text))
+                return table;
         }
+        if (!*next)
+            return NULL;
     }
-    return output_has_extension(path, ".dpl") ? "dpl" : fallback;
 }
 
 struct error *output_format_choose(const char *name, const char *path, const char *fallback,
                                    const struct output_format **format)
 {
-    if (!name)
-        name = name_for_path(path, fallback);
-    if (!strcmp(name, "prof"))
-        name = "yaml";
-    for (*format = formats; *format < formats + LENGTH_OF(formats); ++*format) {
-        if (!strcmp((*format)->name, name))
-            return NULL;
-    }
-    return error_new("cannot write the format '%s'; choose baseline, yaml, json, profb, jvmci, "
-                     "iprof or html",
-                     name);
+    if (!name && (*format = find_format(suits_path, path)))
+        return NULL;
+    if (!name) /* a .dpl can only be read, so its name must not get the fallback's content */
+        name = output_has_extension(path, ".dpl") ? "dpl" : fallback;
+    *format = find_format(has_name, strcmp(name, "prof") ? name : "yaml");
+    return *format ? NULL
+                   : error_new("cannot write the format '%s'; choose baseline, yaml, json, profb, "
+                               "jvmci, iprof or html",
+                               name);
 }
 
 struct error *render_to_path(const struct output_format *format, const struct profile *profile,

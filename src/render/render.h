@@ -1,4 +1,4 @@
-/* Writing a profile. A new format is one render_ function, and a row in the table in render.c. */
+/* Writing a profile. A new format is one render_ function, and a row in render.c or its family. */
 #pragma once
 
 #include "base/buffer.h"
@@ -7,8 +7,7 @@
 /* Appends to `out`. Fails if the format cannot hold the profile, or memory runs out. */
 typedef struct error *profile_renderer(struct buffer *out, const struct profile *profile);
 
-MUST_CHECK profile_renderer render_baseline, render_yaml, render_json, render_jvmci, render_iprof,
-    render_profile_html;
+MUST_CHECK profile_renderer render_baseline, render_yaml, render_json, render_profile_html;
 
 /* render_baseline() piece by piece: each record, then the end. */
 void put_baseline_block(struct buffer *out, const struct profile_header *header,

@@ -3,7 +3,6 @@
 
 #include "base/escape.h"
 #include "model/fields.h"
-#include "model/value_type.h"
 #include "render/emitter.h"
 
 /* What starts a line at each depth. YAML's are block style; the rest is flow style, like JSON. */
@@ -17,7 +16,7 @@ static const struct layout yaml_layout = {"\n", "\n- ", "\n  ", "\n  - "},
 struct writer {
     struct emitter emitter;
     const struct layout *layout;
-    enum family family;
+    const struct family *family;
     struct buffer label;
 };
 
@@ -54,6 +53,14 @@ static void emit_spread(struct emitter *emitter, const char *key, struct spread 
     emit_close(emitter, ']');
 }
 
+static void emit_moments(struct emitter *emitter, const char *key, struct moments moments)
+{
+    emit_open(emitter, key, '[');
+    emit_count(emitter, NULL, moments.sum);
+    emit_count(emitter, NULL, moments.squares);
+    emit_close(emitter, ']');
+}
+
 static void emit_reasons(struct emitter *emitter, const char *key, row_list reasons)
 {
     enum { LONGEST_SIMPLE_KEY = 128 }; /* YAML's limit is 1,024 characters, escapes included */
@@ -69,7 +76,9 @@ static void emit_reasons(struct emitter *emitter, const char *key, row_list reas
     emit_close(emitter, '}');
 }
 
-static void emit_rows(struct emitter *emitter, const char *key, row_list rows, bool with_spreads)
+/* `site` is given for its own rows, which have spreads and moments if it has. */
+static void emit_rows(struct emitter *emitter, const char *key, row_list rows,
+                      const struct site *site)
 {
     if (!rows.length)
         return;
@@ -78,8 +87,10 @@ static void emit_rows(struct emitter *emitter, const char *key, row_list rows, b
         emit_open(emitter, NULL, '{');
         emit_text(emitter, "name", row->name);
         emit_count(emitter, "count", row->count);
-        if (with_spreads)
+        if (site && site->known & SITE_HAS_SPREAD)
             emit_spread(emitter, "spread", row->spread);
+        if (site && site->moment_runs)
+            emit_moments(emitter, "moments", row->moments);
         emit_close(emitter, '}');
     }
     emit_close(emitter, ']');
@@ -103,6 +114,12 @@ static void emit_arms(struct emitter *emitter, const struct site *site)
             emit_spread(emitter, NULL, arm->spread);
         emit_close(emitter, ']');
     }
+    if (site->moment_runs) {
+        emit_open(emitter, "arm_moments", '[');
+        FOR_EACH (arm, site->rows)
+            emit_moments(emitter, NULL, arm->moments);
+        emit_close(emitter, ']');
+    }
 }
 
 static void emit_seen(struct emitter *emitter, const char *key, const char *varied_key,
@@ -117,32 +134,35 @@ static void emit_seen(struct emitter *emitter, const char *key, const char *vari
 static void emit_site(struct writer *writer, const struct site *site)
 {
     struct emitter *emitter = on_line(writer, writer->layout->method_item);
-    bool has_arms = site->kind == SITE_SWITCH && site->rows.length;
+    bool has_arms = site->kind->rows == ROWS_ARMS && site->rows.length;
     emit_open(emitter, NULL, '{');
-    emit_word(emitter, "kind", site_kinds[site->kind].name);
+    emit_word(emitter, "kind", site->kind->name);
     emit_integer(emitter, "index", site->index);
-    emit_text(emitter, "op", site->op);
-    for (const struct field *field = site_fields; field < site_fields + SITE_FIELD_COUNT; field++) {
+    emit_text(emitter, "op", site_shown_op(site));
+    FOR_EACH_FIELD (field, site_fields) {
         if (site->known & field->known)
             emit_count(emitter, field->key, field_get(field, site));
     }
-    if (site->known & SITE_HAS_VALUE) {
+    if (site->known & SITE_HAS_VALUE && writer->family->put_label) {
         writer->label.length = 0;
-        put_value_name(&writer->label, writer->family, site_kinds[site->kind].value_kind,
-                       site->value);
+        writer->family->put_label(&writer->label, writer->family, site);
         emit_text(emitter, "label", buffer_string(&writer->label));
     }
     emit_seen(emitter, "null_seen", "null_varied", site->null_seen);
     if (has_arms)
         emit_arms(emitter, site);
     else
-        emit_rows(emitter, "types", site->rows, site->known & SITE_HAS_SPREAD);
+        emit_rows(emitter, "types", site->rows, site);
     if (site->known & SITE_HAS_SPREAD && !has_arms)
         emit_spread(emitter, "spread", site->spread);
+    if (site->moment_runs && !has_arms)
+        emit_moments(emitter, "moments", site->moments);
+    if (site->moment_runs)
+        emit_count(emitter, "moment_runs", site->moment_runs);
     emit_seen(emitter, "exception_seen", "exception_varied", site->exception_seen);
     if (site->traps.length)
         emit_reasons(emitter, "traps", site->traps);
-    emit_rows(emitter, "callees", site->callees, false);
+    emit_rows(emitter, "callees", site->callees, NULL);
     emit_close(emitter, '}');
 }
 
@@ -176,6 +196,41 @@ static void emit_context(struct emitter *emitter, const struct context *context)
     emit_close(emitter, '}');
 }
 
+static void emit_sections(struct writer *writer, section_list sections, const char *key_line,
+                          const char *item_line)
+{
+    struct emitter *emitter = &writer->emitter;
+    if (!sections.length)
+        return;
+    open_block(on_line(writer, key_line), "sections");
+    FOR_EACH (entry, sections) {
+        emit_open(on_line(writer, item_line), NULL, '{');
+        emit_text(emitter, "tag", entry->tag);
+        if (entry->index != WHOLE)
+            emit_integer(emitter, "index", entry->index);
+        emit_text(emitter, "key", entry->key);
+        emit_text(emitter, "name", entry->name);
+        emit_count(emitter, "count", entry->count);
+        emit_close(emitter, '}');
+    }
+    close_block(emitter, ']');
+}
+
+static void emit_producer(struct emitter *emitter, const struct producer *producer)
+{
+    emit_open(emitter, "producer", '{');
+    for (size_t i = 0; i < PRODUCER_LIST_COUNT; i++) {
+        name_list names = producer_get(producer, &producer_lists[i]);
+        if (!names.length)
+            continue;
+        emit_open(emitter, producer_lists[i].key, '[');
+        FOR_EACH (name, names)
+            emit_text(emitter, NULL, *name);
+        emit_close(emitter, ']');
+    }
+    emit_close(emitter, '}');
+}
+
 static void emit_method_facts(struct writer *writer, const struct profiling_info *info,
                               uint64_t runs)
 {
@@ -188,7 +243,7 @@ static void emit_method_facts(struct writer *writer, const struct profiling_info
                   {"exception_seen", info->exception_seen},
                   {"wrapped", info->wrapped ? TRI_TRUE : TRI_UNKNOWN},
                   {"probabilities_only", info->probabilities_only ? TRI_TRUE : TRI_UNKNOWN}};
-    for (const struct field *field = info_fields; field < info_fields + INFO_FIELD_COUNT; field++) {
+    FOR_EACH_FIELD (field, info_fields) {
         if (info->known & field->known)
             emit_count(on_line(writer, line), field->key, field_get(field, info));
     }
@@ -227,6 +282,7 @@ static void emit_method(struct writer *writer, const struct profiling_info *info
             emit_context(on_line(writer, writer->layout->method_item), context);
         close_block(emitter, ']');
     }
+    emit_sections(writer, info->sections, writer->layout->method_key, writer->layout->method_item);
     close_block(emitter, '}');
 }
 
@@ -249,18 +305,20 @@ static struct error *render(struct buffer *out, const struct profile *profile, b
     const char *line = writer.layout->top;
     if (json)
         emit_open(&writer.emitter, NULL, '{');
-    emit_count(&writer.emitter, "profile", 1);
+    emit_count(&writer.emitter, "profile", 2);
     if (!json) /* YAML that is cut between two items is still YAML, so this asks for a last line */
         emit_bool(on_line(&writer, line), "sealed", true);
-    emit_word(on_line(&writer, line), "family", family_names[header->family]);
+    emit_word(on_line(&writer, line), "family", header->family->name);
     emit_count(on_line(&writer, line), "runs", header->runs);
-    if (header->mode)
-        emit_word(on_line(&writer, line), "mode", recording_mode_names[header->mode]);
-    if (header->type_width)
-        emit_count(on_line(&writer, line), "type_width", header->type_width);
+    if (header->producer.mode)
+        emit_word(on_line(&writer, line), "mode", recording_mode_names[header->producer.mode]);
+    if (header->producer.type_width)
+        emit_count(on_line(&writer, line), "type_width", header->producer.type_width);
+    emit_producer(on_line(&writer, line), &header->producer);
     if (header->nameless)
         emit_bool(on_line(&writer, line), "nameless", true);
-    emit_rows(on_line(&writer, line), "thrown", header->thrown, false);
+    emit_rows(on_line(&writer, line), "thrown", header->thrown, NULL);
+    emit_sections(&writer, header->sections, line, writer.layout->top_item);
     emit_names(&writer, "class_path", header->class_path);
     open_block(on_line(&writer, line), "methods");
     FOR_EACH (info, profile->methods)
@@ -268,7 +326,7 @@ static struct error *render(struct buffer *out, const struct profile *profile, b
     if (!json && !profile->methods.length)
         put_string(out, " []");
     close_block(&writer.emitter, ']');
-    emit_rows(on_line(&writer, line), "monitors", header->monitors, false);
+    emit_rows(on_line(&writer, line), "monitors", header->monitors, NULL);
     emit_names(&writer, "known_types", header->known_types);
     emit_names(&writer, "known_methods", header->known_methods);
     put_string(out, json ? "}\n" : "\nend: true\n");

@@ -9,7 +9,7 @@
 static void put_totals(struct buffer *out, const struct profile *profile,
                        const struct profile_totals *totals)
 {
-    put_format(out, "%s profile: ", family_names[profile->header.family]);
+    put_format(out, "%s profile: ", profile->header.family->name);
     put_counted(out, profile->header.runs, "run");
     put_string(out, ", ");
     put_counted(out, profile->methods.length, "method");

@@ -22,8 +22,8 @@ static void emit_change(struct emitter *emitter, const struct change *change, si
     if (change->old_site)
         emit_integer(emitter, "old_index", change->old_site->index);
     if (site) {
-        emit_word(emitter, "site", site_kinds[site->kind].name);
-        emit_text(emitter, "op", site->op);
+        emit_word(emitter, "site", site->kind->name);
+        emit_text(emitter, "op", site_shown_op(site));
     }
     if (change->old_info && strcmp(change->old_info->name, change->method) != 0)
         emit_text(emitter, "old_method", change->old_info->name);
@@ -82,8 +82,8 @@ struct error *report_policy(struct buffer *out, const struct diff *diff, bool co
         emit_word(&emitter, "severity", severity_names[change->severity]);
         emitter.line_break = "\n  ";
         /* An op that names a member outlasts edits, and an index does not. */
-        if (site && site->op && strchr(site->op, ' '))
-            emit_text(&emitter, "op", site->op);
+        if (site && site_shown_op(site) && strchr(site_shown_op(site), ' '))
+            emit_text(&emitter, "op", site_shown_op(site));
         else if (site)
             emit_integer(&emitter, "index", site->index);
         put_format(out, "\n  reason: \"%s; say here why that is fine\"", change->title);

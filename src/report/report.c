@@ -48,8 +48,8 @@ void put_change_place(struct buffer *out, const struct change *change)
 {
     const struct site *site = change_site(change);
     put_string(out, change->method);
-    if (site && !site_is_jvm(site))
-        put_format(out, ", %s", site_kinds[site->kind].label);
+    if (site && !site->kind->in_code)
+        put_format(out, ", %s", site->kind->label);
     if (site)
         put_format(out, " #%d", site->index);
 }

@@ -44,7 +44,7 @@ static void put_heading(struct page *page, const struct change *change)
     const struct site *site = change_site(change);
     put_string(&page->text, "  in ");
     put_change_place(&page->text, change);
-    if (site && site->op && site_is_jvm(site))
+    if (site && site->op)
         put_format(&page->text, ", %s", site->op);
     flush(page, NULL);
     put_char(page->out, '\n');

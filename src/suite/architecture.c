@@ -3,22 +3,8 @@
 #include "base/path.h"
 #include "base/slice.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <sys/utsname.h>
-
-const char *architecture_name(const char *name)
-{
-    static const char *const aliases[][2] = {
-        {"x86_64", "amd64"}, {"x86-64", "amd64"},   {"x64", "amd64"},
-        {"i[3-6]86", "x86"}, {"aarch64", "arm64"},  {"armhf", "arm"},
-        {"armel", "arm"},    {"armv[4-7]*", "arm"}, {"armv8[lb]", "arm"}};
-    for (size_t i = 0; i < LENGTH_OF(aliases); i++) {
-        if (fnmatch(aliases[i][0], name, 0) == 0)
-            return aliases[i][1];
-    }
-    return name;
-}
 
 const char *architecture_of_host(void)
 {

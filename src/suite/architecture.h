@@ -3,9 +3,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-
-/* "arm64" for "aarch64", and so on. A name that is no alias stays as it is. */
-const char *architecture_name(const char *name);
+#include "model/producer.h"
 
 /* The architecture that this command runs on. */
 const char *architecture_of_host(void);

@@ -4,10 +4,10 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "diff/bless.h"
+#include "diff/locate.h"
 #include "load/load.h"
 #include "render/render.h"
 #include "report/report.h"
-#include "source/locate.h"
 #include "suite/architecture.h"
 
 #include <errno.h>

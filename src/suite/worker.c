@@ -114,8 +114,7 @@ static struct error *get_profile(struct worker *worker)
                                       : merge_profiles(worker));
     selection_apply(&test->selection, &worker->profile);
     if (profile_has_data(&worker->profile))
-        return profile_check_compatible(&worker->profile.header, test->name,
-                                        &worker->profile.header, test->name, "test");
+        return profile_check_named(&worker->profile.header, test->name, "test");
     return error_new("the run's profile is empty%s", selection_is_everything(&test->selection)
                                                          ? ""
                                                          : " after 'include' and 'exclude'");

@@ -3,7 +3,7 @@
  * joins.
  */
 #include "base/input.h"
-#include "model/value_type.h"
+#include "family/chakra/value_type.h"
 
 #include <stdio.h>
 
@@ -16,7 +16,7 @@ static uint16_t take_value(struct slice *row)
     return (uint16_t)value;
 }
 
-static bool row_agrees(enum family family, struct slice heading, struct slice row)
+static bool row_agrees(const struct family *family, struct slice heading, struct slice row)
 {
     CLEANUP(buffer_deinit) struct buffer names = {0};
     if (slice_starts_with(heading, "a\tb\tmerged")) {

@@ -284,7 +284,7 @@ END_TEST
 
 TEST_LOOP(swapping_the_sides_swaps_regression_and_improvement, 60)
 {
-    enum family family = (enum family)MAX_OF(_i % 5 - 2, 0);
+    const struct family *family = families[MAX_OF(_i % 5 - 2, 0)];
     const struct profile *a = random_profile(family, (unsigned)_i, 1),
                          *b = random_profile(family, (unsigned)_i, 2);
     const struct diff *diffs[] = {diffed(a, b, NULL), diffed(b, a, NULL)};

@@ -1,5 +1,8 @@
 #include "fuzz/targets.h"
 
+#include "family/chakra/family.h"
+#include "family/jvm/classes/class_file.h"
+#include "family/jvm/family.h"
 #include "load/format.h"
 #include "load/load.h"
 #include "model/combine.h"
@@ -7,7 +10,6 @@
 #include "packed/writer.h"
 #include "render/render.h"
 #include "report/report.h"
-#include "source/class_file.h"
 #include "suite/suite.h"
 
 #include <stdio.h>
@@ -60,7 +62,7 @@ static void use_profile(struct profile *profile, size_t choice)
     FOR_EACH (info, profile->methods) {
         struct profiling_info sum;
         unsigned notes = 0;
-        require_ok(combine_infos(&profile->arena, profile->header.family,
+        require_ok(combine_infos(&profile->arena, &profile->header,
                                  (struct weighted_info[]){{info, 1}, {info, 2}}, 2, &sum, &notes));
     }
 }
@@ -88,7 +90,7 @@ static void fuzz_class(struct input *input)
     struct site site = {.kind = SITE_TYPE, .index = 8, .op = "invokeinterface Tolls$Tariff.cents"};
     struct profiling_info info = {.name = "Tolls.toll(Tolls$Trip)int", .sites = {&site, 1}};
     struct class_lines lines;
-    error_destroy(class_file_find_line(input->text, &info, site.index, &lines));
+    error_destroy(class_file_find_line(input->text, &info, site.index, false, &lines));
 }
 
 static void fuzz_suite(struct input *input)

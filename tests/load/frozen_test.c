@@ -12,26 +12,50 @@ static struct profile *frozen(const char *name)
     return loaded_bytes(bytes.start, slice_length(bytes));
 }
 
-TEST_LOOP(every_form_holds_the_same_profile, 3)
+static const char *const stems[] = {"jvm", "chakra", "dpl"};
+
+static const char *frozen_text(const char *stem, const char *suffix)
 {
-    static const char *const stems[] = {"jvm-1", "chakra-1", "dpl-1"};
-    const struct profile *reference = frozen(formatted("%s.prof", stems[_i]));
-    ck_assert_str_eq(rendered(render_yaml, frozen(formatted("%s.profb", stems[_i]))),
-                     rendered(render_yaml, reference));
-    ck_assert_str_eq(rendered(render_baseline, frozen(formatted("%s.baseline", stems[_i]))),
-                     rendered(render_baseline, reference));
-    ck_assert_str_eq(rendered(render_baseline, reference),
-                     file_contents(formatted("tests/frozen/%s.baseline", stems[_i])).start);
+    return file_contents(formatted("tests/frozen/%s-%s", stem, suffix)).start;
+}
+
+/* `text` from the start of `from` to the start of `to` is left out, if it has `from`. */
+static const char *without(const char *text, const char *from, const char *to)
+{
+    const char *start = strstr(text, from);
+    return start ? formatted("%.*s%s", (int)(start - text), text, strstr(start + 1, to)) : text;
+}
+
+/* What version 2 writes for a profile of version 1 differs only in the version and the producer. */
+static const char *as_version_1(profile_renderer *render, const char *stem, const char *suffix)
+{
+    const char *text = rendered(render, frozen(formatted("%s-%s", stem, suffix)));
+    if (render == render_baseline)
+        return without(text, "About this profile", "End of profile");
+    return replaced(without(text, "\nproducer:", "\n"), "profile: 2", "profile: 1");
+}
+
+TEST_LOOP(every_form_of_version_1_loads_whole, LENGTH_OF(stems))
+{
+    const char *stem = stems[_i], *yaml = frozen_text(stem, "1.prof"),
+               *baseline = frozen_text(stem, "1.baseline");
+    if (!strcmp(stem, "jvm"))
+        ck_assert_str_eq(as_version_1(render_yaml, stem, "1.json"), yaml);
+    ck_assert_str_eq(as_version_1(render_yaml, stem, "1.prof"), yaml);
+    ck_assert_str_eq(as_version_1(render_yaml, stem, "1.profb"), yaml);
+    ck_assert_str_eq(as_version_1(render_baseline, stem, "1.prof"), baseline);
+    ck_assert_str_eq(as_version_1(render_baseline, stem, "1.baseline"), baseline);
 }
 END_TEST
 
-TEST(the_jvm_profile_is_whole)
+TEST_LOOP(every_form_of_version_2_loads_whole, LENGTH_OF(stems))
 {
-    const struct profile *profile = frozen("jvm-1.profb");
-    ck_assert_str_eq(rendered(render_yaml, profile),
-                     file_contents("tests/frozen/jvm-1.prof").start);
-    ck_assert_str_eq(rendered(render_yaml, frozen("jvm-1.json")), rendered(render_yaml, profile));
-    ck_assert_uint_eq(profile->methods.items[0].invocations, 6000000000);
+    const char *yaml = frozen_text(stems[_i], "2.prof"),
+               *baseline = frozen_text(stems[_i], "2.baseline");
+    ck_assert(!strcmp(rendered(render_yaml, loaded(yaml)), yaml));
+    ck_assert(!strcmp(rendered(render_yaml, loaded(frozen_text(stems[_i], "2.json"))), yaml));
+    ck_assert(!strcmp(rendered(render_baseline, loaded(yaml)), baseline));
+    ck_assert(!strcmp(rendered(render_baseline, loaded(baseline)), baseline));
 }
 END_TEST
 

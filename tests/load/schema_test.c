@@ -27,7 +27,8 @@ END_TEST
 TEST(unknown_values_are_left_out)
 {
     ck_assert_str_eq(rendered(render_json, loaded(HEAD "{kind: type, index: 4}")),
-                     "{\"profile\": 1,\n \"family\": \"jvm\",\n \"runs\": 1,\n \"methods\": [\n  "
+                     "{\"profile\": 2,\n \"family\": \"jvm\",\n \"runs\": 1,\n \"producer\": "
+                     "{\"records\": [\"check_types\", \"counts\", \"traps\"]},\n \"methods\": [\n  "
                      "{\"name\": \"m\",\n"
                      "   \"sites\": [\n    {\"kind\": \"type\", \"index\": 4}]}]}\n");
 }
@@ -63,7 +64,7 @@ TEST(faults_are_refused_with_their_place)
         {"profile: 1\nfamily: jvm\nmethods: [{name: m}, {name: m}]",
          "input:3:22: the method m is a duplicate"},
         {"profile: 1\nfamily: jvm\nruns: 0\nmethods: []", "at least one run"},
-        {"profile: 2\nfamily: jvm\nmethods: []", "upgrade"},
+        {"profile: 3\nfamily: jvm\nmethods: []", "upgrade"},
         {"profile: 1\nfamily: v8\nmethods: []", "expected one of: jvm, chakra, chakra-dpl"},
         {"profile: 1\nfamily: chakra\nmethods: [{name: f, sites: [{kind: param, index: 0, label: "
          "Nope}]}]",

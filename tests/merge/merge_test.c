@@ -34,7 +34,7 @@ static void assert_equal(const struct profile *a, const struct profile *b)
 
 static struct profile *sample(int number, unsigned run)
 {
-    return random_profile((enum family)MAX_OF(number % 5 - 2, 0), (unsigned)number, run);
+    return random_profile(families[MAX_OF(number % 5 - 2, 0)], (unsigned)number, run);
 }
 
 TEST_LOOP(merging_is_commutative_and_associative, SEEDS)
@@ -83,11 +83,13 @@ TEST(counts_add_and_the_range_of_single_runs_is_kept)
 {
     assert_contains(merged_sites("{kind: branch, index: 1, count: 1000, taken: 100}",
                                  "{kind: branch, index: 1, count: 3000, taken: 2700}"),
-                    "count: 4000, taken: 2800, spread: [0.100000, 0.900000]}");
+                    "count: 4000, taken: 2800, spread: [0.100000, 0.900000], "
+                    "moments: [1000000, 820000000000], moment_runs: 2}");
     assert_contains(
         merged_sites("{kind: type, index: 1, count: 500, types: [{name: A, count: 500}]}",
                      "{kind: type, index: 1, count: 500, types: [{name: B, count: 500}]}"),
-        "morphism: 2, types: [{name: \"A\", count: 500, spread: [0.000000, 1.000000]}, {name: "
+        "morphism: 2, types: [{name: \"A\", count: 500, spread: [0.000000, 1.000000], moments: "
+        "[1000000, 1000000000000]}, {name: "
         "\"B\"");
 }
 END_TEST

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "diff/diff.h"
+#include "family/chakra/family.h"
+#include "family/jvm/queries.h"
 #include "render/render.h"
 #include "support/test.h"
 
@@ -29,7 +31,7 @@ struct slice file_contents(const char *path);
 const char *replaced(const char *text, const char *from, const char *to);
 
 /* A profile of three methods, the same for equal seeds. Seeds of one `shape` have the same code. */
-struct profile *random_profile(enum family family, unsigned shape, unsigned seed);
+struct profile *random_profile(const struct family *family, unsigned shape, unsigned seed);
 
 /* The diff, with notes, under a policy in YAML, which may be NULL. */
 struct diff *diffed(const struct profile *old_profile, const struct profile *new_profile,

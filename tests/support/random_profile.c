@@ -55,18 +55,18 @@ static void put_jvm_site(struct buffer *out, unsigned kind, uint64_t *state)
     put_string(out, below(state, 8) ? "" : ", traps: {class_check: 1}, exception_seen: true");
 }
 
-static void put_chakra_site(struct buffer *out, enum family family, uint64_t *state)
+static void put_chakra_site(struct buffer *out, const struct family *family, uint64_t *state)
 {
     static const unsigned types[][8] = {{1, 17, 65, 129, 137, 537, 665, 1025},
                                         {9, 41, 265, 281, 1081, 1145, 2057, 3353}};
     put_format(out, "kind: param, value: %u", types[family == FAMILY_CHAKRA_DPL][below(state, 8)]);
 }
 
-struct profile *random_profile(enum family family, unsigned shape, unsigned seed)
+struct profile *random_profile(const struct family *family, unsigned shape, unsigned seed)
 {
     CLEANUP(buffer_deinit) struct buffer out = {0};
     uint64_t code = shape, state = (uint64_t)shape << 32 | seed;
-    put_format(&out, "profile: 1\nfamily: %s\nmethods:\n", family_names[family]);
+    put_format(&out, "profile: 1\nfamily: %s\nmethods:\n", family->name);
     for (unsigned method = 0; method < 3; method++) {
         put_string(&out, "- name: ");
         put_quoted(

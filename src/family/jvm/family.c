@@ -1,0 +1,43 @@
+#include "family/jvm/family.h"
+
+#include "diff/comparison.h"
+#include "family/jvm/name.h"
+#include "load/format.h"
+#include "model/validate.h"
+#include "render/render.h"
+
+static uint32_t call_morphism(const struct site *site)
+{
+    return site_is_type_check(site) ? 0 : site_morphism(site);
+}
+
+static bool is_polymorphic(const struct site *site)
+{
+    return site_morphism(site) > 1;
+}
+
+static const struct input_format *const inputs[] = {&hotspot_input, &iprof_input, &jvmci_input,
+                                                    NULL};
+
+static const struct output_format outputs[] = {
+    {"jvmci", {".jvmci"}, render_jvmci},
+    {"iprof", {".iprof"}, render_iprof},
+    {0},
+};
+
+const struct family jvm_family = {
+    .name = "jvm",
+    .kinds = {jvm_kinds, JVM_KIND_COUNT},
+    .validate = validate_counted_info,
+    .judge = judge_jvm,
+    .assume_producer = jvm_assume_producer,
+    .brief_name = jvm_name_brief,
+    .name_is_generated = jvm_name_is_generated,
+    .call_morphism = call_morphism,
+    .is_polymorphic = is_polymorphic,
+    .baseline = &jvm_baseline_syntax,
+    .inputs = inputs,
+    .outputs = outputs,
+    .line_finder = &class_line_finder,
+    .recorder = &jvm_recorder,
+};

@@ -1,0 +1,55 @@
+/* What the start of a -XX:LogFile says about the JVM that wrote it. */
+#include "base/escape.h"
+#include "family/jvm/hotspot/dump.h"
+#include "model/validate.h"
+
+/* The log's <info> reads "OpenJDK 64-Bit Server VM (17.0.15+6) for linux-amd64 JRE ...". */
+static struct error *read_vm(struct builder *builder, const struct jvm_log *log)
+{
+    struct arena *arena = &builder->profile->arena;
+    struct producer *producer = &builder->profile->header.producer;
+    struct slice rest = log->info, skipped, platform, processor;
+    const char *name;
+    if (slice_is_empty(log->release))
+        return NULL;
+    put_utf8(&builder->name, slice_is_empty(log->name) ? slice_of("HotSpot") : log->name);
+    put_char(&builder->name, ' ');
+    put_utf8(&builder->name, log->release);
+    TRY(builder_take_name(builder, log->release.start, &name));
+    TRY(producer_add(arena, &producer->vms, name));
+    if (!take_until(&rest, ") for ", &skipped) || !take_item(&rest, " ", &platform) ||
+        !take_after_last(&platform, '-', &processor) || slice_is_empty(processor))
+        return NULL;
+    put_utf8(&builder->name, processor);
+    TRY(builder_take_name(builder, processor.start, &name));
+    return producer_add(arena, &producer->architectures, architecture_name(name));
+}
+
+struct error *dump_read_log_header(struct builder *builder, const struct jvm_log *log)
+{
+    struct profile_header *header = &builder->profile->header;
+    struct slice value;
+    uint64_t width = 0;
+    TRY(read_vm(builder, log));
+    if (slice_is_empty(log->arguments))
+        return NULL;
+    bool level3 = jvm_log_argument(log, "-XX:TieredStopAtLevel=", &value) &&
+                  slice_equals(value, "3") && jvm_log_flag(log, "TieredCompilation", true);
+    header->producer.mode = level3 ? MODE_LEVEL3 : MODE_TIERED;
+    if (jvm_log_argument(log, "-XX:TypeProfileWidth=", &value) && take_unsigned(&value, &width))
+        header->producer.type_width = (uint8_t)width;
+    CLEANUP(vector_release) VECTOR(const char *) entries = {0};
+    CLEANUP(buffer_deinit) struct buffer plain = {0};
+    jvm_log_put_text(&plain, log->class_path);
+    put_char(&plain, ':');
+    TRY(buffer_status(&plain));
+    for (struct slice rest = {plain.data, plain.data + plain.length};
+         take_until(&rest, ":", &value);) {
+        const char *entry;
+        put_utf8(&builder->name, value);
+        TRY(builder_take_name(builder, log->class_path.start, &entry));
+        TRY_ALLOCATE(!*entry || VECTOR_PUSH(&entries, entry));
+    }
+    TRY_ALLOCATE(ARENA_COPY_LIST(&builder->profile->arena, &header->class_path, entries));
+    return validate_header(header);
+}

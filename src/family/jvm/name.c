@@ -1,0 +1,172 @@
+#include "family/jvm/name.h"
+
+static const struct {
+    char letter;
+    const char *name;
+} primitives[] = {{'I', "int"},  {'V', "void"},   {'Z', "boolean"}, {'J', "long"}, {'B', "byte"},
+                  {'C', "char"}, {'D', "double"}, {'F', "float"},   {'S', "short"}};
+
+bool jvm_name_split(const char *name, struct jvm_method_name *parts)
+{
+    struct slice rest = slice_of(name);
+    if (!take_after_last(&rest, ')', &parts->result) ||
+        !take_after_last(&rest, '(', &parts->parameters) ||
+        !take_after_last(&rest, '.', &parts->name))
+        return false;
+    parts->holder = rest;
+    return !slice_is_empty(parts->result) && !slice_is_empty(parts->name) && !slice_is_empty(rest);
+}
+
+struct slice jvm_name_brief(const char *name)
+{
+    struct jvm_method_name parts;
+    if (!jvm_name_split(name, &parts))
+        return slice_of(name);
+    struct slice simple = parts.holder;
+    take_after_last(&parts.holder, '.', &simple);
+    return (struct slice){simple.start, parts.name.end};
+}
+
+/* Consumes "/0x7f9b", "+0x7f9b" or ".0x7f9b" from the end. */
+static void drop_address(struct slice *name)
+{
+    struct slice rest = *name, digits;
+    uint64_t address;
+    if (take_after_last(&rest, 'x', &digits) && slice_length(digits) >= 6 &&
+        take_hex(&digits, &address) && slice_is_empty(digits) &&
+        (take_suffix(&rest, "/0") || take_suffix(&rest, "+0") || take_suffix(&rest, ".0")))
+        *name = rest;
+}
+
+static void drop_lambda_number(struct slice *name)
+{
+    struct slice rest = *name;
+    while (!slice_is_empty(rest) && is_digit(rest.end[-1]))
+        rest.end--;
+    if (rest.end != name->end && take_suffix(&rest, "$$Lambda$"))
+        name->end = rest.end + strlen("$$Lambda");
+}
+
+void put_jvm_class(struct buffer *buffer, struct slice name)
+{
+    if (!slice_is_empty(name) && (uint8_t)name.end[-1] <= 'f') {
+        drop_address(&name);
+        drop_lambda_number(&name);
+    }
+    size_t start = buffer->length;
+    put_slice(buffer, name);
+    if (start == buffer->length)
+        return;
+    char *end = buffer->data + buffer->length;
+    for (char *slash = buffer->data + start; (slash = memchr(slash, '/', (size_t)(end - slash)));)
+        *slash = '.';
+}
+
+/* With a NULL buffer, it only checks. */
+bool put_jvm_type(struct buffer *buffer, struct slice *descriptor)
+{
+    size_t dimensions = 0, primitive = 0;
+    struct slice name;
+    while (take_prefix(descriptor, "["))
+        dimensions++;
+    if (take_prefix(descriptor, "L")) {
+        if (!take_until(descriptor, ";", &name) || slice_is_empty(name))
+            return false;
+    } else {
+        while (primitives[primitive].letter != slice_peek(*descriptor)) {
+            if (++primitive == LENGTH_OF(primitives))
+                return false;
+        }
+        descriptor->start++;
+        name = slice_of(primitives[primitive].name);
+    }
+    if (buffer)
+        put_jvm_class(buffer, name);
+    while (buffer && dimensions--)
+        put_string(buffer, "[]");
+    return true;
+}
+
+bool put_jvm_signature(struct buffer *buffer, struct slice descriptor)
+{
+    if (!take_prefix(&descriptor, "("))
+        return false;
+    const char *separator = "(";
+    for (; !take_prefix(&descriptor, ")"); separator = ",") {
+        if (buffer)
+            put_string(buffer, separator);
+        if (!put_jvm_type(buffer, &descriptor))
+            return false;
+    }
+    if (buffer)
+        put_string(buffer, *separator == '(' ? "()" : ")");
+    return put_jvm_type(buffer, &descriptor) && slice_is_empty(descriptor);
+}
+
+bool take_jvm_descriptor(struct slice *name_and_descriptor, struct slice *descriptor)
+{
+    enum { MOST_BRACKETS = 64 }; /* keeps a hostile name from taking quadratic time */
+    struct slice rest = *name_and_descriptor, after;
+    for (int tried = 0; tried < MOST_BRACKETS && take_after_last(&rest, '(', &after); tried++) {
+        *descriptor = (struct slice){rest.end, name_and_descriptor->end};
+        if (put_jvm_signature(NULL, *descriptor)) {
+            *name_and_descriptor = rest;
+            return true;
+        }
+    }
+    return false;
+}
+
+void put_jvm_type_descriptor(struct buffer *buffer, struct slice type)
+{
+    while (take_suffix(&type, "[]"))
+        put_char(buffer, '[');
+    for (size_t i = 0; i < LENGTH_OF(primitives); i++) {
+        if (slice_equals(type, primitives[i].name)) {
+            put_char(buffer, primitives[i].letter);
+            return;
+        }
+    }
+    put_char(buffer, 'L');
+    for (; !slice_is_empty(type); type.start++)
+        put_char(buffer, (char)(*type.start == '.' ? '/' : *type.start));
+    put_char(buffer, ';');
+}
+
+void put_jvm_method_descriptor(struct buffer *buffer, const struct jvm_method_name *method)
+{
+    struct slice rest = method->parameters, parameter;
+    put_char(buffer, '(');
+    while (take_until(&rest, ",", &parameter))
+        put_jvm_type_descriptor(buffer, parameter);
+    if (!slice_is_empty(rest))
+        put_jvm_type_descriptor(buffer, rest);
+    put_char(buffer, ')');
+    put_jvm_type_descriptor(buffer, method->result);
+}
+
+bool jvm_name_is_generated(const char *name)
+{
+    static const char *const marks[] = {"$$Lambda",         "java.lang.invoke.LambdaForm$",
+                                        "$Proxy",           "reflect.Generated",
+                                        "$$StringConcat",   "$$TypeSwitch",
+                                        "$$InjectedInvoker"};
+    struct jvm_method_name parts;
+    struct slice holder = jvm_name_split(name, &parts) ? parts.holder : slice_of(name);
+    for (size_t i = 0; i < LENGTH_OF(marks); i++) {
+        if (slice_find(holder, marks[i]))
+            return true;
+    }
+    return false;
+}
+
+bool put_vm_method(struct buffer *out, struct slice holder, struct slice name_and_descriptor)
+{
+    struct slice name = name_and_descriptor, descriptor;
+    if (!take_jvm_descriptor(&name, &descriptor) || slice_is_empty(name) || slice_is_empty(holder))
+        return false;
+    put_jvm_class(out, holder);
+    put_char(out, '.');
+    put_slice(out, name);
+    return put_jvm_signature(out, descriptor);
+}

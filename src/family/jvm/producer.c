@@ -1,0 +1,53 @@
+/* What each of the JVM's source formats can record. */
+#include "family/jvm/family.h"
+
+struct error *jvm_state_source(struct arena *arena, struct producer *producer, const char *source,
+                               bool counts_check_types)
+{
+    static const struct {
+        const char *source, *records[4];
+    } sources[] = {
+        {SOURCE_HOTSPOT, {RECORDS_ALL_SITES, RECORDS_COUNTS, RECORDS_TRAPS}},
+        {SOURCE_IPROF, {RECORDS_CONTEXTS, RECORDS_COUNTS}},
+        {SOURCE_JVMCI, {RECORDS_DEOPTIMIZATIONS}},
+        {NULL, {RECORDS_COUNTS, RECORDS_TRAPS}},
+    };
+    size_t row = 0;
+    while (sources[row].source && compare_optional_names(sources[row].source, source))
+        row++;
+    TRY(producer_state(arena, producer, source, sources[row].records));
+    return counts_check_types ? producer_add(arena, &producer->records, RECORDS_CHECK_TYPES) : NULL;
+}
+
+/*
+ * Version 1 did not name the source, but each left a mark that no other does. Only a baseline of an
+ * .iprof has none, since it drops the contexts; it stays unstated, and so compares with anything.
+ */
+struct error *jvm_assume_producer(struct profile *profile)
+{
+    struct producer *producer = &profile->header.producer;
+    struct {
+        const char *source;
+        bool marked;
+    } hotspot = {SOURCE_HOTSPOT, producer->mode || producer->type_width},
+      iprof = {SOURCE_IPROF, false}, jvmci = {SOURCE_JVMCI, false},
+      *marks[] = {&hotspot, &iprof, &jvmci};
+    bool counts_failures = false, is_first = true;
+    FOR_EACH (info, profile->methods) {
+        hotspot.marked |= (info->known & INFO_HAS_CODE_HASH) != 0;
+        iprof.marked |= info->contexts.length > 0;
+        jvmci.marked |= info->probabilities_only;
+        /* The JDKs that count failed checks are those that do not keep their types. */
+        FOR_EACH (site, info->sites)
+            counts_failures |= (site->known & SITE_HAS_FAILED) != 0;
+    }
+    for (size_t i = 0; i < LENGTH_OF(marks); i++) {
+        struct producer part = {0};
+        if (!marks[i]->marked)
+            continue;
+        TRY(jvm_state_source(&profile->arena, &part, marks[i]->source, !counts_failures));
+        TRY(producer_combine(&profile->arena, producer, &part, is_first));
+        is_first = false;
+    }
+    return is_first ? jvm_state_source(&profile->arena, producer, NULL, !counts_failures) : NULL;
+}

@@ -1,0 +1,73 @@
+#include "family/jvm/record/role.h"
+
+struct slice jvm_program(const struct jvm_log *log)
+{
+    struct slice rest = log->command, program;
+    take_item(&rest, " ", &program);
+    return program;
+}
+
+enum jvm_role jvm_role(const struct jvm_log *log)
+{
+    static const struct {
+        const char *mark;
+        enum jvm_role role;
+    } known[] = {
+        {"surefirebooter", ROLE_WORKER},
+        {"org.apache.maven.surefire.booter.", ROLE_WORKER},
+        {"org.openjdk.jmh.runner.ForkedMain", ROLE_WORKER},
+        {"org.codehaus.plexus.classworlds.", ROLE_BUILD_TOOL},
+        {"org.apache.maven.wrapper.", ROLE_BUILD_TOOL},
+        {"org.gradle.launcher.", ROLE_BUILD_TOOL},
+        {"org.gradle.wrapper.", ROLE_BUILD_TOOL},
+        {"gradle-wrapper.jar", ROLE_BUILD_TOOL},
+        {"gradle-cli-main", ROLE_BUILD_TOOL},
+        {"GradleWorkerMain", ROLE_BUILD_TOOL},
+        {"JavaProbe", ROLE_BUILD_TOOL},
+        {"org.apache.tools.ant.launch.", ROLE_BUILD_TOOL},
+        {"sbt-launch", ROLE_BUILD_TOOL},
+        {"KotlinCompileDaemon", ROLE_BUILD_TOOL},
+        {"com.sun.tools.javac.Main", ROLE_BUILD_TOOL},
+        {"sun.tools.jar.Main", ROLE_BUILD_TOOL},
+    };
+    if (slice_is_empty(log->command))
+        return ROLE_NONE;
+    if (slice_find(log->command, "Gradle Test Executor"))
+        return ROLE_WORKER;
+    for (size_t i = 0; i < LENGTH_OF(known); i++) {
+        if (slice_find(jvm_program(log), known[i].mark))
+            return known[i].role;
+    }
+    return ROLE_PROGRAM;
+}
+
+static bool is_closed(struct slice text)
+{
+    return slice_find_line(text, "</tty>");
+}
+
+const char *jvm_fault(struct slice text, const struct jvm_log *log, bool is_running)
+{
+    struct slice level;
+    if (jvm_log_argument(log, "-Xint", &level) && slice_is_empty(level))
+        return "-Xint switches profiling off; leave that flag out";
+    if (jvm_log_argument(log, "-XX:TieredStopAtLevel=", &level) && slice_peek(level) < '3')
+        return "-XX:TieredStopAtLevel=0, 1 or 2 switches profiling off; leave that flag out (build "
+               "tools and IDEs often set it)";
+    if (!jvm_log_flag(log, "PrintMethodData", true))
+        return "-XX:-PrintMethodData switches the dump off; leave that flag out";
+    if (!jvm_log_flag(log, "UseCompiler", true))
+        return "-XX:-UseCompiler switches profiling off; leave that flag out";
+    if (is_closed(text) && !slice_find(text, FIRST_COUNTER) &&
+        !jvm_log_flag(log, "TieredCompilation", true))
+        return "-XX:-TieredCompilation switches level 3 profiling off; leave that flag out, or "
+               "record with --tiered";
+    if (is_closed(text))
+        return NULL;
+    return is_running ? "it is still running, and a JVM writes its profile only when it ends; stop "
+                        "it before the "
+                        "command ends (for Gradle, use --no-daemon)"
+                      : "it was killed (SIGKILL, or out of memory) or crashed before it could "
+                        "write its profile; "
+                        "stop a JVM with SIGTERM or Ctrl-C";
+}

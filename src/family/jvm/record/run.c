@@ -1,0 +1,233 @@
+/* Running a command under the flags that make each JVM dump its profile, and collecting the dumps.
+ */
+#include "record/record.h"
+
+#include "base/path.h"
+#include "family/jvm/family.h"
+#include "family/jvm/record/role.h"
+#include "load/load.h"
+#include "model/combine.h"
+#include "record/process.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#define DUMP_FLAGS                                                                                 \
+    "-XX:+UnlockDiagnosticVMOptions -XX:+PrintMethodData -XX:+LogVMOutput -XX:-DisplayVMOutput"
+#define REPEATABLE_FLAGS " -XX:TieredStopAtLevel=3 -Xbatch -XX:TypeProfileWidth=8"
+#define OPTIONS_VARIABLE "JAVA_TOOL_OPTIONS"
+
+/* A shell script may end before the JVM that it started has finished its dump. */
+enum { SHUTDOWN_SECONDS = 10, INTERRUPTED_SHUTDOWN_SECONDS = 60 };
+
+struct jvm {
+    pid_t id;
+    const char *log_path;
+    enum jvm_role role;
+};
+
+struct run {
+    const struct record_options *options;
+    const struct held_signals *signals;
+    struct arena arena;
+    const char *folder;
+    struct process process;
+    VECTOR(struct jvm) jvms;
+    double deadline;
+};
+
+static void run_deinit(struct run *run)
+{
+    folder_remove(&run->folder);
+    vector_release(&run->jvms);
+    arena_deinit(&run->arena);
+}
+
+static int compare_jvms(const void *a, const void *b)
+{
+    return COMPARE(((const struct jvm *)a)->id, ((const struct jvm *)b)->id);
+}
+
+static struct error *list_jvms(struct run *run)
+{
+    DIR *folder = opendir(run->folder);
+    if (!folder)
+        return error_system("%s", run->folder);
+    bool listed = true;
+    run->jvms.length = 0;
+    for (const struct dirent *entry; listed && (entry = readdir(folder));) {
+        struct slice name = slice_of(entry->d_name);
+        struct jvm jvm = {0};
+        if (take_prefix(&name, "pid") && take_int32(&name, &jvm.id) && jvm.id > 0)
+            listed =
+                (jvm.log_path = arena_format(&run->arena, "%s/%s", run->folder, entry->d_name)) &&
+                VECTOR_PUSH(&run->jvms, jvm);
+    }
+    closedir(folder);
+    TRY_ALLOCATE(listed);
+    SORT(run->jvms, compare_jvms);
+    return NULL;
+}
+
+/* A JVM holds its log open, which tells it from a later process with its id, and from a zombie. */
+static bool is_running(struct run *run, const struct jvm *jvm)
+{
+    const char *path = arena_format(&run->arena, "/proc/%d/fd", jvm->id);
+    struct stat log, open_file;
+    DIR *descriptors = path && stat(jvm->log_path, &log) == 0 ? opendir(path) : NULL;
+    bool holds_log = false;
+    for (const struct dirent *entry; descriptors && !holds_log && (entry = readdir(descriptors));)
+        holds_log = fstatat(dirfd(descriptors), entry->d_name, &open_file, 0) == 0 &&
+                    open_file.st_ino == log.st_ino && open_file.st_dev == log.st_dev;
+    if (descriptors)
+        closedir(descriptors);
+    return holds_log;
+}
+
+/* A shell does not pass signals on to the JVM that it waits for. */
+static void signal_jvms(void *context, int signal_number, pid_t child)
+{
+    struct run *run = context;
+    error_destroy(list_jvms(run));
+    FOR_EACH (jvm, run->jvms) {
+        if (jvm->id != child && is_running(run, jvm))
+            kill(jvm->id, signal_number);
+    }
+}
+
+static struct error *run_with_flags(struct run *run)
+{
+    const char *own = getenv(OPTIONS_VARIABLE), *saved = own ? arena_string(&run->arena, own) : "";
+    char quote = strchr(run->folder, '"') ? '\'' : '"';
+    TRY_ALLOCATE(saved);
+    const char *flags = arena_format(
+        &run->arena, "%s%s" DUMP_FLAGS "%s -XX:LogFile=%c%s/%%p.log%c", saved, own ? " " : "",
+        run->options->tiered ? "" : REPEATABLE_FLAGS, quote, run->folder, quote);
+    TRY_ALLOCATE(flags && !setenv(OPTIONS_VARIABLE, flags, true));
+    struct error *error = process_run(&run->process, run->signals);
+    if (own)
+        setenv(OPTIONS_VARIABLE, saved, true);
+    else
+        unsetenv(OPTIONS_VARIABLE);
+    return error;
+}
+
+static struct error *find_roles(struct run *run, enum jvm_role *highest)
+{
+    *highest = ROLE_NONE;
+    TRY(list_jvms(run));
+    FOR_EACH (jvm, run->jvms) {
+        CLEANUP(input_deinit) struct input input = {0};
+        TRY(input_open(&input, jvm->log_path));
+        struct jvm_log log = jvm_log_read_header(input.text);
+        jvm->role = slice_is_empty(log.release) ? ROLE_PROGRAM : jvm_role(&log);
+        *highest = MAX_OF(*highest, jvm->role);
+    }
+    return NULL;
+}
+
+static void wait_for_dump(struct run *run, const struct jvm *jvm)
+{
+    while (is_running(run, jvm) && seconds_now() < run->deadline) {
+        int number = signals_wait(run->signals, 0.05, NULL);
+        if (number && number != SIGCHLD) {
+            run->process.interrupted = true;
+            kill(jvm->id, number);
+        }
+    }
+}
+
+static struct error *collect_jvm(struct run *run, const struct jvm *jvm, struct profile *total)
+{
+    CLEANUP(input_deinit) struct input input = {0};
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    wait_for_dump(run, jvm);
+    TRY(input_open(&input, jvm->log_path));
+    struct jvm_log log = jvm_log_read_header(input.text);
+    const char *fault = jvm_fault(input.text, &log, is_running(run, jvm));
+    TRY_ALLOCATE(input.name = arena_format(&run->arena, "the JVM %d (%.*s)", jvm->id,
+                                           SLICE_ARGUMENTS(jvm_program(&log))));
+    if (fault)
+        return error_new("%s left no profile: %s", input.name, fault);
+    if (!slice_find(input.text, FIRST_COUNTER))
+        return NULL;
+    TRY(load_input(&input, run->options->warnings, &profile));
+    if (profile.header.producer.mode == MODE_TIERED && !run->options->tiered)
+        warn_user(run->options->warnings,
+                  "%s: its own flags override level 3, so counts will vary between runs",
+                  input.name);
+    selection_apply(&run->options->selection, &profile);
+    return combine_append(total, &profile);
+}
+
+static struct error *collect(struct run *run, struct profile *profile)
+{
+    const struct record_options *options = run->options;
+    enum jvm_role highest;
+    size_t left_out = 0;
+    TRY(find_roles(run, &highest));
+    run->deadline = seconds_now() +
+                    (run->process.interrupted ? INTERRUPTED_SHUTDOWN_SECONDS : SHUTDOWN_SECONDS);
+    FOR_EACH (jvm, run->jvms) {
+        if (jvm->role < highest && (!options->all_jvms || jvm->role == ROLE_NONE)) {
+            left_out += jvm->role != ROLE_NONE;
+            continue;
+        }
+        struct error *error = collect_jvm(run, jvm, profile);
+        if (error && (!options->skip_bad || error_is_no_memory(error)))
+            return error;
+        if (error)
+            warn_user(options->warnings, "skipped: %s", error_message(error));
+        error_destroy(error);
+    }
+    if (left_out)
+        warn_user(options->warnings,
+                  "left out %zu JVM%s of the build tool or harness; --all-jvms keeps them",
+                  left_out, left_out == 1 ? "" : "s");
+    if (!run->jvms.length && run->process.status)
+        return error_new("no JVM got as far as profiling; if one refused the option "
+                         "'PrintMethodData', it is JDK 8 or "
+                         "older, which cannot print method data: use JDK 11 or later");
+    if (!run->jvms.length)
+        return error_new(
+            "%s left no profile: it started no HotSpot JVM, or it cleared " OPTIONS_VARIABLE
+            ", or it sets its own -XX:LogFile or -XX:-LogVMOutput",
+            options->command.items[0]);
+    if (!profile->header.runs)
+        return error_new("%s left no profile: no method ran often enough to be profiled",
+                         options->command.items[0]);
+    unsigned notes = 0;
+    TRY(combine_equal_records(profile, &notes));
+    combine_as_one_run(profile);
+    return NULL;
+}
+
+static struct error *run_and_collect(struct run *run, struct profile *total)
+{
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    run->process = (struct process){
+        .arguments = run->options->command, .on_signal = signal_jvms, .context = run};
+    TRY(folder_create_temporary(&run->arena, &run->folder));
+    TRY(run_with_flags(run));
+    struct error *failure = run->process.interrupted ? NULL : process_check(&run->process);
+    struct error *error = collect(run, &profile);
+    if (failure && error)
+        failure = error_append(failure, "; %s", error_message(error));
+    if (failure)
+        error_destroy(error);
+    TRY(failure ? failure : error);
+    return combine_append(total, &profile);
+}
+
+static struct error *record_run(const struct record_options *options,
+                                const struct held_signals *signals, struct profile *total,
+                                bool *interrupted)
+{
+    CLEANUP(run_deinit) struct run run = {.options = options, .signals = signals};
+    TRY(run_and_collect(&run, total));
+    *interrupted = run.process.interrupted;
+    return NULL;
+}
+
+const struct recorder jvm_recorder = {record_run};

@@ -1,0 +1,5 @@
+#include "family/chakra/family.h"
+#include "family/jvm/family.h"
+
+/* Version 1 of .profb stored a family as its position here: add, never reorder. */
+const struct family *const families[] = {&jvm_family, &chakra_family, &chakra_dpl_family, NULL};
