@@ -67,7 +67,7 @@ check-suite: $(COMMANDS) $(BUILD)/toy_engine build/examples/compiled
 	$(BUILD)/bin/proftest --check-baselines
 
 # CK_RUN_SUITE=tests/load/schema_test.c picks one file. EMULATOR runs a cross-built binary.
-check-unit: $(BUILD)/unit-tests
+check-unit: $(BUILD)/unit-tests build/examples/compiled
 	$(EMULATOR) $<
 
 check-commands: $(COMMANDS)
