@@ -1,8 +1,6 @@
 #include "diff/bless.h"
 
-#include "family/jvm/family.h"
-
-#include <string.h>
+#include "diff/judge.h"
 
 static int compare_insertions(const void *a, const void *b)
 {
@@ -10,14 +8,46 @@ static int compare_insertions(const void *a, const void *b)
                                   ((const struct method_pair *)b)->new_info);
 }
 
-/* `changed` has a flag for each record of OLD, and then for each of NEW. */
-static bool *flag_of(const struct diff *diff, bool *changed, const struct profiling_info *old_info,
-                     const struct profiling_info *new_info)
+/* Which records a bless rewrites: a flag for each of OLD, and then for each of NEW. */
+struct marks {
+    const struct diff *diff;
+    bool *flags;
+};
+
+static bool *flag_of(struct marks marks, enum side side, const struct profiling_info *info)
 {
-    if (old_info)
-        return &changed[old_info - diff->old_profile->methods.items];
-    return &changed[diff->old_profile->methods.length +
-                    (size_t)(new_info - diff->new_profile->methods.items)];
+    const struct profile *old_profile = marks.diff->old_profile;
+    if (side == OLD)
+        return &marks.flags[info - old_profile->methods.items];
+    return &marks.flags[old_profile->methods.length +
+                        (size_t)(info - marks.diff->new_profile->methods.items)];
+}
+
+static bool is_marked(struct marks marks, struct method_pair pair)
+{
+    return (pair.old_info && *flag_of(marks, OLD, pair.old_info)) ||
+           (pair.new_info && *flag_of(marks, NEW, pair.new_info));
+}
+
+static void mark_if(struct marks marks, struct method_pair pair, bool wanted)
+{
+    if (wanted && pair.old_info)
+        *flag_of(marks, OLD, pair.old_info) = true;
+    if (wanted && pair.new_info)
+        *flag_of(marks, NEW, pair.new_info) = true;
+}
+
+static void mark_changed_methods(struct marks marks)
+{
+    FOR_EACH (change, marks.diff->changes)
+        mark_if(marks, (struct method_pair){change->old_info, change->new_info},
+                change->severity != SEVERITY_NOTE);
+    FOR_EACH (pair, marks.diff->pairs)
+        mark_if(marks, *pair, is_marked(marks, *pair));
+    /* Rewriting only one end of a site's move would leave it in the baseline twice, or not at all.
+     */
+    FOR_EACH (move, marks.diff->moves)
+        mark_if(marks, *move, is_marked(marks, *move));
 }
 
 struct error *bless_edits(const struct diff *diff, block_edits *edits)
@@ -29,11 +59,10 @@ struct error *bless_edits(const struct diff *diff, block_edits *edits)
     CLEANUP(memory_release) struct method_pair *by_old = memory_allocate(old_count, sizeof *by_old);
     CLEANUP(vector_release) block_edits insertions = {0};
     TRY_ALLOCATE(changed && by_old);
-    FOR_EACH (change, diff->changes)
-        *flag_of(diff, changed, change->old_info, change->new_info) |=
-            change->severity != SEVERITY_NOTE;
+    struct marks marks = {diff, changed};
+    mark_changed_methods(marks);
     FOR_EACH (pair, diff->pairs) {
-        bool is_changed = *flag_of(diff, changed, pair->old_info, pair->new_info);
+        bool is_changed = is_marked(marks, *pair);
         if (pair->old_info)
             by_old[pair->old_info - olds] =
                 (struct method_pair){pair->old_info, is_changed ? pair->new_info : pair->old_info};
@@ -61,7 +90,7 @@ static bool can_mix(const struct diff *diff)
             strcmp(pair->old_info->name, pair->new_info->name) != 0)
             return false;
     }
-    return old_header->family == FAMILY_JVM && old_header->runs == new_header->runs &&
+    return old_header->family->judge->blesses_in_part && old_header->runs == new_header->runs &&
            old_header->producer.mode == new_header->producer.mode &&
            old_header->producer.type_width == new_header->producer.type_width;
 }

@@ -3,7 +3,8 @@
 
 #include "diff/diff.h"
 
-/* What becomes of one block. It is kept if the two are the same record. */
+/* Each replaces the block of old_info by that of new_info. To keep a block, both are OLD's record.
+ */
 typedef VECTOR(struct method_pair) block_edits;
 
 /* In OLD's order, with new methods where they sort. Only methods with findings change. */

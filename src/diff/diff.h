@@ -1,35 +1,11 @@
 /* Comparing two profiles by what a JIT compiler would do differently. */
 #pragma once
 
+#include "diff/rule.h"
 #include "model/profile.h"
 #include "source/locate.h"
 
 struct policy;
-
-enum change_kind {
-    CHANGE_MORPHISM,
-    CHANGE_RECEIVER,
-    CHANGE_BRANCH,
-    CHANGE_SWITCH,
-    CHANGE_NULL,
-    CHANGE_EXCEPTION,
-    CHANGE_DEOPTIMIZATION,
-    CHANGE_VALUE_TYPE,
-    CHANGE_IMPLICIT_CALLS,
-    CHANGE_METHOD,
-    CHANGE_SITE,
-    CHANGE_HOTNESS,
-};
-
-enum severity { SEVERITY_REGRESSION, SEVERITY_CHANGE, SEVERITY_IMPROVEMENT, SEVERITY_NOTE };
-
-/* Masks of severities. */
-enum {
-    FAIL_ON_DEFAULT = 1 << SEVERITY_REGRESSION | 1 << SEVERITY_CHANGE | 1 << SEVERITY_IMPROVEMENT
-};
-
-/* By their enums; each ends with NULL. */
-extern const char *const change_kind_names[], *const severity_names[];
 
 /* One outcome of a site (a type, an arm, "taken") with its share on each side, in millionths. */
 struct outcome {
@@ -39,18 +15,19 @@ struct outcome {
 
 /* Its texts are plain and may hold names, so a renderer escapes them. */
 struct change {
-    enum change_kind kind;
-    enum severity severity;
-    const char *method;                               /* its name in NEW, or in OLD if it is gone */
+    const struct rule *rule;
+    enum severity severity; /* the rule's, or a note if the change is doubted or accepted */
+    const char *method;     /* its name in NEW, or in OLD if it is gone */
     const struct profiling_info *old_info, *new_info; /* one is NULL if only one side has it */
     const struct site *old_site, *new_site;           /* both are NULL for a whole method */
-    const char *title;                                /* "call went megamorphic" */
-    const char *old_text, *new_text;                  /* the evidence, one line each */
-    const char *why;                                  /* one sentence: what the JIT will do */
-    SPAN(struct outcome) outcomes;                    /* may be empty */
-    uint64_t cost;              /* executions per run that it affects; the sort key */
-    const struct change *cause; /* the finding that this one follows from, or NULL */
-    const char *accepted;       /* the policy's reason if it accepts this, which makes it a note */
+    bool moved;     /* the site went from one method to another: old_info is not new_info's past */
+    bool has_index; /* the index of change_site() is a place in NEW's code */
+    const char *old_text, *new_text; /* the evidence, one line each */
+    const char *why;                 /* the rule's sentence, or the doubt */
+    SPAN(struct outcome) outcomes;   /* may be empty */
+    uint64_t cost;                   /* executions per run that it affects; the sort key */
+    const struct change *cause;      /* the finding that this one follows from, or NULL */
+    const char *accepted; /* the policy's reason if it accepts this, which makes it a note */
     struct source_place source;
 };
 
@@ -71,11 +48,12 @@ struct diff {
     struct arena arena;
     const struct profile *old_profile, *new_profile;
     struct diff_options options;
-    SPAN(struct change) changes; /* costliest first, each followed by those that it causes */
-    SPAN(struct method_pair) pairs;
-    uint32_t coverage;            /* of NEW's work, the share that is in methods which OLD has */
-    name_list remarks;            /* sentences on what limits the comparison, or is stale */
-    size_t totals[SEVERITY_NOTE]; /* findings, without what follows from them */
+    SPAN(struct change) changes;    /* costliest first, each followed by those that it causes */
+    SPAN(struct method_pair) pairs; /* every record of both sides */
+    SPAN(struct method_pair) moves; /* for each site that changed methods, from where to where */
+    uint32_t coverage;              /* of NEW's work, the share that is in methods which OLD has */
+    name_list remarks;              /* sentences on what limits the comparison, or is stale */
+    size_t totals[SEVERITY_NOTE];   /* findings, without what follows from them */
     size_t followers, accepted;
     size_t methods_compared;
     bool failed;
@@ -86,9 +64,6 @@ static inline const struct site *change_site(const struct change *change)
 {
     return change->new_site ? change->new_site : change->old_site;
 }
-
-/* "regression,change" as a mask. "none" is the empty one. */
-MUST_CHECK struct error *severities_parse(const char *list, unsigned *mask);
 
 /* An error if the families differ or nothing can be compared. Call diff_deinit() either way. */
 MUST_CHECK struct error *diff_profiles(const struct profile *old_profile,

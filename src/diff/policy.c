@@ -127,17 +127,6 @@ void policy_thresholds(const struct policy *policy, const char *method,
     }
 }
 
-bool acceptance_matches(const struct acceptance *acceptance, const struct change *change)
-{
-    const struct site *site = change_site(change);
-    return (acceptance->kind < 0 || acceptance->kind == (int)change->kind) &&
-           (acceptance->severity < 0 || acceptance->severity == (int)change->severity) &&
-           (!acceptance->has_index || (site && site->index == acceptance->index)) &&
-           (!acceptance->op || (site && site_shown_op(site) &&
-                                name_or_glob_matches(acceptance->op, site_shown_op(site)))) &&
-           name_or_glob_matches(acceptance->method, change->method);
-}
-
 void put_unused_acceptance(struct buffer *out, const struct acceptance *acceptance)
 {
     put_format(out,

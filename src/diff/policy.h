@@ -6,12 +6,12 @@
 #include "diff/diff.h"
 
 enum threshold {
-    MIN_SAMPLES,   /* a site is judged from this many on each side */
-    SHIFT,         /* how far a probability or a mix must move */
-    TYPE_SHARE,    /* a type counts toward morphism from this share, until below a quarter of it */
-    DEAD_ARM_HITS, /* a dead arm is alive from this many hits in a run */
-    METHOD_SHARE, /* of all work: a method matters from this share, and its share must move by it */
-    HOTNESS_FACTOR, /* and by this factor */
+    MIN_SAMPLES,    /* a site is judged from this many on each side */
+    SHIFT,          /* how far a probability or a mix must move */
+    TYPE_SHARE,     /* a type counts toward morphism from this share, until below a quarter of it */
+    DEAD_ARM_HITS,  /* a dead arm is alive from this many hits in a run */
+    METHOD_SHARE,   /* a method is reported when its share of all work moves by at least this */
+    HOTNESS_FACTOR, /* its work and its share must both grow or shrink by this factor */
     THRESHOLD_COUNT
 };
 
@@ -31,8 +31,8 @@ struct acceptance {
     size_t line;
 
     /*
-     * For an entry that several diffs share: a match is noted here, and no diff remarks on its
-     * lack.
+     * A suite's entry serves several diffs, and is stale only if none of them uses it. So if this
+     * is not NULL, a diff sets it on a match, and leaves the remark to the suite.
      */
     bool *shared_use;
 };
@@ -56,8 +56,6 @@ MUST_CHECK struct error *policy_extend(struct policy *policy, const struct polic
 /* `policy` may be NULL. */
 void policy_thresholds(const struct policy *policy, const char *method,
                        double values[THRESHOLD_COUNT]);
-
-bool acceptance_matches(const struct acceptance *acceptance, const struct change *change);
 
 /* The sentence that says an entry matched nothing. */
 void put_unused_acceptance(struct buffer *out, const struct acceptance *acceptance);

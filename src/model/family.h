@@ -11,6 +11,7 @@ struct builder;
 struct combiner;
 struct comparison;
 struct family;
+struct judge;
 struct profile;
 struct profile_header;
 struct profiling_info;
@@ -43,7 +44,7 @@ struct site_kind {
     /* What the site saw over `runs` runs, in a line for people. Names in it are not escaped. */
     void (*describe)(struct buffer *out, const struct family *family, const struct site *site,
                      uint64_t runs);
-    /* Judges the comparison's current site, which both sides have. May be NULL. */
+    /* Proposes claims on a site that both sides of a diff have; see diff/decide.h. May be NULL. */
     struct error *(*judge)(struct comparison *comparison);
 };
 
@@ -74,8 +75,8 @@ struct family {
     const char *(*validate)(const struct profile_header *header, struct profiling_info *info);
     /* Finishes the sum of a method's records. May be NULL. */
     void (*combine)(struct profiling_info *sum);
-    /* Judges the comparison's current method, which one side may lack. */
-    struct error *(*judge)(struct comparison *comparison);
+    /* Its rules, and its part in each stage of a diff; see diff/judge.h. */
+    const struct judge *judge;
     /* Sets the producer of a stored profile that states none, as no file of version 1 does. */
     struct error *(*assume_producer)(struct profile *profile);
 

@@ -38,13 +38,13 @@ static void put_annotation(struct buffer *out, struct buffer *text, const struct
         put_format(out, ",line=%u,", change->source.line);
     }
     put_string(out, "title=");
-    put_format(text, "%s: %s", severity_names[change->severity], change->title);
+    put_format(text, "%s: %s", severity_names[change->severity], change->rule->title);
     flush_escaped(out, text, put_property);
     put_string(out, "::");
     put_change_place(text, change);
     put_format(text, "\nold: %s\nnew: %s\n%s", change->old_text, change->new_text, change->why);
     for (size_t i = 1; i <= MIN_OF(count_followers(diff, change), MOST_FOLLOWERS_SHOWN); i++)
-        put_format(text, "\nwith it, %s: %s", change[i].title, change[i].method);
+        put_format(text, "\nwith it, %s: %s", change[i].rule->title, change[i].method);
     flush_escaped(out, text, put_message);
     put_char(out, '\n');
 }

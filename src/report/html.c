@@ -56,8 +56,9 @@ static void put_finding(struct buffer *out, struct buffer *text, const struct di
     put_format(out,
                "<details class=\"item\" data-kind=\"%s\" data-severity=\"%s\"%s><summary><b "
                "class=\"%s\">%s</b> <b>%s</b> in ",
-               change_kind_names[change->kind], severity,
-               change->severity == SEVERITY_NOTE ? "" : " open", severity, severity, change->title);
+               change_kind_names[change->rule->kind], severity,
+               change->severity == SEVERITY_NOTE ? "" : " open", severity, severity,
+               change->rule->title);
     put_change_place(text, change);
     flush_escaped(out, text, put_code);
     put_string(out, "</summary><div class=\"beside\">");
@@ -71,7 +72,8 @@ static void put_finding(struct buffer *out, struct buffer *text, const struct di
     }
     size_t followers = count_followers(diff, change);
     for (size_t i = 1; i <= followers; i++) {
-        put_format(out, "%s<li>With it, %s: ", i == 1 ? "<ul class=\"dim\">" : "", change[i].title);
+        put_format(out, "%s<li>With it, %s: ", i == 1 ? "<ul class=\"dim\">" : "",
+                   change[i].rule->title);
         put_change_place(text, &change[i]);
         flush_escaped(out, text, put_code);
         put_string(out, i == followers ? "</li></ul>" : "</li>");

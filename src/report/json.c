@@ -1,7 +1,6 @@
 /* A diff for scripts, and the policy entries that would accept it. */
 #include "report/report.h"
 
-#include "diff/align.h"
 #include "render/emitter.h"
 
 static void emit_change(struct emitter *emitter, const struct change *change, size_t cause)
@@ -10,13 +9,14 @@ static void emit_change(struct emitter *emitter, const struct change *change, si
     emitter->line_break = "\n  ";
     emit_open(emitter, NULL, '{');
     emit_text(emitter, "method", change->method);
-    if (change->new_site || (site && !code_was_edited(change->old_info, change->new_info)))
+    if (change->has_index)
         emit_integer(emitter, "index", site->index);
-    emit_word(emitter, "kind", change_kind_names[change->kind]);
+    emit_word(emitter, "rule", change->rule->id);
+    emit_word(emitter, "kind", change_kind_names[change->rule->kind]);
     emit_word(emitter, "severity", severity_names[change->severity]);
     emit_text(emitter, "old", change->old_text);
     emit_text(emitter, "new", change->new_text);
-    emit_text(emitter, "title", change->title);
+    emit_text(emitter, "title", change->rule->title);
     emit_text(emitter, "why", change->why);
     emit_count(emitter, "cost", change->cost);
     if (change->old_site)
@@ -77,7 +77,7 @@ struct error *report_policy(struct buffer *out, const struct diff *diff, bool co
         emitter.line_break = "\n- ";
         emit_text(&emitter, "method", change->method);
         emitter.line_break = "\n  ";
-        emit_text(&emitter, "kind", change_kind_names[change->kind]); /* quoted, for "null" */
+        emit_text(&emitter, "kind", change_kind_names[change->rule->kind]); /* quoted, for "null" */
         emitter.line_break = "\n  ";
         emit_word(&emitter, "severity", severity_names[change->severity]);
         emitter.line_break = "\n  ";
@@ -86,7 +86,7 @@ struct error *report_policy(struct buffer *out, const struct diff *diff, bool co
             emit_text(&emitter, "op", site_shown_op(site));
         else if (site)
             emit_integer(&emitter, "index", site->index);
-        put_format(out, "\n  reason: \"%s; say here why that is fine\"", change->title);
+        put_format(out, "\n  reason: \"%s; say here why that is fine\"", change->rule->title);
     }
     put_char(out, '\n');
     return buffer_status(out);

@@ -48,7 +48,7 @@ static void put_evidence(struct buffer *out, const struct change *change)
     }
     if (change->outcomes.length)
         return;
-    put_format(out, "| %s | ", change_kind_names[change->kind]);
+    put_format(out, "| %s | ", change_kind_names[change->rule->kind]);
     put_code(out, change->old_text);
     put_string(out, " | ");
     put_code(out, change->new_text);
@@ -58,7 +58,7 @@ static void put_evidence(struct buffer *out, const struct change *change)
 static void put_finding(struct buffer *out, struct buffer *text, const struct diff *diff,
                         const struct change *change)
 {
-    put_format(out, "\n### %s: %s\n\nIn ", severity_names[change->severity], change->title);
+    put_format(out, "\n### %s: %s\n\nIn ", severity_names[change->severity], change->rule->title);
     put_change_place(text, change);
     flush_escaped(out, text, put_code);
     if (change->source.path) {
@@ -80,7 +80,7 @@ static void put_finding(struct buffer *out, struct buffer *text, const struct di
     }
     size_t followers = count_followers(diff, change);
     for (size_t i = 1; i <= MIN_OF(followers, MOST_FOLLOWERS_SHOWN); i++) {
-        put_format(out, "%s- With it, %s: ", i == 1 ? "\n" : "", change[i].title);
+        put_format(out, "%s- With it, %s: ", i == 1 ? "\n" : "", change[i].rule->title);
         put_change_place(text, &change[i]);
         flush_escaped(out, text, put_code);
         put_char(out, '\n');

@@ -38,9 +38,9 @@ static void put_heading(struct page *page, const struct change *change)
     }
     put_format(&page->text, "%s: ", severity_names[change->severity]);
     flush(page, colors[change->severity]);
-    put_format(&page->text, "%s", change->title);
+    put_format(&page->text, "%s", change->rule->title);
     flush(page, COLOR_BOLD);
-    put_format(page->out, " [%s]\n", change_kind_names[change->kind]);
+    put_format(page->out, " [%s]\n", change_kind_names[change->rule->kind]);
     const struct site *site = change_site(change);
     put_string(&page->text, "  in ");
     put_change_place(&page->text, change);
@@ -106,7 +106,7 @@ static void put_followers(struct page *page, const struct change *change)
     size_t count = count_followers(page->diff, change);
     size_t shown = page->diff->options.all ? count : MIN_OF(count, MOST_FOLLOWERS_SHOWN);
     for (const struct change *follower = change + 1; follower <= change + shown; follower++) {
-        put_format(&page->text, "  with it, %s: ", follower->title);
+        put_format(&page->text, "  with it, %s: ", follower->rule->title);
         put_change_place(&page->text, follower);
         flush(page, COLOR_DIM);
         put_char(page->out, '\n');

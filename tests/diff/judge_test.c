@@ -294,8 +294,8 @@ TEST_LOOP(swapping_the_sides_swaps_regression_and_improvement, 60)
     for (int swapped = 0; swapped < 2; swapped++) {
         FOR_EACH (change, diffs[swapped]->changes) {
             if (change->severity != SEVERITY_NOTE)
-                balance[change->kind][swapped ? SEVERITY_IMPROVEMENT - change->severity
-                                              : change->severity] += swapped ? -1 : 1;
+                balance[change->rule->kind][swapped ? SEVERITY_IMPROVEMENT - change->severity
+                                                    : change->severity] += swapped ? -1 : 1;
         }
     }
     ck_assert_mem_eq(balance, zeros, sizeof balance);

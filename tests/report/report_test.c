@@ -1,15 +1,8 @@
-#include "support/profiles.h"
+#include "support/diffs.h"
 
 #include "report/report.h"
 
 #define HOSTILE "</script>|`x`\\n::error::boo\\e[31m%0A"
-
-static const char *reported(diff_renderer *render, const struct diff *diff)
-{
-    CLEANUP(buffer_deinit) struct buffer out = {0};
-    assert_ok(render(&out, diff, false));
-    return formatted("%s", buffer_string(&out));
-}
 
 static const char *shop(const char *name, const char *types)
 {

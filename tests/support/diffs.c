@@ -81,8 +81,8 @@ const char *explanations(const struct diff *diff)
 {
     const char *lines = "";
     FOR_EACH (change, diff->changes)
-        lines = formatted("%s%s: %s: %s\n", lines, severity_names[change->severity], change->title,
-                          change->why);
+        lines = formatted("%s%s: %s: %s\n", lines, severity_names[change->severity],
+                          change->rule->title, change->why);
     return lines;
 }
 
@@ -105,4 +105,11 @@ const char *agreed_findings(const struct profile *old_profile, const struct prof
 const char *notes_of_pass(const struct diff *diff)
 {
     return diff->failed ? formatted("the findings %s", findings(diff)) : explanations(diff);
+}
+
+const char *reported(diff_renderer *render, const struct diff *diff)
+{
+    CLEANUP(buffer_deinit) struct buffer out = {0};
+    assert_ok(render(&out, diff, false));
+    return formatted("%s", buffer_string(&out));
 }

@@ -1,6 +1,7 @@
 /* Small JVM profiles in YAML, and checks of what the diff makes of them. */
 #pragma once
 
+#include "report/report.h"
 #include "support/profiles.h"
 
 /* Each of these gives items of a `methods` list, for jvm_profile(). */
@@ -34,6 +35,8 @@ struct diff *diffed_without_notes(const struct profile *old_profile,
 
 /* A line for each change: "note: call went bimorphic: There are too few samples to judge." */
 const char *explanations(const struct diff *diff);
+
+const char *reported(diff_renderer *render, const struct diff *diff);
 
 /* A line for each remark. */
 const char *remarks(const struct diff *diff);

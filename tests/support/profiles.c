@@ -114,7 +114,7 @@ const char *findings(const struct diff *diff)
         if (change->severity == SEVERITY_NOTE)
             continue;
         put_format(&out, "%s%s%s %s", out.length ? "; " : "", change->cause ? ">" : "",
-                   severity_names[change->severity], change_kind_names[change->kind]);
+                   severity_names[change->severity], change_kind_names[change->rule->kind]);
         if (change_site(change))
             put_format(&out, " %d", change_site(change)->index);
     }

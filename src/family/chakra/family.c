@@ -1,7 +1,7 @@
 #include "family/chakra/family.h"
 
-#include "diff/comparison.h"
 #include "family/chakra/dpl_flags.h"
+#include "family/chakra/judge/judge.h"
 #include "family/chakra/value_type.h"
 #include "load/format.h"
 #include "model/combine.h"
@@ -47,7 +47,7 @@ static struct error *read_label(const struct family *family, const char *label, 
 }
 
 #define EITHER_ENGINE                                                                              \
-    .validate = validate, .combine = combine, .judge = judge_chakra,                               \
+    .validate = validate, .combine = combine, .judge = &chakra_judge,                              \
     .assume_producer = chakra_state_producer, .brief_name = slice_of,                              \
     .is_polymorphic = is_polymorphic, .put_label = put_label, .read_label = read_label
 

@@ -1,5 +1,5 @@
 /* The kinds of site in ChakraCore's profiles. */
-#include "diff/comparison.h"
+#include "family/chakra/judge/judge.h"
 #include "family/chakra/value_type.h"
 #include "model/combine_parts.h"
 
@@ -84,8 +84,7 @@ static void describe(struct buffer *out, const struct family *family, const stru
 
 enum { VALUE = SITE_HAS_VALUE, FLAGS = SITE_HAS_FLAGS, ACCESS = SITE_HAS_ARRAY | SITE_HAS_FLAGS };
 
-#define JOINED                                                                                     \
-    .validate = validate, .combine = combine, .describe = describe, .judge = judge_chakra_site
+#define JOINED .validate = validate, .combine = combine, .describe = describe, .judge = decide_slot
 
 const struct site_kind chakra_kinds[CHAKRA_KIND_COUNT] = {
     {"return", "Return type info", "Return type", VALUE, JOINED},

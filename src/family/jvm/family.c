@@ -1,6 +1,6 @@
 #include "family/jvm/family.h"
 
-#include "diff/comparison.h"
+#include "family/jvm/judge/judge.h"
 #include "family/jvm/name.h"
 #include "load/format.h"
 #include "model/validate.h"
@@ -29,7 +29,7 @@ const struct family jvm_family = {
     .name = "jvm",
     .kinds = {jvm_kinds, JVM_KIND_COUNT},
     .validate = validate_counted_info,
-    .judge = judge_jvm,
+    .judge = &jvm_judge,
     .assume_producer = jvm_assume_producer,
     .brief_name = jvm_name_brief,
     .name_is_generated = jvm_name_is_generated,

@@ -1,6 +1,6 @@
 /* The kinds of site in a JVM's profile. */
-#include "diff/comparison.h"
 #include "family/jvm/family.h"
+#include "family/jvm/judge/judge.h"
 #include "model/combine_parts.h"
 #include "model/describe.h"
 #include "model/validate.h"
@@ -99,9 +99,9 @@ enum {
     .in_code = true, .validate = validate_counted_site, .combine = combine, .describe = describe
 
 const struct site_kind jvm_kinds[JVM_KIND_COUNT] = {
-    {"branch", "Branch info", "Branch", SHARES | SITE_HAS_TAKEN, COUNTED, .judge = judge_branch},
-    {"switch", "Switch info", "Switch", SHARES, ROWS_ARMS, COUNTED, .judge = judge_switch},
-    {"type", "Type info", "Type", SHARES | TYPES, ROWS_TYPES, COUNTED, .judge = judge_types},
+    {"branch", "Branch info", "Branch", SHARES | SITE_HAS_TAKEN, COUNTED, .judge = decide_branch},
+    {"switch", "Switch info", "Switch", SHARES, ROWS_ARMS, COUNTED, .judge = decide_switch},
+    {"type", "Type info", "Type", SHARES | TYPES, ROWS_TYPES, COUNTED, .judge = decide_dispatch},
     {"call", "Call info", "Call", SITE_HAS_COUNT, COUNTED},
     {"trap", "Trap info", "Trap", .is_incidental = true, COUNTED},
 };

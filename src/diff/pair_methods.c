@@ -1,16 +1,18 @@
-#include "diff/pairing.h"
+/*
+ * Pairs methods by name. Where one name has several records, or a compiler may have renumbered it,
+ * the records that could be one method form a group, and are paired by the likeness of their code.
+ */
+#include "diff/pair.h"
 
-#include "diff/likeness.h"
-#include "family/jvm/family.h"
-#include "family/jvm/name.h"
-
-#define LAMBDA_CLASS "$$Lambda@"
+#include "diff/judge.h"
+#include "diff/measure.h"
 
 /* Beyond this many possible pairs in a group, only equal records are paired. */
 enum { MOST_CANDIDATES = 100000 };
 
+/* What each likeness adds to the score of a possible pair. */
 enum {
-    FOLLOWS_ITS_LAMBDA = 40,
+    FOLLOWS_RENAME = 40,
     SAME_HASH = 8,
     SAME_LISTING = 8,
     SAME_BEHAVIOUR = 3,
@@ -21,7 +23,8 @@ enum {
 struct member {
     const char *group; /* the name without serial numbers */
     const struct profiling_info *info;
-    bool is_new, is_lambda_class, paired;
+    bool is_new, paired;
+    bool is_derived; /* its name is made from another method's */
 };
 
 typedef SPAN(struct member) member_list;
@@ -40,19 +43,20 @@ struct rename {
 void pairing_deinit(struct pairing *pairing)
 {
     vector_release(&pairing->pairs);
+    vector_release(&pairing->strays);
     name_table_deinit(&pairing->renames);
     arena_deinit(&pairing->arena);
 }
 
-const char *pairing_new_class_name(const struct pairing *pairing, struct slice old_name)
+const char *pairing_new_name(const struct pairing *pairing, struct slice old_name)
 {
     const struct name_entry *entry =
         name_table_find(&pairing->renames, old_name.start, slice_length(old_name));
     return entry ? ((const struct rename *)entry->pointer)->name : NULL;
 }
 
-static struct error *note_rename(struct pairing *pairing, const char *old_name,
-                                 const char *new_name, int score)
+struct error *pairing_note_rename(struct pairing *pairing, const char *old_name,
+                                  const char *new_name, int score)
 {
     TRY_ALLOCATE(old_name && new_name);
     struct name_entry *entry = name_table_add(&pairing->renames, NULL, old_name, strlen(old_name));
@@ -64,48 +68,35 @@ static struct error *note_rename(struct pairing *pairing, const char *old_name,
     return NULL;
 }
 
-static const char *class_of(struct pairing *pairing, const struct jvm_method_name *method,
-                            bool of_lambda)
-{
-    return arena_format(&pairing->arena, "%.*s%s%.*s", (int)slice_length(method->holder),
-                        method->holder.start, of_lambda ? LAMBDA_CLASS : "",
-                        of_lambda ? (int)slice_length(method->name) : 0, method->name.start);
-}
-
 static struct error *add_pair(struct pairing *pairing, struct candidate pair)
 {
-    struct jvm_method_name old_name, new_name;
+    const struct naming *naming = pairing->judge->naming;
     const struct profiling_info *old_info = pair.old_member->info,
                                 *new_info = pair.new_member->info;
     pair.old_member->paired = pair.new_member->paired = true;
     TRY_ALLOCATE(VECTOR_PUSH(&pairing->pairs, (struct method_pair){old_info, new_info}));
-    if (pair.old_member->is_lambda_class || !name_has_serial(old_info->name) ||
-        !jvm_name_split(old_info->name, &old_name) || !jvm_name_split(new_info->name, &new_name))
+    if (!naming || pair.old_member->is_derived || !naming->has_serial(old_info->name))
         return NULL;
-    /* The constructors of anonymous classes all look alike. */
-    int score = slice_starts_with(old_name.name, "<") ? 0 : pair.score;
-    TRY(note_rename(pairing, class_of(pairing, &old_name, false),
-                    class_of(pairing, &new_name, false), score));
-    return note_rename(pairing, class_of(pairing, &old_name, true),
-                       class_of(pairing, &new_name, true), score);
+    return naming->note_renames(pairing, old_info->name, new_info->name, pair.score);
 }
 
 /* From 0 to SAME_LISTING + SAME_BEHAVIOUR, by the sites that agree at the start and at the end. */
-static int listing_score(const struct profiling_info *a, const struct profiling_info *b)
+static int listing_score(const struct judge *judge, const struct profiling_info *a,
+                         const struct profiling_info *b)
 {
     size_t shorter = MIN_OF(a->sites.length, b->sites.length),
            longer = MAX_OF(a->sites.length, b->sites.length);
     size_t agreeing = 0;
     bool alike = true;
     for (; agreeing < shorter &&
-           site_key(&a->sites.items[agreeing]) == site_key(&b->sites.items[agreeing]);
+           judge->site_key(&a->sites.items[agreeing]) == judge->site_key(&b->sites.items[agreeing]);
          agreeing++)
         alike &= sites_behave_alike(&a->sites.items[agreeing], &b->sites.items[agreeing]);
     if (agreeing == longer && a->code_size == b->code_size)
         return SAME_LISTING + alike * SAME_BEHAVIOUR;
     for (size_t back = 1;
-         agreeing < shorter && site_key(&a->sites.items[a->sites.length - back]) ==
-                                   site_key(&b->sites.items[b->sites.length - back]);
+         agreeing < shorter && judge->site_key(&a->sites.items[a->sites.length - back]) ==
+                                   judge->site_key(&b->sites.items[b->sites.length - back]);
          back++)
         agreeing++;
     return longer ? (int)(agreeing * (SAME_LISTING - 2) / longer) : 0;
@@ -116,20 +107,18 @@ static double work_per_run(const struct profiling_info *info)
     return (double)profiling_info_work(info) / (double)MAX_OF(info->runs, 1);
 }
 
-/* 0 if they are not one method. */
+/* How likely it is that two records are one method; 0 if they are not. */
 static int pair_score(const struct pairing *pairing, const struct member *old_member,
                       const struct profiling_info *b)
 {
     const struct profiling_info *a = old_member->info;
-    struct jvm_method_name a_name, b_name;
-    if (old_member->is_lambda_class && jvm_name_split(a->name, &a_name) &&
-        jvm_name_split(b->name, &b_name)) {
-        const char *renamed = pairing_new_class_name(pairing, a_name.holder);
-        if (renamed)
-            return slice_equals(b_name.holder, renamed) ? FOLLOWS_ITS_LAMBDA : 0;
-    }
+    enum tristate follows = old_member->is_derived
+                                ? pairing->judge->naming->follows_rename(pairing, a->name, b->name)
+                                : TRI_UNKNOWN;
+    if (follows != TRI_UNKNOWN)
+        return follows == TRI_TRUE ? FOLLOWS_RENAME : 0;
     bool same_name = !strcmp(a->name, b->name);
-    int code = listing_score(a, b);
+    int code = listing_score(pairing->judge, a, b);
     if (a->known & b->known & INFO_HAS_CODE_HASH && a->code_hash == b->code_hash)
         code += SAME_HASH;
     if (!same_name && code < SAME_LISTING / 2 - 1)
@@ -195,7 +184,7 @@ static struct error *pair_group(struct pairing *pairing, member_list group)
         olds.length++;
     member_list news = {group.items + olds.length, group.length - olds.length};
     bool by_name = saturating_multiply(olds.length, news.length) > MOST_CANDIDATES ||
-                   (!group.items->is_lambda_class && are_all_equal(olds, news));
+                   (!group.items->is_derived && are_all_equal(olds, news));
     TRY((by_name ? pair_equals : pair_by_likeness)(pairing, olds, news));
     FOR_EACH (member, group) {
         struct method_pair alone = {member->is_new ? NULL : member->info,
@@ -205,11 +194,11 @@ static struct error *pair_group(struct pairing *pairing, member_list group)
     return NULL;
 }
 
-/* A lambda's class is named after the lambda's body, so it is paired after that. */
+/* Derived names come last, so that the renames which they follow are known by then. */
 static int compare_members(const void *a_pointer, const void *b_pointer)
 {
     const struct member *a = a_pointer, *b = b_pointer;
-    int order = COMPARE(a->is_lambda_class, b->is_lambda_class);
+    int order = COMPARE(a->is_derived, b->is_derived);
     order = order ? order : strcmp(a->group, b->group);
     order = order ? order : COMPARE(a->is_new, b->is_new);
     return order ? order : profiling_info_compare(a->info, b->info);
@@ -219,10 +208,10 @@ static struct error *defer(struct pairing *pairing, member_vector *members,
                            const struct profiling_info *info, bool is_new)
 {
     CLEANUP(buffer_deinit) struct buffer group = {0};
-    put_without_serials(&group, info->name);
-    struct member member = {.info = info,
-                            .is_new = is_new,
-                            .is_lambda_class = strstr(info->name, LAMBDA_CLASS) != NULL};
+    const struct naming *naming = pairing->judge->naming;
+    (naming ? naming->put_without_serials : put_string)(&group, info->name);
+    struct member member = {
+        .info = info, .is_new = is_new, .is_derived = naming && naming->is_derived(info->name)};
     TRY(buffer_take(&group, &pairing->arena, &member.group));
     TRY_ALLOCATE(VECTOR_PUSH(members, member));
     return NULL;
@@ -246,7 +235,7 @@ static int compare_identities(const struct profiling_info *a, const struct profi
     return order ? order : COMPARE(a->occurrence, b->occurrence);
 }
 
-/* How many records from `at` on are the method `first`. */
+/* How many records from `at` on have the name of `first`: one for each form of its code. */
 static size_t count_forms(const struct profiling_info *const *sorted, size_t at, size_t length,
                           const struct profiling_info *first)
 {
@@ -262,6 +251,7 @@ struct error *pair_methods(struct pairing *pairing, const struct profile *old_pr
     CLEANUP(memory_release) const struct profiling_info **olds = profile_sorted_view(old_profile);
     CLEANUP(memory_release) const struct profiling_info **news = profile_sorted_view(new_profile);
     CLEANUP(vector_release) member_vector deferred = {0};
+    const struct naming *naming = pairing->judge->naming;
     size_t old_count = old_profile->methods.length, new_count = new_profile->methods.length;
     TRY_ALLOCATE(olds && news);
     for (size_t i = 0, j = 0; i < old_count || j < new_count;) {
@@ -271,7 +261,7 @@ struct error *pair_methods(struct pairing *pairing, const struct profile *old_pr
                 : news[j];
         size_t old_forms = count_forms(olds, i, old_count, least),
                new_forms = count_forms(news, j, new_count, least);
-        bool numbered = old_profile->header.family == FAMILY_JVM && name_has_serial(least->name);
+        bool numbered = naming && naming->has_serial(least->name);
         if (!numbered && old_forms <= 1 && new_forms <= 1) {
             struct method_pair pair = {old_forms ? olds[i++] : NULL, new_forms ? news[j++] : NULL};
             TRY_ALLOCATE(VECTOR_PUSH(&pairing->pairs, pair));

@@ -1,7 +1,8 @@
-#include "diff/align.h"
+/* Pairs the sites of a method whose code was edited, so that their indexes no longer agree. */
+#include "diff/pair.h"
 
-#include "diff/likeness.h"
-#include "family/jvm/family.h"
+#include "diff/judge.h"
+#include "diff/measure.h"
 
 /* The best alignment is found for this many sites of each side at a time. */
 enum { WINDOW = 256 };
@@ -19,47 +20,15 @@ struct entry {
 
 typedef SPAN(struct entry) entry_list;
 
-bool code_was_edited(const struct profiling_info *old_info, const struct profiling_info *new_info)
-{
-    uint32_t both = old_info->known & new_info->known;
-    if (both & INFO_HAS_CODE_HASH)
-        return old_info->code_hash != new_info->code_hash ||
-               old_info->code_size != new_info->code_size;
-    if (both & INFO_HAS_CODE_SIZE && old_info->code_size != new_info->code_size)
-        return true;
-    return profiling_info_lists_code(old_info) && profiling_info_lists_code(new_info) &&
-           profiling_info_compare_listings(old_info, new_info);
-}
-
-static int compare_places(const struct site *a, const struct site *b)
-{
-    if (a->kind->in_code || a->kind == b->kind)
-        return a->kind->is_single ? 0 : COMPARE(a->index, b->index);
-    return COMPARE(a->kind, b->kind);
-}
-
-static struct error *join_by_place(site_list old_sites, site_list new_sites, site_pair_list *pairs)
-{
-    for (size_t i = 0, j = 0; i < old_sites.length || j < new_sites.length;) {
-        int order = i == old_sites.length ? 1
-                    : j == new_sites.length
-                        ? -1
-                        : compare_places(&old_sites.items[i], &new_sites.items[j]);
-        struct site_pair pair = {order <= 0 ? &old_sites.items[i++] : NULL,
-                                 order >= 0 ? &new_sites.items[j++] : NULL};
-        TRY_ALLOCATE(VECTOR_PUSH(pairs, pair));
-    }
-    return NULL;
-}
-
-static void describe_sites(const struct profiling_info *info, struct entry *entries)
+static void describe_sites(const struct judge *judge, const struct profiling_info *info,
+                           struct entry *entries)
 {
     double calls = (double)MAX_OF(info->invocations, MAX_OF(info->runs, 1));
     for (size_t i = 0; i < info->sites.length; i++) {
         const struct site *site = &info->sites.items[i];
         int64_t next = i + 1 < info->sites.length ? site[1].index : (int64_t)info->code_size;
         entries[i] = (struct entry){site,
-                                    site_key(site),
+                                    judge->site_key(site),
                                     (int64_t)site->index - (i ? site[-1].index : 0),
                                     next - site->index,
                                     (double)site->count / calls,
@@ -67,21 +36,10 @@ static void describe_sites(const struct profiling_info *info, struct entry *entr
     }
 }
 
-/* A test whose condition was changed, or a call whose declared class was. */
-static bool are_related(const struct site *a, const struct site *b)
-{
-    if (a->kind != b->kind || site_is_goto(a) || site_is_goto(b))
-        return false;
-    if (a->kind <= SITE_SWITCH || !a->op || !b->op)
-        return true;
-    const char *a_member = strrchr(a->op, '.'), *b_member = strrchr(b->op, '.');
-    return a_member && b_member && !strcmp(a_member, b_member);
-}
-
-static int32_t pair_score(const struct entry *a, const struct entry *b)
+static int32_t pair_score(const struct judge *judge, const struct entry *a, const struct entry *b)
 {
     bool same_rate = are_within_factor(a->rate, b->rate, 1.25);
-    if (a->key != b->key && !(same_rate && are_related(a->site, b->site)))
+    if (a->key != b->key && !(same_rate && judge->sites_are_related(a->site, b->site)))
         return 0;
     return (a->key == b->key ? SAME_OP : RELATED_OP) + (a->gap_before == b->gap_before) * SAME_GAP +
            (a->gap_after == b->gap_after) * SAME_GAP + same_rate * SAME_RATE +
@@ -100,8 +58,11 @@ static void drop_first(entry_list *list, size_t count)
     list->length -= count;
 }
 
-/* Aligns a window of each list, keeps the first half of that, and moves the lists on. */
-static void align_window(entry_list *a, entry_list *b, int32_t *best)
+/*
+ * Finds the best alignment of a window of each list, and moves the lists on. Only the first half is
+ * kept, since sites near the end may have their mates beyond the window.
+ */
+static void align_window(const struct judge *judge, entry_list *a, entry_list *b, int32_t *best)
 {
     size_t rows = MIN_OF(a->length, WINDOW), columns = MIN_OF(b->length, WINDOW),
            stride = columns + 1;
@@ -112,14 +73,14 @@ static void align_window(entry_list *a, entry_list *b, int32_t *best)
             *cell = 0;
             if (i == rows || j == columns)
                 continue;
-            int32_t score = pair_score(&a->items[i], &b->items[j]);
+            int32_t score = pair_score(judge, &a->items[i], &b->items[j]);
             *cell = MAX_OF(MAX_OF(cell[1], cell[stride]), cell[stride + 1] + score);
         }
     }
     size_t i = 0, j = 0;
     while (i < rows && j < columns && (is_last || (i < WINDOW / 2 && j < WINDOW / 2))) {
         const int32_t *cell = &best[i * stride + j];
-        int32_t score = pair_score(&a->items[i], &b->items[j]);
+        int32_t score = pair_score(judge, &a->items[i], &b->items[j]);
         if (score && *cell == cell[stride + 1] + score)
             mate(&a->items[i++], &b->items[j++]);
         else if (*cell == cell[stride] && (*cell != cell[1] || a->length - i >= b->length - j))
@@ -137,10 +98,8 @@ static bool are_same_in_place(const struct entry *a, const struct entry *b)
            sites_behave_alike(a->site, b->site);
 }
 
-/*
- * Unchanged ends are paired first in a long method, so that one edit may be larger than a window.
- */
-static struct error *align_in_order(entry_list a, entry_list b)
+/* In a long method the unchanged ends are paired first, so an edit may exceed a window. */
+static struct error *align_in_order(const struct judge *judge, entry_list a, entry_list b)
 {
     CLEANUP(memory_release)
     int32_t *best = memory_resize(
@@ -155,7 +114,7 @@ static struct error *align_in_order(entry_list a, entry_list b)
             drop_first(&a, 1);
             drop_first(&b, 1);
         } else {
-            align_window(&a, &b, best);
+            align_window(judge, &a, &b, best);
         }
     }
     return NULL;
@@ -167,12 +126,14 @@ static int compare_keys(const void *a_pointer, const void *b_pointer)
     return (*a)->key != (*b)->key ? COMPARE((*a)->key, (*b)->key) : COMPARE(*a, *b);
 }
 
-/* Statements that changed places: a call that is left over just once on each side. */
-static struct error *pair_moved(entry_list all, const struct entry *first_new)
+/* Swapped statements defeat an alignment in order. Pairs a key that is left once on each side. */
+static struct error *pair_reordered(const struct judge *judge, entry_list all,
+                                    const struct entry *first_new)
 {
     CLEANUP(vector_release) VECTOR(struct entry *) left = {0};
     FOR_EACH (entry, all)
-        TRY_ALLOCATE(entry->mate || entry->site->kind == SITE_BRANCH || VECTOR_PUSH(&left, entry));
+        TRY_ALLOCATE(entry->mate || !judge->site_is_distinctive(entry->site) ||
+                     VECTOR_PUSH(&left, entry));
     SORT(left, compare_keys);
     for (size_t start = 0, end = 0; start < left.length; start = end) {
         while (end < left.length && left.items[end]->key == left.items[start]->key)
@@ -183,29 +144,26 @@ static struct error *pair_moved(entry_list all, const struct entry *first_new)
     return NULL;
 }
 
-struct error *align_sites(const struct profiling_info *old_info,
-                          const struct profiling_info *new_info, site_pair_list *pairs)
+struct error *pair_edited_sites(const struct judge *judge, const struct method_pair *methods,
+                                subject_list *pairs)
 {
-    size_t old_count = old_info->sites.length, new_count = new_info->sites.length;
-    pairs->length = 0;
-    if (!old_count || !new_count || !old_info->sites.items->kind->in_code ||
-        !code_was_edited(old_info, new_info))
-        return join_by_place(old_info->sites, new_info->sites, pairs);
+    size_t old_count = methods->old_info->sites.length, new_count = methods->new_info->sites.length;
     CLEANUP(memory_release)
     struct entry *entries = memory_allocate(old_count + new_count, sizeof *entries);
     TRY_ALLOCATE(entries);
     entry_list all = {entries, old_count + new_count};
     struct entry *first_new = entries + old_count;
-    describe_sites(old_info, entries);
-    describe_sites(new_info, first_new);
-    TRY(align_in_order((entry_list){entries, old_count}, (entry_list){first_new, new_count}));
-    TRY(pair_moved(all, first_new));
+    describe_sites(judge, methods->old_info, entries);
+    describe_sites(judge, methods->new_info, first_new);
+    TRY(align_in_order(judge, (entry_list){entries, old_count},
+                       (entry_list){first_new, new_count}));
+    TRY(pair_reordered(judge, all, first_new));
     FOR_EACH (entry, all) {
-        if (entry >= first_new)
-            TRY_ALLOCATE(VECTOR_PUSH(
-                pairs, (struct site_pair){entry->mate ? entry->mate->site : NULL, entry->site}));
-        else if (!entry->mate)
-            TRY_ALLOCATE(VECTOR_PUSH(pairs, (struct site_pair){entry->site, NULL}));
+        enum side side = entry >= first_new ? NEW : OLD;
+        struct subject pair = subject_of_methods(methods);
+        pair.sites[side] = entry->site;
+        pair.sites[!side] = entry->mate ? entry->mate->site : NULL;
+        TRY_ALLOCATE((side == OLD && entry->mate) || VECTOR_PUSH(pairs, pair));
     }
     return NULL;
 }

@@ -1,15 +1,9 @@
-/* A site's outcomes on both sides, and whether their shares moved beyond doubt. */
-#include "diff/comparison.h"
+/* A site's outcomes (its types, its arms, taken or not) on both sides, with their shares. */
+#include "diff/measure.h"
 
-#include "diff/likeness.h"
-#include "family/jvm/family.h"
-#include "family/jvm/name.h"
+#include "diff/judge.h"
 
-#include <math.h>
-
-/* A shift must also be this many standard errors, which matters under a policy's low thresholds. */
-enum { STANDARD_ERRORS = 4 };
-
+/* The lowest and highest share of single runs; `row` is NULL for `taken` or the unlisted types. */
 static struct spread bounds_of(const struct site *site, const struct row *row, uint32_t share)
 {
     if (!(site->known & SITE_HAS_SPREAD))
@@ -23,18 +17,11 @@ static void set_side(struct paired_outcome *outcome, enum side side, uint32_t sh
 {
     outcome->shares[side] = share;
     outcome->bounds[side] = bounds;
+    outcome->ceilings[side] = bounds.high;
     outcome->noise = MAX_OF(outcome->noise, bounds.high - bounds.low);
 }
 
-struct spread other_bounds(const struct comparison *comparison, enum side side)
-{
-    const struct site *site = comparison->sites[side];
-    if (site->kind != SITE_TYPE)
-        return (struct spread){0};
-    return bounds_of(site, NULL, share_of(site_other(site), site_total(site)));
-}
-
-struct error *pair_branch_outcomes(struct comparison *comparison)
+struct error *measure_taken(struct comparison *comparison)
 {
     struct paired_outcome taken = {.label = "taken"}, not_taken = {.label = "not taken"};
     for (enum side side = OLD; side < SIDES; side++) {
@@ -53,12 +40,12 @@ struct error *pair_branch_outcomes(struct comparison *comparison)
 /* A scan beats hashing for the few rows that a VM keeps, but not for a large switch. */
 enum { MOST_SCANNED = 32 };
 
-/* The outcomes start with NEW's rows, and `index` has those beyond the first few. */
+/* Finds one of NEW's rows, which come first in the outcomes. `index` has those not scanned. */
 static struct paired_outcome *find_outcome(const struct comparison *comparison,
                                            const struct name_table *index, const char *label,
                                            size_t position)
 {
-    /* Its own place comes first, which also pairs arms that share a label. */
+    /* The same position is tried first, so that two arms with one label keep their order. */
     if (position < comparison->sites[NEW]->rows.length &&
         !strcmp(comparison->outcomes.items[position].label, label))
         return &comparison->outcomes.items[position];
@@ -72,36 +59,20 @@ static struct paired_outcome *find_outcome(const struct comparison *comparison,
 }
 
 /*
- * Whether `unnamed` is "Host$$Lambda", whose target is unknown, and `name` is a lambda of that
- * host.
+ * A compiler may renumber a type when another is added above it. If no paired method showed the new
+ * name, an old type is matched with an unmatched new one whose name the family finds close enough.
  */
-static bool is_unnamed_form(const char *unnamed, const char *name)
-{
-    struct slice whole = row_name_unnumbered(unnamed), host = whole;
-    return take_suffix(&host, "$$Lambda") && !strncmp(unnamed, name, slice_length(whole));
-}
-
-static bool may_be_one_class(const struct comparison *comparison, const char *old_name,
-                             const char *new_name)
-{
-    if (is_unnamed_form(old_name, new_name) || is_unnamed_form(new_name, old_name))
-        return true;
-    return name_has_serial(old_name) &&
-           !pairing_new_class_name(&comparison->pairing, slice_of(old_name)) &&
-           hash_without_serials(old_name) == hash_without_serials(new_name);
-}
-
-/* A class whose methods say nothing of its new name goes with a namesake that is left. */
 static void pair_namesakes(struct comparison *comparison, size_t new_count)
 {
     struct paired_outcome *outcomes = comparison->outcomes.items;
+    const struct naming *naming = comparison->judge->naming;
     size_t kept = new_count;
     for (size_t i = new_count; i < comparison->outcomes.length; i++) {
         const char *name = outcomes[i].label;
         size_t mate = 0;
-        while (
-            mate < MIN_OF(new_count, MOST_SCANNED) &&
-            (outcomes[mate].rows[OLD] || !may_be_one_class(comparison, name, outcomes[mate].label)))
+        while (mate < MIN_OF(new_count, MOST_SCANNED) &&
+               (outcomes[mate].rows[OLD] ||
+                !naming->may_be_one_type(&comparison->pairing, name, outcomes[mate].label)))
             mate++;
         if (mate < MIN_OF(new_count, MOST_SCANNED))
             outcomes[mate].rows[OLD] = outcomes[i].rows[OLD];
@@ -114,7 +85,7 @@ static void pair_namesakes(struct comparison *comparison, size_t new_count)
 static struct error *pair_by_name(struct comparison *comparison)
 {
     CLEANUP(name_table_deinit) struct name_table index = {0};
-    bool typed = comparison->sites[OLD]->kind == SITE_TYPE;
+    bool typed = comparison->outcomes_are_types && comparison->judge->naming;
     FOR_EACH (row, comparison->sites[NEW]->rows) {
         if (comparison->outcomes.length >= MOST_SCANNED) {
             struct name_entry *entry = name_table_add(&index, NULL, row->name, strlen(row->name));
@@ -125,10 +96,9 @@ static struct error *pair_by_name(struct comparison *comparison)
                                  (struct paired_outcome){.label = row->name, .rows[NEW] = row}));
     }
     FOR_EACH (row, comparison->sites[OLD]->rows) {
-        const char *renamed =
-            typed && comparison->pairing.renames.length
-                ? pairing_new_class_name(&comparison->pairing, slice_of(row->name))
-                : NULL;
+        const char *renamed = typed && comparison->pairing.renames.length
+                                  ? pairing_new_name(&comparison->pairing, slice_of(row->name))
+                                  : NULL;
         struct paired_outcome *outcome =
             find_outcome(comparison, &index, renamed ? renamed : row->name,
                          (size_t)(row - comparison->sites[OLD]->rows.items));
@@ -162,7 +132,7 @@ static struct error *pair_by_position(struct comparison *comparison)
     return NULL;
 }
 
-struct error *pair_outcomes(struct comparison *comparison)
+static struct error *measure_rows(struct comparison *comparison)
 {
     bool named = rows_all_named(comparison->sites[OLD]->rows) &&
                  rows_all_named(comparison->sites[NEW]->rows);
@@ -179,73 +149,39 @@ struct error *pair_outcomes(struct comparison *comparison)
     return NULL;
 }
 
+struct error *measure_arms(struct comparison *comparison)
+{
+    return measure_rows(comparison);
+}
+
+struct error *measure_types(struct comparison *comparison)
+{
+    comparison->outcomes_are_types = true;
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct site *site = comparison->sites[side];
+        comparison->unlisted[side] =
+            bounds_of(site, NULL, share_of(site_other(site), site_total(site)));
+    }
+    return measure_rows(comparison);
+}
+
 static uint32_t beyond(uint32_t a, uint32_t b)
 {
     return a > b ? a - b : 0;
 }
 
-static bool is_significant(const struct comparison *comparison, uint64_t shift)
+struct shift measure_shift(const struct comparison *comparison)
 {
-    double variance =
-        0.25 / (double)samples_on(comparison, OLD) + 0.25 / (double)samples_on(comparison, NEW);
-    return (double)shift / SHARE_ALL >= STANDARD_ERRORS * sqrt(variance);
-}
-
-struct error *judge_shift(struct comparison *comparison, struct finding finding, bool *found)
-{
-    enum { WORTH_A_NOTE = SHARE_ALL / 100 };
     uint64_t seen[SIDES] = {0}, sure[SIDES] = {0}; /* what each side has more of, in all */
-    uint32_t noise = 0, threshold = threshold_share(comparison, SHIFT);
+    uint32_t noise = 0;
     FOR_EACH (outcome, comparison->outcomes) {
         noise = MAX_OF(noise, outcome->noise);
         for (enum side side = OLD; side < SIDES; side++) {
-            uint32_t gap = beyond(outcome->bounds[side].low, outcome->bounds[!side].high);
+            uint32_t gap = beyond(outcome->bounds[side].low, outcome->ceilings[!side]);
             seen[side] += beyond(outcome->shares[side], outcome->shares[!side]);
-            sure[side] += beyond(gap, outcome->noise); /* a few runs do not show the whole range */
+            /* A few runs do not show the whole range, so it is widened by its own width. */
+            sure[side] += beyond(gap, outcome->noise);
         }
     }
-    uint64_t shift = MAX_OF(seen[OLD], seen[NEW]), sure_shift = MAX_OF(sure[OLD], sure[NEW]);
-    *found = false;
-    if (shift < MIN_OF(threshold, WORTH_A_NOTE))
-        return NULL;
-    const char *doubts[] = {
-        doubt_if_cold(comparison),
-        shift < threshold ? "The shift is below the threshold." : NULL,
-        doubt_if_wrapped(comparison),
-        finding.doubt,
-        sure_shift >= threshold ? NULL
-        : noise                 ? DOUBT_VARIED
-                : "The rows are full, and what they show of the mix has not shifted.",
-    };
-    finding.doubt = NULL;
-    for (size_t i = 0; i < LENGTH_OF(doubts) && !finding.doubt; i++)
-        finding.doubt = doubts[i];
-    if (!finding.doubt && !is_significant(comparison, sure_shift))
-        finding.doubt = "With so few samples, chance could explain the shift.";
-    *found = !finding.doubt;
-    return report(comparison, finding);
-}
-
-bool barely_moved(const struct comparison *comparison)
-{
-    const struct site *a = comparison->sites[OLD], *b = comparison->sites[NEW];
-    double a_total = (double)site_total(a), b_total = (double)site_total(b), moved = 0;
-    if (a->kind == SITE_BRANCH)
-        return !a->taken == !b->taken &&
-               (a->taken == site_total(a)) == (b->taken == site_total(b)) &&
-               fabs((double)a->taken * b_total - (double)b->taken * a_total) <
-                   comparison->thresholds[SHIFT] / 2 * a_total * b_total;
-    if (a->kind != SITE_TYPE || a->rows.length != b->rows.length || site_other(a) ||
-        site_other(b) || a_total * b_total <= 0)
-        return false;
-    for (size_t i = 0; i < a->rows.length; i++) {
-        const struct row *a_row = &a->rows.items[i], *b_row = &b->rows.items[i];
-        double a_share = (double)a_row->count / a_total, b_share = (double)b_row->count / b_total;
-        if (MIN_OF(a_share, b_share) < 2 * comparison->thresholds[TYPE_SHARE] ||
-            strcmp(a_row->name, b_row->name) != 0 ||
-            (comparison->pairing.renames.length && name_has_serial(a_row->name)))
-            return false;
-        moved += fabs(a_share - b_share);
-    }
-    return moved < comparison->thresholds[SHIFT] / 2;
+    return (struct shift){MAX_OF(seen[OLD], seen[NEW]), MAX_OF(sure[OLD], sure[NEW]), noise};
 }

@@ -1,8 +1,7 @@
 /* One cause, one finding: which changes merely follow from another. */
-#include "diff/comparison.h"
+#include "family/jvm/judge/stages.h"
 
-#include "diff/likeness.h"
-#include "family/jvm/family.h"
+#include "diff/measure.h"
 #include "family/jvm/name.h"
 
 /* Findings are traced costliest first, until this many pairs have been looked at. */
@@ -27,9 +26,10 @@ static void tracer_deinit(struct tracer *tracer)
     vector_release(&tracer->queue);
 }
 
+/* Goes by the op's member name and the receivers seen, since the class hierarchy is unknown. */
 static bool may_call(const struct site *site, const struct jvm_method_name *callee)
 {
-    if (!site || (site->kind != SITE_TYPE && site->kind != SITE_CALL) || site_is_type_check(site))
+    if (!site || !jvm_site_is_call(site))
         return false;
     if (site->op) {
         struct slice holder = slice_of(site->op), opcode, member;
@@ -72,15 +72,14 @@ static bool explains(struct tracer *tracer, const struct change *change,
                      const struct callee *callee)
 {
     tracer->steps++;
-    if (change->kind == CHANGE_MORPHISM || change->kind == CHANGE_RECEIVER ||
-        change->kind == CHANGE_SITE)
+    if (change->rule->kind == CHANGE_MORPHISM || change->rule->kind == CHANGE_RECEIVER ||
+        change->rule->kind == CHANGE_SITE)
         return may_call(change->old_site, &callee->name) ||
                may_call(change->new_site, &callee->name);
-    if (change->kind == CHANGE_BRANCH || change->kind == CHANGE_SWITCH)
+    if (change->rule->kind == CHANGE_BRANCH || change->rule->kind == CHANGE_SWITCH)
         return callee->change->new_info == change->new_info ||
                calls_changed(tracer, change, callee);
-    return (change->kind == CHANGE_METHOD || change->kind == CHANGE_HOTNESS) &&
-           calls_changed(tracer, change, callee);
+    return kind_is_about_work(change->rule->kind) && calls_changed(tracer, change, callee);
 }
 
 static struct error *trace_callees(struct tracer *tracer, const struct change *finding)
@@ -112,18 +111,18 @@ static bool same_types(const struct site *a, const struct site *b)
 }
 
 /*
- * Two views of one event: an exception and its trap, an arm that woke and one that died, or a call
- * and its cast.
+ * Whether `echo` is a second view of the event behind `finding`: the trap of an exception, the arm
+ * that died as another woke, or a cast that sees the same new types as a call.
  */
 static bool echoes(const struct change *echo, const struct change *finding)
 {
     if (!echo->new_site && !echo->old_site)
         return false;
     if (echo->old_site == finding->old_site && echo->new_site == finding->new_site)
-        return echo->kind == finding->kind
+        return echo->rule->kind == finding->rule->kind
                    ? echo->severity > finding->severity
-                   : echo->kind > finding->kind && echo->kind >= CHANGE_EXCEPTION;
-    return echo->kind == finding->kind && echo->kind <= CHANGE_RECEIVER &&
+                   : echo->rule->kind > finding->rule->kind && echo->rule->kind >= CHANGE_EXCEPTION;
+    return echo->rule->kind == finding->rule->kind && echo->rule->kind <= CHANGE_RECEIVER &&
            echo->severity == finding->severity && site_is_type_check(change_site(echo)) &&
            !site_is_type_check(change_site(finding)) &&
            same_types(echo->old_site, finding->old_site) &&
@@ -135,16 +134,18 @@ static bool is_finding(const struct change *change)
     return change->severity != SEVERITY_NOTE && !change->cause;
 }
 
-struct error *find_causes(change_vector *changes, uint64_t old_runs, uint64_t new_runs)
+struct error *jvm_find_causes(struct comparison *comparison)
 {
-    CLEANUP(tracer_deinit) struct tracer tracer = {.runs = {(double)old_runs, (double)new_runs}};
+    change_vector *changes = &comparison->changes;
+    CLEANUP(tracer_deinit)
+    struct tracer tracer = {
+        .runs = {(double)comparison->headers[OLD]->runs, (double)comparison->headers[NEW]->runs}};
     FOR_EACH (change, *changes) {
         struct callee callee = {.change = change};
-        if ((change->kind == CHANGE_METHOD || change->kind == CHANGE_HOTNESS) &&
-            jvm_name_split(change->method, &callee.name))
+        if (kind_is_about_work(change->rule->kind) && jvm_name_split(change->method, &callee.name))
             TRY_ALLOCATE(VECTOR_PUSH(&tracer.callees, callee));
     }
-    /* Sites are traced first, since a method's work changes because of a site, if that is known. */
+    /* Findings at sites go first: they say why a callee's work changed, and a method's do not. */
     for (int of_sites = 1; of_sites >= 0; of_sites--) {
         FOR_EACH (finding, *changes) {
             if (!is_finding(finding) || (change_site(finding) != NULL) != of_sites ||
@@ -157,10 +158,6 @@ struct error *find_causes(change_vector *changes, uint64_t old_runs, uint64_t ne
                     echo->cause = finding;
             }
         }
-    }
-    FOR_EACH (change, *changes) {
-        while (change->cause && change->cause->cause)
-            change->cause = change->cause->cause;
     }
     return NULL;
 }

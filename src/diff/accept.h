@@ -1,0 +1,7 @@
+/* Applying the policy's list of accepted changes. */
+#pragma once
+
+#include "diff/comparison.h"
+
+/* Makes notes of the changes that match and of what follows from them. Remarks on stale entries. */
+MUST_CHECK struct error *accept_changes(struct comparison *comparison);

@@ -1,0 +1,65 @@
+/* What a family of profiles adds to each stage of a diff. A hook may be NULL where it says so. */
+#pragma once
+
+#include "diff/comparison.h"
+
+/* For a family whose compiler or VM numbers some names, so that an edit may renumber them. */
+struct naming {
+    bool (*has_serial)(const char *name);
+    void (*put_without_serials)(struct buffer *out, const char *name);
+
+    /* Calls pairing_note_rename() for each type's new name that this pair of methods shows. */
+    struct error *(*note_renames)(struct pairing *pairing, const char *old_method,
+                                  const char *new_method, int score);
+
+    /* Whether the name is made from another method's, and so is renumbered along with that. */
+    bool (*is_derived)(const char *name);
+
+    /* For such names: whether the noted renames lead from one to the other. */
+    enum tristate (*follows_rename)(const struct pairing *pairing, const char *old_method,
+                                    const char *new_method);
+
+    /* For two types at a site that neither their names nor a noted rename paired. */
+    bool (*may_be_one_type)(const struct pairing *pairing, const char *old_name,
+                            const char *new_name);
+};
+
+struct judge {
+    const struct rule *rules;
+    size_t rule_count;
+
+    /* Pair */
+
+    const struct naming *naming; /* may be NULL */
+
+    /* Equal for sites that do the same thing, wherever they are. */
+    uint32_t (*site_key)(const struct site *site);
+
+    /*
+     * Whether an edit may have made one site of the other, though their keys differ; and whether a
+     * key tells enough to pair sites out of order. If both are NULL, sites are paired by place.
+     */
+    bool (*sites_are_related)(const struct site *a, const struct site *b);
+    bool (*site_is_distinctive)(const struct site *site);
+
+    /* Whether the site has an op that tells enough to pair it across methods. May be NULL. */
+    bool (*site_can_move)(const struct site *site);
+
+    /* Measure: the site's outcomes, with the functions of measure.h. May be NULL. */
+    struct error *(*measure_site)(struct comparison *comparison);
+
+    /* Decide: each proposes claims, as decide.h has it. Their rules say how to weigh them. */
+    struct error *(*decide_method)(struct comparison *comparison);
+    struct error *(*decide_site)(struct comparison *comparison);
+
+    /* Explain */
+
+    /* Sets the cause of each change that follows from another; costliest come first. May be NULL.
+     */
+    struct error *(*find_causes)(struct comparison *comparison);
+
+    /* Adds remarks on how the sides were recorded. May be NULL. */
+    struct error *(*remark)(struct comparison *comparison);
+
+    bool blesses_in_part; /* a baseline may hold blocks from different recordings */
+};

@@ -1,0 +1,88 @@
+/* Pairs the sites of one pair of methods. */
+#include "diff/pair.h"
+
+#include "diff/judge.h"
+
+bool code_was_edited(const struct profiling_info *old_info, const struct profiling_info *new_info)
+{
+    uint32_t both = old_info->known & new_info->known;
+    if (both & INFO_HAS_CODE_HASH)
+        return old_info->code_hash != new_info->code_hash ||
+               old_info->code_size != new_info->code_size;
+    if (both & INFO_HAS_CODE_SIZE && old_info->code_size != new_info->code_size)
+        return true;
+    return profiling_info_lists_code(old_info) && profiling_info_lists_code(new_info) &&
+           profiling_info_compare_listings(old_info, new_info);
+}
+
+static uint32_t leading_share(const struct site *site)
+{
+    return share_of(site->rows.length ? site->rows.items[0].count : site->taken, site_total(site));
+}
+
+bool sites_behave_alike(const struct site *a, const struct site *b)
+{
+    uint32_t a_share = leading_share(a), b_share = leading_share(b);
+    return MAX_OF(a_share, b_share) - MIN_OF(a_share, b_share) < SHARE_ALL / 20;
+}
+
+static int compare_places(const struct site *a, const struct site *b)
+{
+    if (a->kind->in_code || a->kind == b->kind)
+        return a->kind->is_single ? 0 : COMPARE(a->index, b->index);
+    return COMPARE(a->kind, b->kind);
+}
+
+static struct error *pair_by_place(const struct method_pair *methods, subject_list *pairs)
+{
+    site_list olds = methods->old_info->sites, news = methods->new_info->sites;
+    struct subject pair = subject_of_methods(methods);
+    for (size_t i = 0, j = 0; i < olds.length || j < news.length;) {
+        int order = i == olds.length   ? 1
+                    : j == news.length ? -1
+                                       : compare_places(&olds.items[i], &news.items[j]);
+        pair.sites[OLD] = order <= 0 ? &olds.items[i++] : NULL;
+        pair.sites[NEW] = order >= 0 ? &news.items[j++] : NULL;
+        TRY_ALLOCATE(VECTOR_PUSH(pairs, pair));
+    }
+    return NULL;
+}
+
+static bool is_stray(const struct judge *judge, const struct subject *pair)
+{
+    return !subject_has_both_sites(pair) && judge->site_can_move &&
+           judge->site_can_move(subject_site(pair));
+}
+
+static struct error *set_aside_lone_method(struct pairing *pairing,
+                                           const struct method_pair *methods)
+{
+    enum side side = methods->new_info ? NEW : OLD;
+    struct subject pair = subject_of_methods(methods);
+    FOR_EACH (site, pair.infos[side]->sites) {
+        pair.sites[side] = site;
+        TRY_ALLOCATE(!is_stray(pairing->judge, &pair) || VECTOR_PUSH(&pairing->strays, pair));
+    }
+    return NULL;
+}
+
+struct error *pair_sites(struct pairing *pairing, const struct method_pair *methods,
+                         subject_list *pairs)
+{
+    const struct judge *judge = pairing->judge;
+    pairs->length = 0;
+    if (!methods->old_info || !methods->new_info)
+        return set_aside_lone_method(pairing, methods);
+    if (!judge->sites_are_related || !code_was_edited(methods->old_info, methods->new_info))
+        return pair_by_place(methods, pairs);
+    TRY(pair_edited_sites(judge, methods, pairs));
+    size_t kept = 0;
+    FOR_EACH (pair, *pairs) {
+        if (is_stray(judge, pair))
+            TRY_ALLOCATE(VECTOR_PUSH(&pairing->strays, *pair));
+        else
+            pairs->items[kept++] = *pair;
+    }
+    pairs->length = kept;
+    return NULL;
+}

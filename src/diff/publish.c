@@ -1,0 +1,40 @@
+/* Copies the changes that a report shows into the diff, and reaches the verdict. */
+#include "diff/publish.h"
+
+/* The changes are in order, so comparing their addresses keeps that order. */
+static int compare_by_cause(const void *a_pointer, const void *b_pointer)
+{
+    const struct change *a = *(const struct change *const *)a_pointer,
+                        *b = *(const struct change *const *)b_pointer;
+    int order = COMPARE(a->cause ? a->cause : a, b->cause ? b->cause : b);
+    order = order ? order : COMPARE(a->cause != NULL, b->cause != NULL);
+    return order ? order : COMPARE(a, b);
+}
+
+struct error *publish_changes(struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    CLEANUP(vector_release) VECTOR(const struct change *) listed = {0};
+    FOR_EACH (change, comparison->changes) {
+        bool wanted = diff->options.all ||
+                      (change->cause ? change->cause : change)->severity != SEVERITY_NOTE;
+        TRY_ALLOCATE(!wanted || VECTOR_PUSH(&listed, change));
+    }
+    SORT(listed, compare_by_cause);
+    TRY_ALLOCATE(diff->changes.items =
+                     arena_allocate(&diff->arena, listed.length, sizeof *diff->changes.items));
+    const struct change *cause = NULL;
+    FOR_EACH (source, listed) {
+        struct change *change = &diff->changes.items[diff->changes.length++];
+        *change = **source;
+        if (change->cause)
+            change->cause = cause;
+        else
+            cause = change;
+        diff->failed |= !change->accepted && diff->options.fail_on >> change->severity & 1;
+        if (change->severity != SEVERITY_NOTE)
+            ++*(change->cause ? &diff->followers : &diff->totals[change->severity]);
+    }
+    TRY_ALLOCATE(ARENA_COPY_LIST(&diff->arena, &diff->remarks, comparison->remarks));
+    return NULL;
+}

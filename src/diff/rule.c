@@ -1,0 +1,23 @@
+#include "diff/rule.h"
+
+const char *const change_kind_names[] = {
+    "morphism",   "receiver",       "branch", "switch", "null",    "exception", "deoptimization",
+    "value_type", "implicit_calls", "method", "site",   "hotness", NULL};
+const char *const severity_names[] = {"regression", "change", "improvement", "note", NULL};
+
+struct error *severities_parse(const char *list, unsigned *mask)
+{
+    *mask = 0;
+    struct slice rest = slice_of(list), name;
+    do {
+        take_item(&rest, ",", &name);
+        skip_spaces(&name);
+        int severity = slice_find_word(name, severity_names);
+        if (severity < 0 && !slice_equals(name, "none"))
+            return error_new(
+                "'%.*s' is no severity; choose from regression, change, improvement, note and none",
+                SLICE_ARGUMENTS(name));
+        *mask |= severity < 0 ? 0 : 1U << severity;
+    } while (!slice_is_empty(rest));
+    return NULL;
+}

@@ -1,0 +1,69 @@
+/* Claims that need no model of the compiler: work, sites, nulls, exceptions and traps came or went.
+ */
+#include "family/jvm/judge/stages.h"
+
+#include "diff/decide.h"
+
+struct error *jvm_decide_method(struct comparison *comparison)
+{
+    const struct profiling_info *old_info = comparison->infos[OLD],
+                                *new_info = comparison->infos[NEW];
+    enum side hotter =
+        !old_info || comparison->work[NEW].mean > comparison->work[OLD].mean ? NEW : OLD;
+    enum jvm_rule rule = old_info && new_info
+                             ? (hotter == NEW ? METHOD_HEATED : METHOD_COOLED)
+                             : (hotter == NEW ? METHOD_APPEARED : METHOD_DISAPPEARED);
+    TRY(propose(comparison, (struct claim){&jvm_rules[rule], .side = hotter}));
+    /* Not every source lists deoptimizations, and an empty list may have been left out. */
+    if (!old_info || !new_info || comparison->sources_differ)
+        return NULL;
+    return propose_reasons(comparison, old_info->deoptimizations, new_info->deoptimizations,
+                           &jvm_rules[DEOPTIMIZATION_GONE], &jvm_rules[DEOPTIMIZATION_NEW]);
+}
+
+static struct error *decide_lone_site(struct comparison *comparison)
+{
+    enum side side = comparison->sites[NEW] ? NEW : OLD;
+    const struct site *site = comparison->sites[side];
+    if (site->kind == SITE_TRAP || site_is_goto(site) || !site->count)
+        return NULL;
+    return propose(
+        comparison,
+        (struct claim){&jvm_rules[side == NEW ? SITE_APPEARED : SITE_DISAPPEARED], .side = side});
+}
+
+/* The states are tristates, and nothing is claimed if either is unknown. */
+static struct error *decide_flag(struct comparison *comparison, unsigned old_state,
+                                 unsigned new_state, enum jvm_rule gone, enum jvm_rule seen)
+{
+    if (!old_state || !new_state || old_state == new_state)
+        return NULL;
+    enum side side = old_state == TRI_FALSE || new_state == TRI_TRUE ? NEW : OLD;
+    return propose(comparison,
+                   (struct claim){&jvm_rules[side == NEW ? seen : gone], side,
+                                  .is_faint = old_state == TRI_VARIED || new_state == TRI_VARIED});
+}
+
+struct error *jvm_decide_site(struct comparison *comparison)
+{
+    const struct site *old_site = comparison->sites[OLD], *new_site = comparison->sites[NEW];
+    const struct profiling_info *old_info = comparison->infos[OLD],
+                                *new_info = comparison->infos[NEW];
+    if (new_site && comparison->has_shares)
+        TRY(new_site->kind->judge(comparison));
+    if (old_site && new_site)
+        TRY(decide_flag(comparison, old_site->null_seen, new_site->null_seen, NULL_GONE,
+                        NULL_SEEN));
+    else
+        TRY(decide_lone_site(comparison));
+    TRY(decide_flag(comparison, profiling_info_exception_at(old_info, old_site),
+                    profiling_info_exception_at(new_info, new_site), EXCEPTION_GONE,
+                    EXCEPTION_SEEN));
+    row_list old_traps = traps_on(comparison, OLD), new_traps = traps_on(comparison, NEW);
+    if ((!old_traps.length && !new_traps.length) ||
+        !producer_records(&comparison->headers[OLD]->producer, RECORDS_TRAPS) ||
+        !producer_records(&comparison->headers[NEW]->producer, RECORDS_TRAPS))
+        return NULL;
+    return propose_reasons(comparison, old_traps, new_traps, &jvm_rules[TRAP_GONE],
+                           &jvm_rules[TRAP_NEW]);
+}

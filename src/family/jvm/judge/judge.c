@@ -1,0 +1,20 @@
+#include "family/jvm/judge/judge.h"
+
+#include "family/jvm/judge/names.h"
+#include "family/jvm/judge/stages.h"
+
+const struct judge jvm_judge = {
+    .rules = jvm_rules,
+    .rule_count = JVM_RULE_COUNT,
+    .naming = &jvm_naming,
+    .site_key = jvm_site_key,
+    .sites_are_related = jvm_sites_are_related,
+    .site_is_distinctive = jvm_site_is_distinctive,
+    .site_can_move = jvm_site_can_move,
+    .measure_site = jvm_measure_site,
+    .decide_method = jvm_decide_method,
+    .decide_site = jvm_decide_site,
+    .find_causes = jvm_find_causes,
+    .remark = jvm_remark,
+    .blesses_in_part = true,
+};

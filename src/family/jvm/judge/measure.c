@@ -1,0 +1,115 @@
+/* Measures the shares at branches, switches, calls and type checks. */
+#include "family/jvm/judge/stages.h"
+
+#include "diff/measure.h"
+#include "family/jvm/judge/names.h"
+
+#include <math.h>
+
+/* Up to JDK 21, a type check whose rows are full drops further types without counting them. */
+static bool may_hide_types(const struct comparison *comparison, enum side side)
+{
+    const struct site *site = comparison->sites[side];
+    uint32_t width = comparison->headers[side]->producer.type_width;
+    return width && site->rows.length >= width && site_is_type_check(site) &&
+           !producer_records(&comparison->headers[side]->producer, RECORDS_CHECK_TYPES);
+}
+
+bool hides_failing_types(const struct comparison *comparison, enum side side)
+{
+    const struct site *site = comparison->sites[side];
+    return !(comparison->sites[!side]->known & SITE_HAS_FAILED) &&
+           share_of(site->failed, site_total(site)) >=
+               MAX_OF(threshold_share(comparison, TYPE_SHARE) / 4, 1);
+}
+
+bool would_overflow(const struct comparison *comparison, enum side side)
+{
+    const struct site *there = comparison->sites[!side];
+    uint32_t width = comparison->headers[!side]->producer.type_width;
+    return site_morphism(comparison->sites[side]) > (width ? width : there->rows.length);
+}
+
+bool may_have_dropped_types(const struct comparison *comparison, enum side side)
+{
+    return may_hide_types(comparison, side) && would_overflow(comparison, !side);
+}
+
+/* Raises each type's ceiling by the samples that may be of that type without showing it. */
+static void allow_for_unseen_types(struct comparison *comparison)
+{
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct site *site = comparison->sites[side];
+        uint64_t total = site_total(site),
+                 typed = saturating_add(rows_total(site->rows), site_other(site));
+        uint32_t untyped = share_of(total - MIN_OF(typed, total), total),
+                 unlisted = comparison->unlisted[side].high;
+        FOR_EACH (type, comparison->outcomes) {
+            struct spread bounds = type->bounds[side];
+            type->ceilings[side] = MAX_OF(bounds.high, bounds.low ? 0 : unlisted) + untyped;
+        }
+    }
+}
+
+static bool has_shares(const struct site *site)
+{
+    if (site->kind == SITE_BRANCH)
+        return site->known & SITE_HAS_TAKEN && site_total(site) && !site_is_goto(site);
+    if (site->kind == SITE_SWITCH)
+        return rows_total(site->rows);
+    /* A call with a count and no types was bound statically, which for a JIT is one type. */
+    return site_total(site) && (site_morphism(site) || (site->op && !site_is_type_check(site)));
+}
+
+/* A quick test, which most sites pass, that no rule can make a finding of their shares. */
+static bool barely_moved(const struct comparison *comparison)
+{
+    const struct site *a = comparison->sites[OLD], *b = comparison->sites[NEW];
+    double a_total = (double)site_total(a), b_total = (double)site_total(b), moved = 0;
+    if (a->kind == SITE_BRANCH)
+        return !a->taken == !b->taken &&
+               (a->taken == site_total(a)) == (b->taken == site_total(b)) &&
+               fabs((double)a->taken * b_total - (double)b->taken * a_total) <
+                   comparison->thresholds[SHIFT] / 2 * a_total * b_total;
+    if (a->kind != SITE_TYPE || a->rows.length != b->rows.length || site_other(a) ||
+        site_other(b) || a_total * b_total <= 0)
+        return false;
+    for (size_t i = 0; i < a->rows.length; i++) {
+        const struct row *a_row = &a->rows.items[i], *b_row = &b->rows.items[i];
+        double a_share = (double)a_row->count / a_total, b_share = (double)b_row->count / b_total;
+        if (MIN_OF(a_share, b_share) < 2 * comparison->thresholds[TYPE_SHARE] ||
+            strcmp(a_row->name, b_row->name) != 0 ||
+            (comparison->pairing.renames.length && name_has_serial(a_row->name)))
+            return false;
+        moved += fabs(a_share - b_share);
+    }
+    return moved < comparison->thresholds[SHIFT] / 2;
+}
+
+struct error *jvm_measure_site(struct comparison *comparison)
+{
+    const struct site *old_site = comparison->sites[OLD], *new_site = comparison->sites[NEW];
+    if (!old_site || !new_site || old_site->kind != new_site->kind || !new_site->kind->judge)
+        return NULL;
+    bool cold = tally_warmth(comparison);
+    if (!comparison->diff->options.all && (cold || barely_moved(comparison)))
+        return NULL;
+    if (!has_shares(old_site) || !has_shares(new_site))
+        return NULL;
+    comparison->has_shares = true;
+    if (new_site->kind == SITE_BRANCH)
+        return measure_taken(comparison);
+    if (new_site->kind == SITE_SWITCH)
+        return measure_arms(comparison);
+    TRY(measure_types(comparison));
+    allow_for_unseen_types(comparison);
+    return NULL;
+}
+
+bool arm_ran_only_on(const struct comparison *comparison, const struct paired_outcome *arm,
+                     enum side side)
+{
+    bool is_in_both_codes =
+        comparison->sites[NEW]->kind == SITE_BRANCH || (arm->rows[OLD] && arm->rows[NEW]);
+    return is_in_both_codes && arm->bounds[side].low && !arm->bounds[!side].high;
+}

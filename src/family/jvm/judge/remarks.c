@@ -1,0 +1,58 @@
+/* Remarks on how the two JVMs were recorded. */
+#include "family/jvm/judge/stages.h"
+
+#include "diff/remarks.h"
+#include "model/describe.h"
+
+bool modes_differ(const struct comparison *comparison)
+{
+    enum recording_mode old_mode = comparison->headers[OLD]->producer.mode,
+                        new_mode = comparison->headers[NEW]->producer.mode;
+    return old_mode && new_mode && old_mode != new_mode;
+}
+
+struct error *jvm_remark(struct comparison *comparison)
+{
+    const struct profile_header *old_header = comparison->headers[OLD],
+                                *new_header = comparison->headers[NEW];
+    struct buffer *out = &comparison->text;
+    if (modes_differ(comparison)) {
+        put_format(out,
+                   "The sides were recorded in different modes (%s and %s), so hotness and "
+                   "deoptimizations are not judged, and other findings are less certain.",
+                   recording_mode_names[old_header->producer.mode],
+                   recording_mode_names[new_header->producer.mode]);
+        TRY(take_remark(comparison));
+    }
+    if (old_header->producer.mode == MODE_TIERED && new_header->producer.mode == MODE_TIERED) {
+        put_string(
+            out,
+            "Both sides were recorded with the default tiers, whose counts cover only the warm-up, "
+            "so findings are less certain.");
+        TRY(take_remark(comparison));
+    }
+    if (old_header->producer.type_width && new_header->producer.type_width &&
+        old_header->producer.type_width != new_header->producer.type_width) {
+        put_format(out,
+                   "The sides were recorded with different widths (%u and %u types a site), so "
+                   "only what both could see is compared.",
+                   old_header->producer.type_width, new_header->producer.type_width);
+        TRY(take_remark(comparison));
+    }
+    if (comparison->wrapped_methods) {
+        put_string(out, "Counters overflowed and may have wrapped in ");
+        put_counted(out, comparison->wrapped_methods, "method");
+        put_string(out,
+                   ", whose ratios cannot be trusted and are not judged; record a shorter run.");
+        TRY(take_remark(comparison));
+    }
+    if (comparison->cooled_sites > comparison->warm_sites || !comparison->warm_sites) {
+        put_string(
+            out,
+            comparison->warm_sites
+                ? "Most sites that were warm are now too cold to judge; did the run end early?"
+                : "No site has enough samples on both sides to be judged; record a longer run.");
+        TRY(take_remark(comparison));
+    }
+    return NULL;
+}

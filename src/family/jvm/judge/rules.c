@@ -1,0 +1,118 @@
+#include "family/jvm/judge/rules.h"
+
+#include "diff/explain.h"
+#include "family/jvm/judge/stages.h"
+
+const struct rule jvm_rules[JVM_RULE_COUNT] = {
+    [CALL_MEGAMORPHIC] = {"call-megamorphic", CHANGE_MORPHISM, SEVERITY_REGRESSION,
+                          "call went megamorphic",
+                          "The JIT inlines at most two receivers, so unless one has 90% it now "
+                          "calls through a table and optimises nothing across the call.",
+                          morphism_doubts, NULL},
+    [CALL_BIMORPHIC] = {"call-bimorphic", CHANGE_MORPHISM, SEVERITY_REGRESSION,
+                        "call went bimorphic",
+                        "The JIT must now test for two types and inline two bodies, which uses up "
+                        "its inlining budget.",
+                        morphism_doubts, NULL},
+    [CALL_BACK_TO_BIMORPHIC] =
+        {"call-back-to-bimorphic", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT, "call became bimorphic",
+         "The JIT can now inline both targets instead of dispatching through a table.",
+         morphism_doubts, NULL},
+    [CALL_MONOMORPHIC] = {"call-monomorphic", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT,
+                          "call became monomorphic",
+                          "The JIT can now inline the one target behind a single type check.",
+                          morphism_doubts, NULL},
+    [CHECK_MEGAMORPHIC] =
+        {"check-megamorphic", CHANGE_MORPHISM, SEVERITY_REGRESSION, "type check went megamorphic",
+         "The JIT must do the full subtype check, and learns nothing of the type from it.",
+         morphism_doubts, NULL},
+    [CHECK_BIMORPHIC] =
+        {"check-bimorphic", CHANGE_MORPHISM, SEVERITY_REGRESSION, "type check went bimorphic",
+         "The JIT can no longer assume one exact type here, so it does the full check.",
+         morphism_doubts, NULL},
+    [CHECK_BACK_TO_BIMORPHIC] = {"check-back-to-bimorphic", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT,
+                                 "type check became bimorphic",
+                                 "Fewer types reach the check, and the calls that follow it.",
+                                 morphism_doubts, NULL},
+    [CHECK_MONOMORPHIC] =
+        {"check-monomorphic", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT,
+         "type check became monomorphic",
+         "The JIT can now reduce the check to one comparison, and knows the exact type after it.",
+         morphism_doubts, NULL},
+    [RECEIVER_SHIFTED] = {"receiver-shifted", CHANGE_RECEIVER, SEVERITY_CHANGE,
+                          "receiver mix shifted",
+                          "The JIT tests for, and inlines, the commonest types first.",
+                          receiver_doubts, NULL},
+    [ARM_WOKE] =
+        {"arm-woke", CHANGE_BRANCH, SEVERITY_REGRESSION, "dead arm came alive",
+         "The JIT left this arm out; now it must deoptimize on reaching it, and compile both arms.",
+         arm_doubts, NULL},
+    [ARM_DIED] =
+        {"arm-died", CHANGE_BRANCH, SEVERITY_IMPROVEMENT, "arm no longer runs",
+         "The JIT can now leave this arm out, and optimise the rest as straight-line code.",
+         arm_doubts, NULL},
+    [BRANCH_SHIFTED] =
+        {"branch-shifted", CHANGE_BRANCH, SEVERITY_CHANGE, "branch probability shifted",
+         "The JIT lays out, inlines and picks conditional moves by this probability.",
+         branch_doubts, NULL},
+    [CASE_WOKE] =
+        {"case-woke", CHANGE_SWITCH, SEVERITY_REGRESSION, "dead arm came alive",
+         "The JIT left this arm out; now it must deoptimize on reaching it, and compile both arms.",
+         arm_doubts, NULL},
+    [CASE_DIED] =
+        {"case-died", CHANGE_SWITCH, SEVERITY_IMPROVEMENT, "arm no longer runs",
+         "The JIT can now leave this arm out, and optimise the rest as straight-line code.",
+         arm_doubts, NULL},
+    [SWITCH_SHIFTED] = {"switch-shifted", CHANGE_SWITCH, SEVERITY_CHANGE, "switch spread shifted",
+                        "The JIT orders a switch's tests, and leaves cases out, by these shares.",
+                        switch_doubts, NULL},
+    [NULL_SEEN] =
+        {"null-seen", CHANGE_NULL, SEVERITY_REGRESSION, "null newly seen",
+         "The JIT assumed no null here; now it must compile an explicit test and a second path.",
+         null_doubts, put_null_state},
+    [NULL_GONE] = {"null-gone", CHANGE_NULL, SEVERITY_IMPROVEMENT, "null no longer seen",
+                   "The JIT can drop the null path here.", null_doubts, put_null_state},
+    [EXCEPTION_SEEN] =
+        {"exception-seen", CHANGE_EXCEPTION, SEVERITY_REGRESSION, "exception newly seen",
+         "The JIT left the exception path out; now it must compile it, and cannot hoist the check.",
+         exception_doubts, put_exception_state},
+    [EXCEPTION_GONE] = {"exception-gone", CHANGE_EXCEPTION, SEVERITY_IMPROVEMENT,
+                        "exception no longer seen", "The JIT can drop the exception path here.",
+                        exception_doubts, put_exception_state},
+    [TRAP_NEW] = {"trap-new", CHANGE_DEOPTIMIZATION, SEVERITY_REGRESSION, "new deoptimization",
+                  "Compiled code was thrown away here, and is compiled again without the "
+                  "optimisation that failed.",
+                  deoptimization_doubts, put_traps},
+    [TRAP_GONE] = {"trap-gone", CHANGE_DEOPTIMIZATION, SEVERITY_IMPROVEMENT,
+                   "deoptimization is gone",
+                   "Compiled code is no longer thrown away for this reason.", deoptimization_doubts,
+                   put_traps},
+    [DEOPTIMIZATION_NEW] = {"deoptimization-new", CHANGE_DEOPTIMIZATION, SEVERITY_REGRESSION,
+                            "new deoptimization",
+                            "Compiled code was thrown away here, and is compiled again without the "
+                            "optimisation that failed.",
+                            deoptimization_doubts, put_method_reasons},
+    [DEOPTIMIZATION_GONE] = {"deoptimization-gone", CHANGE_DEOPTIMIZATION, SEVERITY_IMPROVEMENT,
+                             "deoptimization is gone",
+                             "Compiled code is no longer thrown away for this reason.",
+                             deoptimization_doubts, put_method_reasons},
+    [SITE_APPEARED] = {"site-appeared", CHANGE_SITE, SEVERITY_CHANGE, "site appeared",
+                       "The JIT has a hot decision to make here that only one side has.",
+                       lone_site_doubts, NULL},
+    [SITE_DISAPPEARED] = {"site-disappeared", CHANGE_SITE, SEVERITY_CHANGE, "site disappeared",
+                          "The JIT has a hot decision to make here that only one side has.",
+                          lone_site_doubts, NULL},
+    [METHOD_APPEARED] = {"method-appeared", CHANGE_METHOD, SEVERITY_CHANGE, "method appeared",
+                         "It is hot, so the JIT will compile it and spend inlining budget on it.",
+                         lone_method_doubts, put_work_evidence},
+    [METHOD_DISAPPEARED] = {"method-disappeared", CHANGE_METHOD, SEVERITY_CHANGE,
+                            "method disappeared",
+                            "It was hot, and is now gone or too cold for the JIT to compile.",
+                            lone_method_doubts, put_work_evidence},
+    [METHOD_HEATED] = {"method-heated", CHANGE_HOTNESS, SEVERITY_CHANGE, "method heated up",
+                       "More of the run is spent here, and the JIT will favour it when inlining.",
+                       hotness_doubts, put_work_evidence},
+    [METHOD_COOLED] = {"method-cooled", CHANGE_HOTNESS, SEVERITY_CHANGE, "method cooled down",
+                       "The JIT is less likely to inline it, and compiles it later.",
+                       hotness_doubts, put_work_evidence},
+};

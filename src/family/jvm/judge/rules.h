@@ -1,0 +1,39 @@
+/* Every change that a diff of JVM profiles can report. docs/findings.md lists them. */
+#pragma once
+
+#include "diff/rule.h"
+
+enum jvm_rule {
+    CALL_MEGAMORPHIC,
+    CALL_BIMORPHIC,
+    CALL_BACK_TO_BIMORPHIC,
+    CALL_MONOMORPHIC,
+    CHECK_MEGAMORPHIC,
+    CHECK_BIMORPHIC,
+    CHECK_BACK_TO_BIMORPHIC,
+    CHECK_MONOMORPHIC,
+    RECEIVER_SHIFTED,
+    ARM_WOKE,
+    ARM_DIED,
+    BRANCH_SHIFTED,
+    CASE_WOKE,
+    CASE_DIED,
+    SWITCH_SHIFTED,
+    NULL_SEEN,
+    NULL_GONE,
+    EXCEPTION_SEEN,
+    EXCEPTION_GONE,
+    TRAP_NEW,
+    TRAP_GONE,
+    DEOPTIMIZATION_NEW,
+    DEOPTIMIZATION_GONE,
+    SITE_APPEARED,
+    SITE_DISAPPEARED,
+    METHOD_APPEARED,
+    METHOD_DISAPPEARED,
+    METHOD_HEATED,
+    METHOD_COOLED,
+    JVM_RULE_COUNT
+};
+
+extern const struct rule jvm_rules[JVM_RULE_COUNT];

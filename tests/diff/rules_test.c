@@ -1,0 +1,116 @@
+/* The rules' ids are a promise to scripts: each stays, is documented, and can fire. */
+#include "support/diffs.h"
+
+#include "diff/judge.h"
+
+#define RECORD(family, fields) "profile: 1\nfamily: " family "\nmethods:\n- {name: f, " fields "}\n"
+#define JVM(fields) RECORD("jvm", "invocations: 9000, " fields)
+#define SITE(fields) JVM("sites: [{index: 1, count: 9000, " fields "}]")
+#define SLOT(fields) RECORD("chakra-dpl", "sites: [{index: 0, " fields "}]")
+
+#define CALL(types) SITE("kind: type, op: invokevirtual I.g, types: [" types "]")
+#define CHECK(types) SITE("kind: type, op: checkcast I, types: [" types "]")
+#define ONE "{name: A, count: 9000}"
+#define TWO "{name: A, count: 5000}, {name: B, count: 4000}"
+#define THREE "{name: A, count: 3000}, {name: B, count: 3000}, {name: C, count: 3000}"
+
+/* Two profiles, the rule from the first to the second, and the rule on the way back. */
+static const struct example {
+    const char *first, *second, *forth, *back;
+} examples[] = {
+    {CALL(ONE), CALL(TWO), "call-bimorphic", "call-monomorphic"},
+    {CALL(TWO), CALL(THREE), "call-megamorphic", "call-back-to-bimorphic"},
+    {CHECK(ONE), CHECK(TWO), "check-bimorphic", "check-monomorphic"},
+    {CHECK(TWO), CHECK(THREE), "check-megamorphic", "check-back-to-bimorphic"},
+    {CALL(ONE), CALL("{name: B, count: 9000}"), "receiver-shifted", "receiver-shifted"},
+    {SITE("kind: branch, taken: 0"), SITE("kind: branch, taken: 4000"), "arm-woke", "arm-died"},
+    {SITE("kind: branch, taken: 100"), SITE("kind: branch, taken: 4000"), "branch-shifted",
+     "branch-shifted"},
+    {SITE("kind: switch, arms: [9000, 0]"), SITE("kind: switch, arms: [8900, 100]"), "case-woke",
+     "case-died"},
+    {SITE("kind: switch, arms: [9000, 0]"), SITE("kind: switch, arms: [5000, 4000]"),
+     "switch-shifted", "switch-shifted"},
+    {SITE("kind: type, null_seen: false"), SITE("kind: type, null_seen: true"), "null-seen",
+     "null-gone"},
+    {SITE("kind: call, exception_seen: false"), SITE("kind: call, exception_seen: true"),
+     "exception-seen", "exception-gone"},
+    {SITE("kind: call"), SITE("kind: call, traps: {null_check: 1}"), "trap-new", "trap-gone"},
+    {JVM("deoptimizations: {}"), JVM("deoptimizations: {Aliasing: 1}"), "deoptimization-new",
+     "deoptimization-gone"},
+    {JVM("sites: []"), SITE("kind: call"), "site-appeared", "site-disappeared"},
+    {JVM(""), JVM("") "- {name: g, invocations: 5000}", "method-appeared", "method-disappeared"},
+    {JVM("") "- {name: g, invocations: 100}", JVM("") "- {name: g, invocations: 5000}",
+     "method-heated", "method-cooled"},
+
+    {SLOT("kind: store, array: 1081"), SLOT("kind: store, array: 1145"), "value-widened",
+     "value-narrowed"},
+    {RECORD("chakra", "sites: [{kind: param, index: 0, value: 17}]"),
+     RECORD("chakra", "sites: [{kind: param, index: 0, value: 65}]"), "value-changed",
+     "value-changed"},
+    {SLOT("kind: implicit_calls, value: 1"), SLOT("kind: implicit_calls, value: 3"),
+     "implicit-calls-gained", "implicit-calls-lost"},
+    {SLOT("kind: implicit_calls, value: 3"), SLOT("kind: implicit_calls, value: 5"),
+     "implicit-calls-changed", "implicit-calls-changed"},
+    {SLOT("kind: call_site, value: 9, op: 'a#1'"), SLOT("kind: call_site, value: 9, op: many"),
+     "slot-polymorphic", "slot-monomorphic"},
+    {SLOT("kind: call_site, value: 9, op: 'a#1'"), SLOT("kind: call_site, value: 9, op: 'a#2'"),
+     "target-changed", "target-changed"},
+    {SLOT("kind: field, value: 9, flags: 1"), SLOT("kind: field, value: 9, flags: 2"),
+     "flags-changed", "flags-changed"},
+    {SLOT("kind: param, value: 9"),
+     SLOT("kind: param, value: 9}, {kind: param, index: 1, value: 9"), "slot-appeared",
+     "slot-disappeared"},
+    {SLOT("kind: implicit_calls, value: 1"),
+     RECORD("chakra-dpl", "sites: [{kind: implicit_calls, index: 2, value: 1}]"),
+     "parameters-changed", "parameters-changed"},
+    {SLOT("kind: param, value: 9"),
+     RECORD(
+         "chakra-dpl",
+         "deoptimizations: {disableFloatTypeSpec: 1}, sites: [{kind: param, index: 0, value: 9}]"),
+     "optimisation-disabled", "optimisation-enabled"},
+    {SLOT("kind: param, value: 9") "- {name: g}",
+     SLOT("kind: param, value: 9") "- {name: g, sites: [{kind: param, index: 0, value: 9}]}",
+     "function-appeared", "function-disappeared"},
+};
+
+static const struct rule *only_rule(const char *old, const char *new)
+{
+    const struct diff *diff = diffed_without_notes(loaded(old), loaded(new), FAIL_ON_DEFAULT);
+    ck_assert_msg(diff->failed && diff->changes.length == 1, "not one finding: %s",
+                  explanations(diff));
+    return diff->changes.items[0].rule;
+}
+
+TEST_LOOP(each_example_fires_its_rule_alone, LENGTH_OF(examples))
+{
+    const struct example *example = &examples[_i];
+    const struct rule *forth = only_rule(example->first, example->second),
+                      *back = only_rule(example->second, example->first);
+    ck_assert_str_eq(forth->id, example->forth);
+    ck_assert_str_eq(back->id, example->back);
+}
+END_TEST
+
+static size_t count_examples(const char *id)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < LENGTH_OF(examples); i++)
+        count += !strcmp(examples[i].forth, id) || !strcmp(examples[i].back, id);
+    return count;
+}
+
+TEST(every_rule_has_one_example_and_its_row_in_the_manual)
+{
+    const char *manual = file_contents("docs/findings.md").start;
+    for (const struct family *const *family = families; *family; family++) {
+        const struct judge *judge = (*family)->judge;
+        for (const struct rule *rule = judge->rules; rule < judge->rules + judge->rule_count;
+             rule++) {
+            ck_assert_msg(count_examples(rule->id) == 1, "%s needs one example", rule->id);
+            assert_contains(manual, formatted("| `%s` | `%s` | %s | %s |", rule->id,
+                                              change_kind_names[rule->kind],
+                                              severity_names[rule->severity], rule->title));
+        }
+    }
+}
+END_TEST
