@@ -1,6 +1,8 @@
 /* What the policy accepts, and what fails the diff. */
 #include "support/diffs.h"
 
+#include "diff/policy.h"
+
 static const struct diff *with_entry(const char *fields)
 {
     return diffed(
@@ -60,5 +62,36 @@ TEST(only_the_chosen_severities_fail)
     ck_assert(!diffed_without_notes(old, far, 1 << SEVERITY_REGRESSION)->failed);
     ck_assert(diffed_without_notes(old, near, 1 << SEVERITY_NOTE)->failed);
     ck_assert_uint_eq(diffed_without_notes(old, near, FAIL_ON_DEFAULT)->changes.length, 0);
+}
+END_TEST
+
+/* A shifted branch, under one entry for `method`. `shared_use` may be NULL. */
+static const struct diff *with_acceptance(const char *method, bool *shared_use, unsigned fail_on)
+{
+    struct acceptance entry = {.method = method, .reason = "planned", .kind = -1, .severity = -1};
+    entry.shared_use = shared_use;
+    struct policy policy = {.acceptances = {&entry, 1, 1}};
+    struct diff *diff = arena_allocate(test_arena(), 1, sizeof *diff);
+    assert_ok(diff_profiles(jvm_profile(one_branch(4000, 10000)),
+                            jvm_profile(one_branch(9000, 10000)),
+                            &(struct diff_options){"old", "new", &policy, fail_on, false}, diff));
+    diff->options.policy = NULL;
+    arena_absorb(test_arena(), &diff->arena);
+    return diff;
+}
+
+TEST(an_entry_that_diffs_share_notes_its_use_and_is_not_called_stale)
+{
+    bool used = false;
+    ck_assert_str_eq(remarks(with_acceptance("z.*", &used, FAIL_ON_DEFAULT)), "");
+    ck_assert(!used);
+    ck_assert(!with_acceptance("a.*", &used, FAIL_ON_DEFAULT)->failed);
+    ck_assert(used);
+}
+END_TEST
+
+TEST(an_accepted_change_passes_even_if_notes_fail)
+{
+    ck_assert(!with_acceptance("a.*", NULL, 1 << SEVERITY_NOTE)->failed);
 }
 END_TEST

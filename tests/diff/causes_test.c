@@ -106,3 +106,36 @@ TEST(findings_come_costliest_first_and_notes_last)
     ck_assert_int_eq(diff->changes.items[2].severity, SEVERITY_NOTE);
 }
 END_TEST
+
+TEST(a_cast_that_saw_other_types_before_is_a_finding_of_its_own)
+{
+    const char *old = replaced(one_typed_site("checkcast a.I", "B 1000"), "a.B.f", "a.B.h"),
+               *new = replaced(one_typed_site("checkcast a.I", "A 500, B 500"), "a.B.f", "a.B.h");
+    assert_found(joined(one_call("A 1000"), old), joined(one_call("A 500, B 500"), new),
+                 "regression morphism 7; regression morphism 7");
+}
+END_TEST
+
+TEST(a_cast_that_improved_does_not_stand_beneath_a_call_that_got_worse)
+{
+    const char *even = replaced(one_typed_site("checkcast a.I", "A 500, B 500"), "a.B.f", "a.B.h"),
+               *skewed = replaced(one_typed_site("checkcast a.I", "A 999, B 1"), "a.B.f", "a.B.h");
+    assert_found(joined(one_call("A 999, B 1"), even), joined(one_call("A 500, B 500"), skewed),
+                 "regression morphism 7; improvement morphism 7");
+}
+END_TEST
+
+TEST(a_chain_of_causes_stands_beneath_its_first_link)
+{
+    const char *rest = leaf("main", 900000),
+               *outer = method_with("A.f()void", 50000,
+                                    "{kind: call, index: 0, op: invokestatic B.g, count: 90000}"),
+               *inner = method_with("B.g()void", 90000,
+                                    "{kind: call, index: 0, op: invokestatic C.h, count: 80000}");
+    const struct diff *diff =
+        compared(rest, joined(joined(rest, outer), joined(inner, leaf("C.h()void", 80000))));
+    ck_assert_uint_eq(diff->changes.length, 3);
+    ck_assert_str_eq(diff->changes.items[0].method, "A.f()void");
+    ck_assert_ptr_eq(diff->changes.items[2].cause, diff->changes.items);
+}
+END_TEST

@@ -124,3 +124,57 @@ TEST(a_bless_rewrites_only_the_methods_with_findings)
     ck_assert_str_eq(blessed(old, more_runs), rendered(render_baseline, jvm_profile(more_runs)));
 }
 END_TEST
+
+TEST(a_bless_takes_the_whole_run_if_a_small_one_would_not_pass)
+{
+    /* Once the huge method is gone, the old counts of "a" and "b" are shares that matter. */
+    const char *old = "- {name: a, invocations: 1000}\n- {name: b, invocations: 9000}\n- {name: "
+                      "huge, invocations: 90000000}\n- {name: rest, invocations: 1000}\n",
+               *new = "- {name: a, invocations: 1000}\n- {name: b, invocations: 100}\n- {name: "
+                      "rest, invocations: 100000}\n";
+    ck_assert_str_eq(blessed(old, new), rendered(render_baseline, jvm_profile(new)));
+}
+END_TEST
+
+TEST(without_a_size_or_hash_an_edit_shows_in_the_listed_sites)
+{
+    ck_assert_str_eq(compare(replaced(method("m", "a9"), "code_size: 6", ""),
+                             replaced(method("m", "2a9"), "code_size: 9", "")),
+                     "");
+}
+END_TEST
+
+static const char *calling(const char *first_type, const char *second_type)
+{
+    return formatted("- {name: 'H.call()void', invocations: 10000, sites: [{kind: type, index: 1, "
+                     "op: invokeinterface R.run, count: 10000, types: [{name: '%s', count: 8000}, "
+                     "{name: '%s', count: 2000}]}]}\n",
+                     first_type, second_type);
+}
+
+TEST(a_class_is_renamed_by_its_methods_rather_than_its_constructor)
+{
+    const char *constructors =
+        formatted("%s%s", method("H$1.<init>()void", "c"), method("H$2.<init>()void", "c"));
+    const char *old = formatted("%s%s%s%s", constructors, method("H$1.run()void", "a9"),
+                                method("H$2.run()void", "b2c"), calling("H$1", "H$2")),
+               *new = formatted("%s%s%s%s", constructors, method("H$2.run()void", "a9x"),
+                                method("H$1.run()void", "b2cx"), calling("H$2", "H$1"));
+    ck_assert_str_eq(compare(old, new), "");
+}
+END_TEST
+
+static const char *two_lambdas(int hot, int cool)
+{
+    return formatted("%s%s- {name: 'H$$Lambda@lambda$run$%d.run()void', invocations: 90000}\n- "
+                     "{name: 'H$$Lambda@lambda$run$%d.run()void', invocations: 2000}\n",
+                     method("H.lambda$run$1()void", "a9"), method("H.lambda$run$2()void", "b2c"),
+                     hot, cool);
+}
+
+TEST(a_lambdas_class_follows_its_body_and_not_its_counts)
+{
+    ck_assert_str_eq(compare(two_lambdas(1, 2), two_lambdas(2, 1)),
+                     "change hotness; change hotness");
+}
+END_TEST

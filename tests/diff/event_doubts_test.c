@@ -84,3 +84,24 @@ TEST(traps_are_not_compared_with_a_source_that_has_none)
                  cast(5000, "null_seen: false, traps: {class_check: 1}"), "");
 }
 END_TEST
+
+TEST(an_exception_must_be_in_every_run_and_at_a_warm_site)
+{
+    const char *quiet = cast(5000, "exception_seen: false"),
+               *threw = cast(5000, "exception_seen: true");
+    assert_doubted(diffed(jvm_profile(quiet), two_runs(quiet, threw), NULL),
+                   "exception newly seen: It varied");
+    assert_doubted(diffed(two_runs(quiet, threw), jvm_profile(threw), NULL),
+                   "exception newly seen: It varied");
+    assert_doubted(compared(quiet, cast(999, "exception_seen: true")),
+                   "exception newly seen: It ran too rarely");
+}
+END_TEST
+
+TEST(a_reason_with_a_count_of_zero_is_absent)
+{
+    struct profile *old = jvm_profile(deoptimized(5000, "Aliasing: 1"));
+    old->methods.items[0].deoptimizations.items[0].count = 0;
+    assert_found_after(old, deoptimized(5000, "Aliasing: 1"), "regression deoptimization");
+}
+END_TEST

@@ -131,5 +131,11 @@ TEST(a_bless_rewrites_both_ends_of_a_move)
         replaced(extracted(TWO_TYPES), "9000, code_hash: 3", "90000, code_hash: 3");
     assert_found(before(TWO_TYPES), hot_part, "change method");
     assert_small_bless(before(TWO_TYPES), hot_part);
+    /* One call leaves a method with a finding, and another arrives in it. */
+    const char *other = replaced(call_at(4, TWO_TYPES), "I.g", "I.h");
+    assert_small_bless(joined(before(ONE_TYPE), code("H.source()void", 4, other)),
+                       program(code("H.whole()void", 2, other),
+                               joined(code("H.part()void", 3, call_at(2, TWO_TYPES)),
+                                      code("H.source()void", 5, ""))));
 }
 END_TEST

@@ -200,3 +200,35 @@ TEST(a_site_is_not_missed_where_its_source_may_leave_it_out)
         "site appeared: The other side's source");
 }
 END_TEST
+
+TEST(wrapped_counters_hide_a_shift_of_receivers_or_cases_too)
+{
+    const char *wrapped = "wrapped: true, sites",
+               *cases = one_site("kind: switch, count: 10000, arms: [5000, 5000]");
+    assert_doubted(compared(one_call("A 1000"), replaced(one_call("B 1000"), "sites", wrapped)),
+                   "receiver mix shifted: The method's counters overflowed");
+    assert_doubted(
+        compared(cases, replaced(replaced(cases, "5000, 5000", "9000, 1000"), "sites", wrapped)),
+        "switch spread shifted: The method's counters overflowed");
+}
+END_TEST
+
+TEST(a_mix_shifts_even_if_its_types_keep_their_order)
+{
+    assert_found(one_call("A 900, B 100"), one_call("A 600, B 400"), "change receiver 7");
+}
+END_TEST
+
+TEST(a_change_of_morphism_is_said_once)
+{
+    ck_assert_uint_eq(compared(one_call("A 1000"), one_call("A 500, B 500"))->changes.length, 1);
+}
+END_TEST
+
+TEST(an_arm_that_a_run_missed_did_not_wake)
+{
+    const char *cases = one_site("kind: switch, count: 100000, arms: [50000, 50000, 0]");
+    assert_findings(jvm_profile(cases), two_runs(cases, replaced(cases, "50000, 0", "48000, 2000")),
+                    "");
+}
+END_TEST
