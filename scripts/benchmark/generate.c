@@ -1,7 +1,8 @@
 /*
- * Usage: generate prof|proftext METHODS SEED
+ * Usage: generate prof|proftext|iprof METHODS SEED
  * One run's counters, as a .prof or in llvm-profdata's text format. Each method has an entry count,
  * 8 branches and 2 type sites; LLVM gets two counters for a branch, and a type as a call target.
+ * In an .iprof, each method has an entry count, 2 branches and a type site in each of 2 contexts.
  */
 #include <stdbool.h>
 #include <stdint.h>
@@ -68,12 +69,61 @@ static void print_method(bool llvm, unsigned method, uint64_t *run)
         putchar('\n');
 }
 
+static void print_iprof_tables(unsigned methods)
+{
+    printf("{\"version\":\"1.0.0\",\"types\":[{\"id\":0,\"name\":\"int\"}");
+    for (unsigned type = 1; type <= CLASSES; type++)
+        printf(",{\"id\":%u,\"name\":\"com.example.Type%u\"}", type, type);
+    printf("],\"methods\":[");
+    for (unsigned method = 0; method < methods; method++)
+        printf("%s{\"id\":%u,\"name\":\"method%u\",\"signature\":[%u,0,0]}", method ? "," : "",
+               method, method, 1 + method % CLASSES);
+}
+
+/* The method at `bci`: first on its own, and then inlined two calls deep. */
+static void print_context(unsigned context, unsigned bci, unsigned methods)
+{
+    unsigned method = context / 2;
+    printf("{\"ctx\":\"%u:%u", method, bci);
+    if (context % 2)
+        printf("<%u:4<%u:9", (method + 1) % methods, (method + 2) % methods);
+    printf("\",\"records\":");
+}
+
+static void print_iprof(unsigned methods, uint64_t *run)
+{
+    enum { SCALE = 100000 };
+    uint64_t code = 0;
+    print_iprof_tables(methods);
+    for (unsigned context = 0; context < 2 * methods; context++) {
+        printf(context ? "," : "],\"callCountProfiles\":[");
+        print_context(context, 0, methods);
+        printf("[%u]}", count(&code, run, SCALE));
+    }
+    for (unsigned branch = 0; branch < 4 * methods; branch++) {
+        unsigned bci = 7 + branch % 2 * 7, not_taken = count(&code, run, SCALE);
+        printf(branch ? "," : "],\"conditionalProfiles\":[");
+        print_context(branch / 2, bci, methods);
+        printf("[%u,0,%u,40,1,%u]}", bci + 3, not_taken, count(&code, run, SCALE));
+    }
+    for (unsigned context = 0; context < 2 * methods; context++) {
+        printf(context ? "," : "],\"virtualInvokeProfiles\":[");
+        print_context(context, 21, methods);
+        printf("[%u,%u]}", 1 + context % CLASSES, count(&code, run, SCALE));
+    }
+    printf("]}\n");
+}
+
 int main(int argc, char **argv)
 {
     if (argc != 4)
         return 2;
     bool llvm = !strcmp(argv[1], "proftext");
     uint64_t run = strtoull(argv[3], NULL, 10);
+    if (!strcmp(argv[1], "iprof")) {
+        print_iprof((unsigned)strtoul(argv[2], NULL, 10), &run);
+        return 0;
+    }
     if (!llvm)
         printf("profile: 1\nfamily: jvm\nmethods:\n");
     for (unsigned long method = 0; method < strtoul(argv[2], NULL, 10); method++)
