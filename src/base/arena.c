@@ -73,7 +73,7 @@ static bool add_block(struct arena *arena, size_t needed)
     return true;
 }
 
-static void *reserve(struct arena *arena, size_t count, size_t size)
+void *arena_reserve(struct arena *arena, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
@@ -90,19 +90,19 @@ static void *reserve(struct arena *arena, size_t count, size_t size)
 
 void *arena_allocate(struct arena *arena, size_t count, size_t size)
 {
-    void *items = reserve(arena, count, size);
+    void *items = arena_reserve(arena, count, size);
     return items ? memset(items, 0, count * size) : NULL;
 }
 
 void *arena_copy(struct arena *arena, const void *items, size_t count, size_t size)
 {
-    void *copy = reserve(arena, count, size);
+    void *copy = arena_reserve(arena, count, size);
     return copy && count ? memcpy(copy, items, count * size) : copy;
 }
 
 char *arena_text(struct arena *arena, const char *text, size_t length)
 {
-    char *copy = reserve(arena, length + 1, 1);
+    char *copy = arena_reserve(arena, length + 1, 1);
     if (!copy)
         return NULL;
     if (length)
@@ -122,7 +122,7 @@ char *arena_format(struct arena *arena, const char *format, ...)
     va_start(arguments, format);
     int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    char *text = length < 0 ? NULL : reserve(arena, (size_t)length + 1, 1);
+    char *text = length < 0 ? NULL : arena_reserve(arena, (size_t)length + 1, 1);
     if (!text)
         return NULL;
     va_start(arguments, format);

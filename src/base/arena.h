@@ -19,6 +19,9 @@ void arena_absorb(struct arena *arena, struct arena *source);
 
 /* A zeroed array, aligned for 64-bit values. Not NULL when `count` is 0. */
 MUST_CHECK void *arena_allocate(struct arena *arena, size_t count, size_t size);
+
+/* The same without zeroing, for an array that the caller fills. */
+MUST_CHECK void *arena_reserve(struct arena *arena, size_t count, size_t size);
 MUST_CHECK void *arena_copy(struct arena *arena, const void *items, size_t count, size_t size);
 
 /* NUL-terminated copies. */

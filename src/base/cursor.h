@@ -6,6 +6,8 @@
 
 #include "base/slice.h"
 
+#include <endian.h>
+
 struct cursor {
     const uint8_t *origin, *next, *end;
     bool failed; /* nothing moves after this, so the offset is where the read failed */
@@ -64,11 +66,26 @@ static inline struct cursor cursor_section(struct cursor *cursor, uint64_t lengt
 static inline uint64_t cursor_little_endian(struct cursor *cursor, unsigned size)
 {
     uint64_t value = 0;
+    if (cursor_left(cursor) >= sizeof value) { /* one load, whatever the size */
+        memcpy(&value, cursor->next, sizeof value);
+        cursor->next += size;
+        return le64toh(value) & UINT64_MAX >> (64 - 8 * size);
+    }
     if (cursor_expect(cursor, size, 1)) {
         for (unsigned i = 0; i < size; i++)
             value |= (uint64_t)*cursor->next++ << 8 * i;
     }
     return value;
+}
+
+/* `count` such integers, of one size. */
+static inline void cursor_vector(struct cursor *cursor, unsigned size, uint64_t *values,
+                                 size_t count)
+{
+    struct cursor local = *cursor; /* in registers, since `values` cannot point to it */
+    for (size_t i = 0; i < count; i++)
+        values[i] = cursor_little_endian(&local, size);
+    *cursor = local;
 }
 
 static inline uint64_t cursor_big_endian(struct cursor *cursor, unsigned size)
@@ -94,6 +111,23 @@ static inline uint64_t cursor_varint(struct cursor *cursor)
     }
     cursor_fail(cursor);
     return 0;
+}
+
+/* A varint that fails the cursor if it is more than `most`. */
+static inline uint64_t cursor_varint_at_most(struct cursor *cursor, uint64_t most)
+{
+    uint64_t value = cursor_varint(cursor);
+    if (value <= most)
+        return value;
+    cursor_fail(cursor);
+    return 0;
+}
+
+/* A signed varint, in which 0, 1, 2, 3 stand for 0, -1, 1, -2. */
+static inline int32_t cursor_zigzag(struct cursor *cursor)
+{
+    uint32_t value = (uint32_t)cursor_varint_at_most(cursor, UINT32_MAX);
+    return (int32_t)(value >> 1 ^ -(value & 1));
 }
 
 /* Text up to a NUL, which is consumed too. Empty on failure. */

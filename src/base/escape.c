@@ -232,3 +232,16 @@ bool is_valid_text(struct slice text)
     }
     return true;
 }
+
+bool is_ascii_text(struct slice text)
+{
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    uint64_t seen = 0; /* subtracting 1 gives a NUL the top bit, as the bytes past ASCII have */
+    for (uint64_t word; slice_length(text) >= sizeof word; text.start += sizeof word) {
+        memcpy(&word, text.start, sizeof word);
+        seen |= word | (word - ones);
+    }
+    for (; !slice_is_empty(text); text.start++)
+        seen |= (uint8_t)*text.start | (uint8_t)(*text.start - 1);
+    return !(seen & 0x80 * ones);
+}

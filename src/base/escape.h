@@ -37,3 +37,6 @@ void put_shell_word(struct buffer *buffer, const char *word);
 
 /* Whether `text` can be a name in the model as it stands. */
 bool is_valid_text(struct slice text);
+
+/* Whether it is ASCII without a NUL, so that any part of it is valid text. */
+bool is_ascii_text(struct slice text);
