@@ -2,9 +2,10 @@
 
 #include "base/output.h"
 #include "cli/commands.h"
+#include "cli/stream_dump.h"
 #include "load/load.h"
 #include "merge/merge.h"
-#include "packed/reader.h"
+#include "packed/file.h"
 #include "render/render.h"
 
 enum { OPTION_FORMAT = OPTION_OWN, OPTION_TOP, OPTION_CHECK };
@@ -52,31 +53,6 @@ static void check_all(struct invocation *invocation)
     }
 }
 
-/* A .profb goes to standard output record by record, which spares building the whole profile. */
-static struct error *stream_baseline(const struct input *input, bool *streamed)
-{
-    enum { CHUNK_BYTES = 48 << 10 };
-    CLEANUP(arena_deinit) struct arena arena = {0};
-    CLEANUP(arena_deinit) struct arena scratch = {0};
-    CLEANUP(buffer_deinit) struct buffer out = {0};
-    struct packed_reader reader;
-    TRY(packed_reader_open(&reader, input->name, input->text, &arena));
-    *streamed = reader.records_left && !reader.has_positions;
-    while (*streamed && reader.records_left) {
-        struct profiling_info info;
-        arena_reset(&scratch);
-        TRY(packed_reader_next(&reader, &scratch, NULL, &info));
-        put_baseline_block(&out, &reader.header, &info);
-        if (!reader.records_left)
-            put_baseline_end(&out, &reader.header);
-        if (out.length >= CHUNK_BYTES || !reader.records_left) {
-            TRY(output_write(NULL, &out));
-            out.length = 0;
-        }
-    }
-    return NULL;
-}
-
 /* `streamed` is NULL unless the profile may be printed as it is read. */
 static struct error *load_operands(const struct invocation *invocation, struct profile *profile,
                                    bool *streamed)
@@ -92,7 +68,7 @@ static struct error *load_operands(const struct invocation *invocation, struct p
     }
     TRY(input_open(&input, first));
     if (streamed && packed_is_current(input.text))
-        TRY(stream_baseline(&input, streamed));
+        TRY(stream_dump(&input, available_cores(), streamed));
     if (streamed && *streamed)
         return NULL;
     TRY(load_input(&input, &invocation->warnings, profile));

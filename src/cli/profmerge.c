@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "merge/inputs.h"
-#include "packed/reader.h"
+#include "packed/header.h"
 #include "packed/writer.h"
 #include "render/render.h"
 
@@ -43,10 +43,12 @@ static struct error *write_packed(const struct merge_inputs *inputs,
 {
     CLEANUP(buffer_deinit) struct buffer packed = {0};
     CLEANUP(profile_deinit) struct profile empty = {0};
-    struct packed_reader reader;
+    struct packed_file file;
+    size_t record_count;
     TRY(merge_to_packed(inputs->files.items, inputs->files.length, options, &packed));
-    TRY(packed_reader_open(&reader, inputs->output, buffer_slice(&packed), &empty.arena));
-    if (!reader.records_left)
+    TRY(packed_file_open(&file, inputs->output, buffer_slice(&packed)));
+    TRY(packed_read_header(&file, &empty.arena, &empty.header, &record_count));
+    if (!record_count)
         return require_selected(&empty, inputs->files.items[0].path);
     progress_clear();
     return output_write(inputs->output, &packed);

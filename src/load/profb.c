@@ -1,15 +1,15 @@
 #include "load/format.h"
 
 #include "packed/reader.h"
+#include "packed/version1.h"
 
 static struct error *load(struct input *input, const struct warnings *warnings,
                           struct profile *profile)
 {
     (void)warnings;
-    size_t length = slice_length(input->text);
-    const char *bytes = arena_text(&profile->arena, input->text.start, length);
-    TRY_ALLOCATE(bytes);
-    return packed_read_all(input->name, (struct slice){bytes, bytes + length}, profile);
+    struct packed_file file;
+    TRY(packed_file_open(&file, input->name, input->text));
+    return (file.version == 1 ? packed_read_version1 : packed_read_all)(&file, profile);
 }
 
 const struct input_format profb_input = {MARK_MAGIC, packed_recognises, load};

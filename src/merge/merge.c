@@ -1,15 +1,19 @@
 /* Loading a merge's inputs on several threads, each of which folds what it has loaded. */
 #include "merge/merge.h"
 
+#include "base/parallel.h"
 #include "load/load.h"
 #include "merge/stream.h"
 #include "model/combine.h"
-#include "packed/reader.h"
+#include "packed/header.h"
 #include "packed/writer.h"
 
 #include <pthread.h>
 
-/* A thread folds its parts into one at either limit, which bounds its memory. */
+/*
+ * A thread folds its parts into one at either limit, which bounds its memory. Folding sixteen runs
+ * costs little more than reading them.
+ */
 enum { MOST_PARTS_HELD = 16, MOST_BYTES_HELD = 256 << 20 };
 
 /* What became of one input. */
@@ -19,11 +23,18 @@ struct outcome {
     const struct family *family;
 };
 
+/* What one thread has loaded. */
+struct worker {
+    struct part_store store;
+    struct merge_notes notes;
+};
+
 struct job {
     const struct merge_input *inputs;
     size_t count;
     const struct merge_options *options;
     struct outcome *outcomes;
+    SPAN(struct worker) workers;
 
     pthread_mutex_t lock; /* for the rest */
     size_t next, done;
@@ -31,41 +42,16 @@ struct job {
     bool stopped;
 };
 
-struct worker {
-    struct job *job;
-    pthread_t thread;
-    bool started;
-    VECTOR(struct packed_part) parts;
-    size_t bytes_held;
-    struct merge_notes notes;
-    struct error *error;
-};
-
-typedef VECTOR(struct worker) worker_list;
-
-static void drop_parts(struct worker *worker)
-{
-    FOR_EACH (part, worker->parts)
-        buffer_deinit(&part->bytes);
-    worker->parts.length = worker->bytes_held = 0;
-}
-
-static void workers_deinit(worker_list *workers)
-{
-    FOR_EACH (worker, *workers) {
-        drop_parts(worker);
-        vector_release(&worker->parts);
-        buffer_deinit(&worker->notes.differing_code);
-        error_destroy(worker->error);
-    }
-    vector_release(workers);
-}
-
 static void job_deinit(struct job *job)
 {
     for (size_t i = 0; job->outcomes && i < job->count; i++)
         error_destroy(job->outcomes[i].error);
     memory_free(job->outcomes);
+    FOR_EACH (worker, job->workers) {
+        part_store_deinit(&worker->store);
+        buffer_deinit(&worker->notes.differing_code);
+    }
+    memory_free(job->workers.items);
 }
 
 static struct error *check_mergeable(const struct profile *profile, bool is_whole, const char *name)
@@ -74,41 +60,44 @@ static struct error *check_mergeable(const struct profile *profile, bool is_whol
     return is_whole ? load_require_data(profile, name) : NULL;
 }
 
-/* A .profb stays as it is, since the checksum has vouched for it. Any other input is packed. */
-static struct error *load_packed(const struct job *job, const char *path, struct buffer *bytes,
-                                 const struct family **family)
+/* Replaces the input's text with the same profile as a current .profb. */
+static struct error *pack_input(struct input *input, const struct warnings *warnings)
 {
-    CLEANUP(input_deinit) struct input input = {0};
     CLEANUP(profile_deinit) struct profile profile = {0};
-    TRY(input_open(&input, path));
-    bool is_packed = packed_is_current(input.text) && input.text.start == input.storage.data;
-    if (is_packed) {
-        struct packed_reader reader;
-        TRY(packed_reader_open(&reader, input.name, input.text, &profile.arena));
-        profile.header = reader.header;
-        TRY(check_mergeable(&profile, !reader.records_left, input.name));
-    } else {
-        TRY(load_input(&input, job->options->warnings, &profile));
-        TRY(check_mergeable(&profile, true, input.name));
-    }
-    *family = profile.header.family;
-
-    if (!is_packed)
-        return render_profb(bytes, &profile);
-    *bytes = input.storage;
-    input.storage = (struct buffer){0};
+    TRY(load_input(input, warnings, &profile));
+    TRY(check_mergeable(&profile, true, input->name));
+    input->storage.length = 0;
+    TRY(render_profb(&input->storage, &profile));
+    input->text = buffer_slice(&input->storage);
     return NULL;
 }
 
-static struct error *fold(struct worker *worker)
+/* The records of a current .profb are not looked at yet, since its checksum has vouched for them.
+ */
+static struct error *load_part(const struct job *job, const struct merge_input *source,
+                               struct part_store *store, const struct family **family)
 {
-    struct packed_part sum = {.name = "<merged>", .weight = 1};
-    struct error *error =
-        merge_packed(worker->parts.items, worker->parts.length, &worker->job->options->selection,
-                     &sum.bytes, &worker->notes);
-    drop_parts(worker);
-    worker->parts.items[worker->parts.length++] = sum;
-    return error;
+    CLEANUP(input_deinit) struct input input = {0};
+    CLEANUP(profile_deinit) struct profile empty = {0};
+    struct packed_file file;
+    size_t record_count;
+    TRY(input_open(&input, source->path));
+    if (!packed_is_current(input.text))
+        TRY(pack_input(&input, job->options->warnings));
+    TRY(packed_file_open(&file, input.name, input.text));
+    TRY(packed_read_header(&file, &empty.arena, &empty.header, &record_count));
+    TRY(check_mergeable(&empty, !record_count, input.name));
+    *family = empty.header.family;
+    return part_store_add(store, &file, source->weight);
+}
+
+static struct error *fold(const struct job *job, struct worker *worker)
+{
+    CLEANUP(buffer_deinit) struct buffer sum = {0};
+    struct packed_file file;
+    TRY(merge_packed(&worker->store, &job->options->selection, 1, &sum, &worker->notes));
+    TRY(packed_file_open(&file, "<merged>", buffer_slice(&sum)));
+    return part_store_add(&worker->store, &file, 1);
 }
 
 static bool claim_input(struct job *job, size_t *index)
@@ -140,32 +129,19 @@ static bool is_fatal(const struct job *job, const struct error *error)
     return error && (!job->options->skip_bad || error_is_no_memory(error));
 }
 
-static void *work(void *argument)
+static struct error *work(void *context, size_t number)
 {
-    struct worker *worker = argument;
-    struct job *job = worker->job;
-    bool goes_on = true;
-    for (size_t index; goes_on && !worker->error && claim_input(job, &index);) {
+    struct job *job = context;
+    struct worker *worker = &job->workers.items[number];
+    const struct part_store *store = &worker->store;
+    for (size_t index; claim_input(job, &index);) {
         struct outcome *outcome = &job->outcomes[index];
-        struct packed_part part = {job->inputs[index].path, {0}, job->inputs[index].weight};
-        outcome->error = load_packed(job, part.name, &part.bytes, &outcome->family);
-        if (!outcome->error && !VECTOR_PUSH(&worker->parts, part))
-            outcome->error = error_no_memory();
+        outcome->error = load_part(job, &job->inputs[index], &worker->store, &outcome->family);
         outcome->loaded = !outcome->error;
-        worker->bytes_held += part.bytes.length;
-        if (outcome->error)
-            buffer_deinit(&part.bytes);
-        goes_on = report_input(job, outcome, is_fatal(job, outcome->error));
-        if (goes_on && outcome->loaded &&
-            (worker->parts.length >= MOST_PARTS_HELD || worker->bytes_held >= MOST_BYTES_HELD))
-            worker->error = fold(worker);
+        if (report_input(job, outcome, is_fatal(job, outcome->error)) && store->parts.length > 1 &&
+            (store->parts.length >= MOST_PARTS_HELD || store->bytes >= MOST_BYTES_HELD))
+            TRY(fold(job, worker));
     }
-    /*
-     * The last merge has only one thread. Folding a few parts for it would cost more than it saves.
-     */
-    if (goes_on && !worker->error && job->options->threads > 1 &&
-        worker->parts.length > MOST_PARTS_HELD / 2)
-        worker->error = fold(worker);
     return NULL;
 }
 
@@ -214,20 +190,12 @@ static struct error *report_notes(const struct merge_notes *notes, const struct 
 }
 
 /* Gives all parts and notes to the first worker. */
-static struct error *gather(worker_list *workers)
+static struct error *gather(struct job *job)
 {
-    struct worker *first = workers->items;
-    FOR_EACH (worker, *workers) {
-        struct error *error = worker->error;
-        worker->error = NULL;
-        TRY(error);
-        if (worker == first)
-            continue;
-        for (; worker->parts.length; worker->parts.length--)
-            TRY_ALLOCATE(VECTOR_PUSH(&first->parts, worker->parts.items[worker->parts.length - 1]));
-        first->notes.bits |= worker->notes.bits;
-        put_bytes(&first->notes.differing_code, worker->notes.differing_code.data,
-                  worker->notes.differing_code.length);
+    struct worker *first = job->workers.items;
+    for (struct worker *worker = first + 1; worker < first + job->workers.length; worker++) {
+        TRY(part_store_absorb(&first->store, &worker->store));
+        merge_notes_add(&first->notes, &worker->notes);
     }
     return NULL;
 }
@@ -257,23 +225,15 @@ struct error *merge_to_packed(const struct merge_input *inputs, size_t count,
     CLEANUP(job_deinit)
     struct job job = {
         .inputs = inputs, .count = count, .options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
-    CLEANUP(workers_deinit) worker_list workers = {0};
-    TRY_ALLOCATE(job.outcomes = memory_allocate(count, sizeof *job.outcomes));
-    do
-        TRY_ALLOCATE(VECTOR_PUSH(&workers, (struct worker){.job = &job}));
-    while (workers.length < MIN_OF(options->threads, count));
-    struct worker *first = workers.items;
-    FOR_EACH (worker, workers) /* the others take over from a thread that cannot start */
-        worker->started = worker != first && !pthread_create(&worker->thread, NULL, work, worker);
-    work(first);
-    FOR_EACH (worker, workers) {
-        if (worker->started)
-            pthread_join(worker->thread, NULL);
-    }
+    unsigned threads = MAX_OF(options->threads, 1);
+    job.workers.length = MIN_OF(threads, count);
+    TRY_ALLOCATE((job.outcomes = memory_allocate(count, sizeof *job.outcomes)) &&
+                 (job.workers.items = memory_allocate(job.workers.length, sizeof(struct worker))));
+    struct worker *first = job.workers.items;
+    TRY(parallel_run(work, &job, job.workers.length, threads));
     TRY(judge_outcomes(&job));
-    TRY(gather(&workers));
-    TRY(merge_packed(first->parts.items, first->parts.length, &options->selection, packed,
-                     &first->notes));
+    TRY(gather(&job));
+    TRY(merge_packed(&first->store, &options->selection, threads, packed, &first->notes));
     return report_notes(&first->notes, options->warnings);
 }
 

@@ -1,169 +1,137 @@
 #include "merge/stream.h"
 
+#include "base/parallel.h"
+#include "merge/range.h"
+#include "merge/strings.h"
 #include "model/combine.h"
-#include "packed/reader.h"
 #include "packed/writer.h"
 
-struct stream {
-    struct packed_reader reader;
-    uint64_t weight;
-    struct profiling_info info;
-    bool ended;
-    struct arena arenas[2]; /* in turn, so that a record can be compared with the one before */
-};
+/* More ranges than threads, so that a thread whose methods were small takes another. */
+enum { RANGES_PER_THREAD = 4 };
 
 struct merger {
-    struct arena arena, scratch;
-    SPAN(struct stream) streams;
-    SPAN(struct stream *) heap; /* those with a record, the least first */
-    struct stream **taken;
-    struct weighted_info *group;
-    struct packed_writer writer;
+    const struct part_store *store;
+    struct arena arena;
+    struct profile_header header;
+    struct packed_reader *readers; /* by part, each at its first record */
+    SPAN(struct merge_range) ranges;
+    struct packed_contents contents;
 };
 
 static void merger_deinit(struct merger *merger)
 {
-    FOR_EACH (stream, merger->streams) {
-        arena_deinit(&stream->arenas[0]);
-        arena_deinit(&stream->arenas[1]);
+    FOR_EACH (range, merger->ranges) {
+        record_writer_deinit(range->out);
+        buffer_deinit(&range->notes.differing_code);
     }
-    packed_writer_deinit(&merger->writer);
-    arena_deinit(&merger->scratch);
+    packed_contents_deinit(&merger->contents);
     arena_deinit(&merger->arena);
 }
 
-static bool precedes(const struct stream *a, const struct stream *b)
+void merge_notes_add(struct merge_notes *total, const struct merge_notes *part)
 {
-    return strcmp(a->info.name, b->info.name) < 0;
+    total->bits |= part->bits;
+    total->vector_sums += part->vector_sums;
+    put_bytes(&total->differing_code, part->differing_code.data, part->differing_code.length);
 }
 
-static void heap_push(struct merger *merger, struct stream *stream)
+static struct error *open_parts(struct merger *merger, struct merge_notes *notes)
 {
-    struct stream **heap = merger->heap.items;
-    size_t at = merger->heap.length++;
-    for (; at && precedes(stream, heap[(at - 1) / 2]); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = stream;
-}
-
-static struct stream *heap_pop(struct merger *merger)
-{
-    struct stream **heap = merger->heap.items, *least = heap[0],
-                  *moved = heap[--merger->heap.length];
-    size_t at = 0;
-    for (size_t child = 1; child < merger->heap.length; at = child, child = 2 * at + 1) {
-        child += child + 1 < merger->heap.length && precedes(heap[child + 1], heap[child]);
-        if (!precedes(heap[child], moved))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = moved;
-    return least;
-}
-
-static struct error *advance(struct stream *stream)
-{
-    struct profiling_info previous = stream->info;
-    struct arena *arena = &stream->arenas[stream->reader.records_left & 1];
-    stream->ended = !stream->reader.records_left;
-    if (stream->ended)
-        return NULL;
-    arena_reset(arena);
-    return packed_reader_next(&stream->reader, arena, previous.name ? &previous : NULL,
-                              &stream->info);
-}
-
-/* Whether the taken streams hold the next record between them, as runs of one program mostly do. */
-static bool are_in_step(const struct merger *merger, size_t count)
-{
-    struct stream *const *taken = merger->taken;
+    struct arena *arena = &merger->arena;
+    const struct packed_part *parts = merger->store->parts.items;
+    size_t count = merger->store->parts.length;
+    struct profile_header *headers = arena_allocate(arena, count, sizeof *headers);
+    name_list *strings = arena_allocate(arena, count, sizeof *strings);
+    merger->readers = arena_allocate(arena, count, sizeof *merger->readers);
+    TRY_ALLOCATE(headers && strings && merger->readers);
+    TRY(unite_string_tables(parts, count, arena, &merger->contents.table, strings));
     for (size_t i = 0; i < count; i++) {
-        if (taken[i]->ended || (i && profiling_info_compare(&taken[0]->info, &taken[i]->info)))
-            return false;
+        TRY(packed_reader_open(&merger->readers[i], &parts[i].file, arena, &headers[i]));
+        TRY(combine_headers(arena, &merger->header, &headers[i], parts[i].weight, &notes->bits));
+        merger->readers[i].strings = strings[i];
     }
-    return !merger->heap.length || precedes(taken[0], merger->heap.items[0]);
-}
-
-/*
- * Takes the streams that hold the least record. The heap goes by name, which is cheap to compare.
- */
-static size_t take_least(struct merger *merger, size_t advanced)
-{
-    if (are_in_step(merger, advanced))
-        return advanced;
-    for (size_t i = 0; i < advanced; i++) {
-        if (!merger->taken[i]->ended)
-            heap_push(merger, merger->taken[i]);
-    }
-    if (!merger->heap.length)
-        return 0;
-    size_t named = 0, least = 0;
-    struct stream **taken = merger->taken;
-    do {
-        struct stream *stream = heap_pop(merger);
-        int order = named ? profiling_info_compare(&stream->info, &taken[0]->info) : 0;
-        if (order < 0)
-            least = 0;
-        taken[named++] = stream;
-        if (order <= 0) {
-            taken[named - 1] = taken[least];
-            taken[least++] = stream;
-        }
-    } while (merger->heap.length && !precedes(taken[0], merger->heap.items[0]));
-    while (named > least)
-        heap_push(merger, taken[--named]);
-    return least;
-}
-
-static struct error *write_sum(struct merger *merger, const struct profile_header *header,
-                               size_t count, struct profiling_info *last, struct merge_notes *notes)
-{
-    struct profiling_info sum;
-    unsigned bits = 0;
-    for (size_t i = 0; i < count; i++)
-        merger->group[i] =
-            (struct weighted_info){&merger->taken[i]->info, merger->taken[i]->weight};
-    arena_reset(&merger->scratch);
-    TRY(combine_infos(&merger->scratch, header, merger->group, count, &sum, &bits));
-    bool repeats =
-        last->name && last->occurrence == sum.occurrence && !strcmp(last->name, sum.name);
-    if ((repeats || bits & COMBINE_CODE_DIFFERS) &&
-        !(header->family->name_is_generated && header->family->name_is_generated(sum.name)))
-        put_bytes(&notes->differing_code, sum.name, strlen(sum.name) + 1);
-    notes->bits |= bits;
-    packed_writer_add(&merger->writer, &sum);
-    *last = (struct profiling_info){.name = sum.name, .occurrence = sum.occurrence};
     return NULL;
 }
 
-struct error *merge_packed(const struct packed_part *parts, size_t count,
-                           const struct selection *selection, struct buffer *out,
-                           struct merge_notes *notes)
+static const struct packed_reader *longest_reader(const struct merger *merger)
 {
-    CLEANUP(merger_deinit) struct merger merger = {0};
-    struct arena *arena = &merger.arena;
-    struct profile_header header = {0};
-    TRY_ALLOCATE((merger.streams.items = arena_allocate(arena, count, sizeof(struct stream))) &&
-                 (merger.heap.items = arena_allocate(arena, count, sizeof(struct stream *))) &&
-                 (merger.taken = arena_allocate(arena, count, sizeof(struct stream *))) &&
-                 (merger.group = arena_allocate(arena, count, sizeof *merger.group)));
-    for (const struct packed_part *part = parts; part < parts + count; part++) {
-        struct stream *stream = &merger.streams.items[merger.streams.length++];
-        struct slice bytes = {part->bytes.data, part->bytes.data + part->bytes.length};
-        stream->weight = part->weight;
-        TRY(packed_reader_open(&stream->reader, part->name, bytes, arena));
-        TRY(combine_headers(arena, &header, &stream->reader.header, part->weight, &notes->bits));
-        TRY(advance(stream));
-        merger.taken[part - parts] = stream;
+    const struct packed_reader *longest = merger->readers;
+    for (size_t i = 1; i < merger->store->parts.length; i++)
+        longest = merger->readers[i].count > longest->count ? &merger->readers[i] : longest;
+    return longest;
+}
+
+/* Starts `range` at `first_name`, or at the very start without one, and ends the one before. */
+static struct error *cut_range(struct merger *merger, struct merge_range *range,
+                               const char *first_name)
+{
+    size_t count = merger->store->parts.length;
+    TRY_ALLOCATE(range->sources.items =
+                     arena_allocate(&merger->arena, count, sizeof *range->sources.items));
+    range->sources.length = count;
+    for (size_t i = 0; i < count; i++) {
+        struct range_source *source = &range->sources.items[i];
+        *source = (struct range_source){merger->readers[i], merger->readers[i].count,
+                                        merger->store->parts.items[i].weight};
+        if (!first_name)
+            continue;
+        TRY(packed_reader_seek(&source->reader, first_name));
+        range[-1].sources.items[i].end = source->reader.next;
     }
-    struct profiling_info last = {0};
-    merger.writer.family = header.family;
-    for (size_t taken = count; (taken = take_least(&merger, taken));) {
-        if (selection_matches(selection, merger.taken[0]->info.name))
-            TRY(write_sum(&merger, &header, taken, &last, notes));
-        for (size_t i = 0; i < taken; i++)
-            TRY(advance(merger.taken[i]));
+    return NULL;
+}
+
+/* The ranges divide the blocks of the longest part evenly. */
+static struct error *plan_ranges(struct merger *merger, const struct selection *selection,
+                                 unsigned threads)
+{
+    const struct packed_reader *longest = longest_reader(merger);
+    size_t blocks = packed_reader_blocks(longest);
+    size_t count = threads > 1 && blocks ? MIN_OF((size_t)threads * RANGES_PER_THREAD, blocks) : 1;
+    struct record_writer *writers = arena_allocate(&merger->arena, count, sizeof *writers);
+    struct merge_range *ranges = arena_allocate(&merger->arena, count, sizeof *ranges);
+    TRY_ALLOCATE(writers && ranges);
+    merger->ranges.items = ranges;
+    merger->contents.records.items = writers;
+    const char *last_cut = NULL;
+    for (size_t i = 0; i < count; i++) {
+        struct packed_reader reader = *longest;
+        struct packed_record first = {0};
+        if (i) {
+            TRY(packed_reader_move_to_block(&reader, (size_t)((uint64_t)i * blocks / count)));
+            TRY(packed_reader_take(&reader, &first));
+        }
+        if (last_cut && first.name < last_cut)
+            return packed_reader_out_of_order(&reader, &first);
+        ranges[i] = (struct merge_range){&merger->header, selection, .out = &writers[i]};
+        merger->contents.records.length = merger->ranges.length = i + 1;
+        TRY(cut_range(merger, &ranges[i], last_cut = first.name));
     }
+    return NULL;
+}
+
+/* The first task unites the known types and methods, and each later one merges a range. */
+static struct error *run_task(void *context, size_t number)
+{
+    struct merger *merger = context;
+    const struct packed_part *parts = merger->store->parts.items;
+    size_t count = merger->store->parts.length;
+    if (number)
+        return merge_range(&merger->ranges.items[number - 1]);
+    TRY(unite_string_lists(parts, count, PACKED_KNOWN_TYPES, &merger->contents.known_types));
+    return unite_string_lists(parts, count, PACKED_KNOWN_METHODS, &merger->contents.known_methods);
+}
+
+struct error *merge_packed(struct part_store *store, const struct selection *selection,
+                           unsigned threads, struct buffer *out, struct merge_notes *notes)
+{
+    CLEANUP(merger_deinit) struct merger merger = {store, .contents.header = &merger.header};
+    TRY(open_parts(&merger, notes));
+    TRY(plan_ranges(&merger, selection, threads));
+    TRY(parallel_run(run_task, &merger, 1 + merger.ranges.length, threads));
+    part_store_deinit(store); /* before the output needs the memory */
+    FOR_EACH (range, merger.ranges)
+        merge_notes_add(notes, &range->notes);
     TRY(buffer_status(&notes->differing_code));
-    return packed_writer_finish(&merger.writer, &header, out);
+    return packed_write(&merger.contents, out);
 }

@@ -1,22 +1,20 @@
-/* Merging sorted, packed profiles through a heap, with one record of each in memory at a time. */
+/* Merging .profb files into one, with a range of method names for each thread. */
 #pragma once
 
-#include "base/buffer.h"
+#include "merge/parts.h"
 #include "model/selection.h"
 
-struct packed_part {
-    const char *name;
-    struct buffer bytes; /* a .profb file */
-    uint64_t weight;
-};
-
-/* What a merge has to tell the user. */
+/* What a merge has to tell. Starts as {0}. */
 struct merge_notes {
     unsigned bits;                /* COMBINE_SATURATED and the like */
     struct buffer differing_code; /* the names of such methods, each with a NUL */
+    size_t vector_sums;           /* how many methods vector_sum() added up */
 };
 
-/* The parts are compatible. Appends a .profb file to `out`. */
-MUST_CHECK struct error *merge_packed(const struct packed_part *parts, size_t count,
-                                      const struct selection *selection, struct buffer *out,
+void merge_notes_add(struct merge_notes *total, const struct merge_notes *part);
+
+/* Merges at least one part, all of one family, and appends a .profb file to `out`. Empties `store`.
+ */
+MUST_CHECK struct error *merge_packed(struct part_store *store, const struct selection *selection,
+                                      unsigned threads, struct buffer *out,
                                       struct merge_notes *notes);

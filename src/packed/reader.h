@@ -1,35 +1,46 @@
-/* Reading a .profb, record by record. */
+/* Reading a .profb of the current version, record by record. */
 #pragma once
 
-#include "base/cursor.h"
-#include "model/profile.h"
+#include "packed/file.h"
+#include "packed/record.h"
 
-/* Starts as {0}. All that it gives points into the file's bytes or into an arena. */
+/* A place among a file's records. A copy of it reads on by itself. */
 struct packed_reader {
-    const char *name; /* for messages */
-    struct cursor cursor;
-    struct arena *arena;
-    bool out_of_memory;
-    uint64_t version;
-    name_list strings;
-    struct profile_header header;
-    uint64_t records_left;
-    bool has_positions;
-    uint64_t position; /* the last record's place in the profile's own order */
+    const struct packed_file *file;
+    const struct profile_header *header;
+    name_list strings; /* by number; they must compare as their addresses do */
+    struct cursor names, shapes, counters;
+    size_t next, count; /* records */
 };
 
-bool packed_recognises(struct slice bytes);
-bool packed_is_current(struct slice bytes);
+/* Reads the header into `arena`. The caller then sets reader->strings. */
+MUST_CHECK struct error *packed_reader_open(struct packed_reader *reader,
+                                            const struct packed_file *file, struct arena *arena,
+                                            struct profile_header *header);
 
-/* Checks the checksum, and reads the header into `arena`. */
-MUST_CHECK struct error *packed_reader_open(struct packed_reader *reader, const char *name,
-                                            struct slice bytes, struct arena *arena);
+/* Finds the parts of the next record, and moves past it. Call it while next < count. */
+MUST_CHECK struct error *packed_reader_take(struct packed_reader *reader,
+                                            struct packed_record *record);
 
-/* While records_left. It must sort after `previous`, if that is given. */
-MUST_CHECK struct error *packed_reader_next(struct packed_reader *reader, struct arena *arena,
-                                            const struct profiling_info *previous,
-                                            struct profiling_info *info);
+size_t packed_reader_blocks(const struct packed_reader *reader);
+MUST_CHECK struct error *packed_reader_move_to_block(struct packed_reader *reader, size_t block);
 
-/* The whole file, in its own order. `bytes` must last as long as the profile. */
-MUST_CHECK struct error *packed_read_all(const char *name, struct slice bytes,
-                                         struct profile *profile);
+/* Uses the index to move to the first record whose name is not before `name`, one of its table. */
+MUST_CHECK struct error *packed_reader_seek(struct packed_reader *reader, const char *name);
+
+/*
+ * Builds a record that the reader gave in `arena`, and validates it. It must sort after `previous`,
+ * if that is given. For `places`, see packed_read_shape().
+ */
+MUST_CHECK struct error *packed_reader_decode(const struct packed_reader *reader,
+                                              struct packed_record record, struct arena *arena,
+                                              struct counter_places *places,
+                                              const struct profiling_info *previous,
+                                              struct profiling_info *info);
+
+/* The error for a record that does not sort after the one before it. */
+NEW_ERROR struct error *packed_reader_out_of_order(const struct packed_reader *reader,
+                                                   const struct packed_record *record);
+
+/* The whole file, in the profile's own order. The profile does not point into the file's bytes. */
+MUST_CHECK struct error *packed_read_all(const struct packed_file *file, struct profile *profile);

@@ -1,31 +1,21 @@
-/* Writing a .profb, record by record. */
+/* Putting a .profb file together. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/name_table.h"
-#include "model/profile.h"
+#include "packed/file.h"
+#include "packed/record_writer.h"
 
-/* Starts as {0}. Names are borrowed until packed_writer_finish(). */
-struct packed_writer {
-    const struct family *family; /* set before the first record */
-    struct buffer strings, records;
-    struct name_table string_numbers;
-    uint64_t record_count;
-    bool has_positions;
+struct packed_contents {
+    const struct profile_header *header; /* its known types and methods are not looked at */
+    SPAN(struct record_writer) records; /* in order; where one run ends does not show in the file */
+    name_list table;                    /* see struct numbering */
+    struct buffer known_types, known_methods, positions; /* the bytes of those sections */
 };
 
-void packed_writer_deinit(struct packed_writer *writer);
-
-/* Records come in strictly rising profiling_info_compare() order. */
-void packed_writer_add(struct packed_writer *writer, const struct profiling_info *info);
+/* Frees the three buffers. */
+void packed_contents_deinit(struct packed_contents *contents);
 
 /* Appends the file to `out`, and reports any earlier lack of memory. */
-MUST_CHECK struct error *packed_writer_finish(struct packed_writer *writer,
-                                              const struct profile_header *header,
-                                              struct buffer *out);
+MUST_CHECK struct error *packed_write(const struct packed_contents *contents, struct buffer *out);
 
 /* All of that for a whole profile, in any order. */
 MUST_CHECK struct error *render_profb(struct buffer *out, const struct profile *profile);
-
-/* Writes the length and checksum of the file that starts at `start`, and ends `out`. */
-void packed_seal(struct buffer *out, size_t start);

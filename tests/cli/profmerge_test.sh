@@ -78,3 +78,24 @@ test_progress_shows_only_on_a_terminal() {
     expect_status 0 profmerge -o out.prof runs
     expect_equal "$(cat stderr)" ''
 }
+
+test_version_1_merges_with_version_2() {
+    profdump -o new.profb "$ROOT/tests/frozen/jvm-1.profb"
+    profmerge -o mixed.profb "$ROOT/tests/frozen/jvm-1.profb" new.profb
+    profmerge -o doubled.profb --weighted-input 2,new.profb
+    expect_same mixed.profb doubled.profb
+}
+
+test_threads_share_a_profile_of_many_blocks() {
+    for run in 1 2 3; do
+        printf 'profile: 1\nfamily: jvm\nmethods:\n' >"$run.prof"
+        seq 1000 "$run" 2999 | sed 's/.*/- {name: m&, invocations: &}/' >>"$run.prof"
+    done
+    profmerge -j 1 -o one.profb ./?.prof
+    profmerge -j 4 -o four.profb ./?.prof
+    expect_same four.profb one.profb
+    profdump one.profb >streamed
+    profdump -o whole.baseline one.profb
+    expect_same streamed whole.baseline
+    expect_equal "$(grep -c '^Profile data for' streamed)" 2000
+}
