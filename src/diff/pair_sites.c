@@ -59,6 +59,8 @@ static struct error *set_aside_lone_method(struct pairing *pairing,
 {
     enum side side = methods->new_info ? NEW : OLD;
     struct subject pair = subject_of_methods(methods);
+    if (!pair.infos[side])
+        return NULL;
     FOR_EACH (site, pair.infos[side]->sites) {
         pair.sites[side] = site;
         TRY_ALLOCATE(!is_stray(pairing->judge, &pair) || VECTOR_PUSH(&pairing->strays, pair));

@@ -52,7 +52,7 @@ void put_change_place(struct buffer *out, const struct change *change)
         put_format(out, ", %s", site->kind->label);
     if (site)
         put_format(out, " #%d", site->index);
-    if (change->moved)
+    if (change->moved && change->old_site)
         put_format(out, " (moved from %s #%d)", change->old_info->name, change->old_site->index);
 }
 

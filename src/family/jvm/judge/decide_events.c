@@ -25,7 +25,7 @@ static struct error *decide_lone_site(struct comparison *comparison)
 {
     enum side side = comparison->sites[NEW] ? NEW : OLD;
     const struct site *site = comparison->sites[side];
-    if (site->kind == SITE_TRAP || site_is_goto(site) || !site->count)
+    if (!site || site->kind == SITE_TRAP || site_is_goto(site) || !site->count)
         return NULL;
     return propose(
         comparison,
