@@ -1,7 +1,8 @@
-# Usage: awk -f iprof_to_llvm.awk FILE
+# Usage: awk [-v with_idle=1] -f iprof_to_llvm.awk FILE
 # The counts of an .iprof, as profdump writes it, in llvm-profdata's text format. A method under one
 # chain of callers is one function, named by that chain. Its calls and conditionals are counters,
-# and its receivers are call targets.
+# and its receivers are call targets. With with_idle, each listed method that has no such function
+# gets one with a count of 0, as a function that never ran has in an instrumented build.
 BEGIN { FS = "\""; MOST_TARGETS = 255 } # LLVM's limit for one site
 /^"/ { section = $2 }
 
@@ -44,6 +45,8 @@ function add_targets(name, size, records,    first, last, i) {
     }
 }
 END {
+    for (i = 1; with_idle && i <= method_count; i++)
+        if (!(methods[i] in counter_count)) functions[++function_count] = methods[i]
     for (i = 1; i <= function_count; i++) {
         name = functions[i]
         printf "%s\n1\n%s", name, (counter_count[name] ? counter_count[name] "\n" counters[name] : "1\n0\n")

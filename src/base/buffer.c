@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <endian.h>
 #include <stdio.h>
 
 void buffer_deinit(struct buffer *buffer)
@@ -49,34 +50,57 @@ bool buffer_grow(struct buffer *buffer, size_t extra)
     return true;
 }
 
-static unsigned count_digits(uint64_t value)
+enum { WORD_DIGITS = 8, WORD_LIMIT = 100000000 };
+
+/*
+ * The eight decimal digits of a number below WORD_LIMIT, one to a byte, with the first in the
+ * lowest byte. Each step halves all the groups of digits at once, dividing by a multiplication and
+ * a shift.
+ */
+static inline uint64_t spread_digits(uint32_t value)
 {
-    unsigned count = 1;
-    for (; value >= 10000; value /= 10000)
-        count += 4;
-    return count + (value >= 10) + (value >= 100) + (value >= 1000);
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+    return tens | (twos - tens * 10) << 8;
 }
 
-/* Appends the last `count` digits of `value`, two at a time. */
+/* Appends the last `count` of those digits. */
+static inline void put_spread_digits(struct buffer *buffer, uint64_t digits, unsigned count)
+{
+    if (!buffer_reserve(buffer, WORD_DIGITS))
+        return;
+    uint64_t text = htole64((digits | 0x3030303030303030) >> 8 * (WORD_DIGITS - count));
+    memcpy(buffer->data + buffer->length, &text, sizeof text);
+    buffer->length += count;
+}
+
+/* Appends the last `count` digits of `value`. */
 static inline void put_digits(struct buffer *buffer, uint64_t value, unsigned count)
 {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    if (!buffer_reserve(buffer, count))
-        return;
-    char *start = buffer->data + buffer->length;
-    buffer->length += count;
-    for (; count >= 2; count -= 2, value /= 100)
-        memcpy(start + count - 2, pairs + value % 100 * 2, 2);
-    if (count)
-        *start = (char)('0' + value % 10);
+    static const uint64_t units[] = {1, WORD_LIMIT, (uint64_t)WORD_LIMIT * WORD_LIMIT};
+    while (count) {
+        unsigned word = (count - 1) / WORD_DIGITS;
+        uint64_t part = word ? value / units[word] : value;
+        put_spread_digits(buffer, spread_digits((uint32_t)(part % WORD_LIMIT)),
+                          count - word * WORD_DIGITS);
+        count = word * WORD_DIGITS;
+    }
 }
 
 void put_unsigned(struct buffer *buffer, uint64_t value)
 {
-    put_digits(buffer, value, count_digits(value));
+    if (value >= WORD_LIMIT) {
+        unsigned count = WORD_DIGITS;
+        for (uint64_t rest = value / WORD_LIMIT; rest; rest /= 10)
+            count++;
+        put_digits(buffer, value, count);
+        return;
+    }
+    uint64_t digits = spread_digits((uint32_t)value);
+    unsigned leading_zeros = (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    put_spread_digits(buffer, digits, WORD_DIGITS - leading_zeros);
 }
 
 void put_signed(struct buffer *buffer, int64_t value)

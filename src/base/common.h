@@ -8,6 +8,9 @@
 #define MUST_CHECK __attribute__((warn_unused_result))
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
+/* Inlines all that a hot function calls, so that its state can stay in registers. */
+#define FLATTEN __attribute__((flatten))
+
 /* Calls `function(&variable)` when the variable goes out of scope. */
 #define CLEANUP(function) __attribute__((cleanup(function)))
 

@@ -66,15 +66,22 @@ static inline struct cursor cursor_section(struct cursor *cursor, uint64_t lengt
 static inline uint64_t cursor_little_endian(struct cursor *cursor, unsigned size)
 {
     uint64_t value = 0;
-    if (cursor_left(cursor) >= sizeof value) { /* one load, whatever the size */
-        memcpy(&value, cursor->next, sizeof value);
-        cursor->next += size;
-        return le64toh(value) & UINT64_MAX >> (64 - 8 * size);
+    if (size > cursor_left(cursor)) {
+        cursor_fail(cursor);
+        return 0;
     }
-    if (cursor_expect(cursor, size, 1)) {
-        for (unsigned i = 0; i < size; i++)
-            value |= (uint64_t)*cursor->next++ << 8 * i;
+    const uint8_t *start = cursor->next;
+    cursor->next += size;
+    if (__builtin_constant_p(size)) {
+        memcpy(&value, start, size);
+        return le64toh(value);
     }
+    if (cursor_offset(cursor) >= sizeof value) { /* one load, of the eight bytes that end with it */
+        memcpy(&value, cursor->next - sizeof value, sizeof value);
+        return le64toh(value) >> (64 - 8 * size);
+    }
+    for (unsigned i = 0; i < size; i++)
+        value |= (uint64_t)start[i] << 8 * i;
     return value;
 }
 
@@ -82,10 +89,17 @@ static inline uint64_t cursor_little_endian(struct cursor *cursor, unsigned size
 static inline void cursor_vector(struct cursor *cursor, unsigned size, uint64_t *values,
                                  size_t count)
 {
-    struct cursor local = *cursor; /* in registers, since `values` cannot point to it */
-    for (size_t i = 0; i < count; i++)
-        values[i] = cursor_little_endian(&local, size);
-    *cursor = local;
+    size_t i = 0;
+    if (cursor_offset(cursor) >= sizeof *values && cursor_expect(cursor, count, size)) {
+        const uint8_t *next = cursor->next;
+        for (uint64_t value; i < count; i++) { /* each from the eight bytes that end with it */
+            memcpy(&value, (next += size) - sizeof value, sizeof value);
+            values[i] = le64toh(value) >> (64 - 8 * size);
+        }
+        cursor->next = next;
+    }
+    for (; i < count; i++)
+        values[i] = cursor_little_endian(cursor, size);
 }
 
 static inline uint64_t cursor_big_endian(struct cursor *cursor, unsigned size)

@@ -71,35 +71,41 @@ static bool take_code_escape(struct slice *text, uint32_t *code)
     return true;
 }
 
-#define USUAL_HIGH_STOPS (1ULL << ('\\' - 64) | 1ULL << 63)
+#define EACH_BYTE(byte) (UINT64_MAX / UINT8_MAX * (uint8_t)(byte))
 
-/* Passes over printable ASCII without backslashes, eight bytes at a time. It may stop short. */
-static const char *skip_plain_words(struct slice text)
+/* Whether eight bytes are all printable ASCII, other than a backslash or a character in `stop`. */
+static inline bool is_plain_word(const char *bytes, const char *stop)
 {
-    const uint64_t ones = UINT64_MAX / UINT8_MAX;
-    for (uint64_t word; slice_length(text) >= sizeof word; text.start += sizeof word) {
-        memcpy(&word, text.start, sizeof word);
-        if ((word | (word + ones) | (word - ' ' * ones) | ((word ^ '\\' * ones) - ones)) &
-            0x80 * ones)
-            break;
-    }
-    return text.start;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    /* Each term sets the top bit of a byte that it is looking for. */
+    uint64_t found = word | (word + EACH_BYTE(1)) | (word - EACH_BYTE(' ')) |
+                     ((word ^ EACH_BYTE('\\')) - EACH_BYTE(1));
+    for (; *stop; stop++)
+        found |= (word ^ EACH_BYTE(*stop)) - EACH_BYTE(1);
+    return !(found & EACH_BYTE(0x80));
 }
 
-/*
- * Copies printable ASCII, which is nearly everything, up to a backslash or a character in `stop`.
- */
-static void copy_plain(struct buffer *buffer, struct slice *text, const char *stop)
+/* Passes over such bytes, eight at a time. It may stop short. */
+static inline const char *skip_plain_words(struct slice text, const char *stop)
 {
-    uint64_t stops[2] = {UINT32_MAX, USUAL_HIGH_STOPS};
-    for (; *stop; stop++)
-        stops[*stop >> 6] |= 1ULL << (*stop & 63);
-    const char *start = text->start, *next = start;
-    if (stops[0] == UINT32_MAX && stops[1] == USUAL_HIGH_STOPS)
-        next = skip_plain_words(*text);
+    enum { WORD = sizeof(uint64_t) };
+    if (slice_length(text) < WORD)
+        return text.start;
+    for (; slice_length(text) > WORD; text.start += WORD) {
+        if (!is_plain_word(text.start, stop))
+            return text.start;
+    }
+    return is_plain_word(text.end - WORD, stop) ? text.end : text.start;
+}
+
+/* Copies such bytes, which are nearly all that names have, up to the first other one. */
+static inline void copy_plain(struct buffer *buffer, struct slice *text, const char *stop)
+{
+    const char *start = text->start, *next = skip_plain_words(*text, stop);
     for (; next < text->end; next++) {
         uint8_t byte = (uint8_t)*next;
-        if (byte >= 0x80 || stops[byte >> 6] >> (byte & 63) & 1)
+        if (byte < ' ' || byte > '~' || byte == '\\' || (*stop && strchr(stop, byte)))
             break;
     }
     text->start = next;
@@ -225,7 +231,7 @@ void put_shell_word(struct buffer *buffer, const char *word)
 
 bool is_valid_text(struct slice text)
 {
-    for (text.start = skip_plain_words(text); !slice_is_empty(text);) {
+    for (text.start = skip_plain_words(text, ""); !slice_is_empty(text);) {
         uint32_t code = *text.start & 0x80 ? take_code_point(&text) : (uint32_t)*text.start++;
         if (!code || is_surrogate(code) || code >= STRAY_BYTE)
             return false;
@@ -235,13 +241,12 @@ bool is_valid_text(struct slice text)
 
 bool is_ascii_text(struct slice text)
 {
-    const uint64_t ones = UINT64_MAX / UINT8_MAX;
     uint64_t seen = 0; /* subtracting 1 gives a NUL the top bit, as the bytes past ASCII have */
     for (uint64_t word; slice_length(text) >= sizeof word; text.start += sizeof word) {
         memcpy(&word, text.start, sizeof word);
-        seen |= word | (word - ones);
+        seen |= word | (word - EACH_BYTE(1));
     }
     for (; !slice_is_empty(text); text.start++)
         seen |= (uint8_t)*text.start | (uint8_t)(*text.start - 1);
-    return !(seen & 0x80 * ones);
+    return !(seen & EACH_BYTE(0x80));
 }

@@ -4,14 +4,7 @@
  */
 #pragma once
 
-#include "packed/reader.h"
-
-/* One part's record of a method. */
-struct stored_part {
-    const struct packed_reader *reader;
-    struct packed_record record;
-    uint64_t weight;
-};
+#include "merge/counter_table.h"
 
 /* Starts as {0}, but for `header`, which is that of the whole merge. */
 struct vector_adder {

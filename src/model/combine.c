@@ -5,7 +5,7 @@
 void combine_fields(const struct field *table, const void *part, uint32_t known, uint64_t weight,
                     void *sum, uint32_t sum_known, unsigned *notes)
 {
-    FOR_EACH_FIELD (field, table) {
+    for (const struct field *field = table; known && field->key; known &= ~field++->known) {
         if (!(known & field->known) || field->merge == MERGE_BY_KIND)
             continue;
         uint64_t value = field_get(field, part), total = field_get(field, sum);
@@ -99,6 +99,36 @@ struct error *combine_infos(struct arena *arena, const struct profile_header *he
     if (header->family->combine)
         header->family->combine(&sum);
     *result = sum;
+    return NULL;
+}
+
+static bool sites_settle_alone(site_list sites)
+{
+    FOR_EACH (site, sites) {
+        if (!site->kind->settle || (site > sites.items && site[-1].index == site->index))
+            return false;
+    }
+    return true;
+}
+
+struct error *combine_settle(struct arena *arena, const struct profile_header *header,
+                             struct profiling_info *sum)
+{
+    if (!sites_settle_alone(sum->sites)) {
+        unsigned notes = 0;
+        struct profiling_info whole = *sum, part = *sum;
+        part.contexts.length = part.sections.length = 0;
+        TRY(combine_infos(arena, header, &(struct weighted_info){&part, 1}, 1, sum, &notes));
+        sum->contexts = whole.contexts;
+        sum->sections = whole.sections;
+        return NULL;
+    }
+    FOR_EACH (site, sum->sites)
+        site->kind->settle(sum, site);
+    sum->work_range = profiling_info_work_range(sum);
+    settle_work_range(sum);
+    if (header->family->combine)
+        header->family->combine(sum);
     return NULL;
 }
 

@@ -22,6 +22,13 @@ MUST_CHECK struct error *combine_infos(struct arena *arena, const struct profile
                                        const struct weighted_info *parts, size_t count,
                                        struct profiling_info *result, unsigned *notes);
 
+/*
+ * Drops what can be derived from a valid record that is already a sum, as combine_infos() would if
+ * the record were its only part. Its contexts and sections are left as they are.
+ */
+MUST_CHECK struct error *combine_settle(struct arena *arena, const struct profile_header *header,
+                                        struct profiling_info *sum);
+
 /* Adds `part` to `total`, which starts as {0}. It copies what it needs into `arena`. */
 MUST_CHECK struct error *combine_headers(struct arena *arena, struct profile_header *total,
                                          const struct profile_header *part, uint64_t weight,

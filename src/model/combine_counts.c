@@ -105,7 +105,11 @@ static bool add_types(struct combiner *combiner, const struct site_sum *sum, siz
 
 static bool add_callees_and_traps(struct combiner *combiner, const struct site_sum *sum)
 {
-    bool added = true;
+    bool added = true, has_any = false;
+    FOR_EACH_PRESENT (part, sum->parts)
+        has_any |= part->site->callees.length || part->site->traps.length;
+    if (!has_any)
+        return true;
     FOR_EACH_PRESENT (part, sum->parts)
         added = added && combiner_add_rows(combiner, part->site->callees, part->weight);
     added = added && combiner_take_rows(combiner, &sum->site->callees);
@@ -158,7 +162,7 @@ static bool spread_is_derivable(const struct site *sum, uint64_t runs)
     return true;
 }
 
-bool combine_counted_site(struct combiner *combiner, struct site_sum *sum)
+FLATTEN bool combine_counted_site(struct combiner *combiner, struct site_sum *sum)
 {
     struct site *site = sum->site;
     size_t spreads = add_counts(combiner, sum);
@@ -172,4 +176,21 @@ bool combine_counted_site(struct combiner *combiner, struct site_sum *sum)
     else
         site_forget_spread(site);
     return true;
+}
+
+FLATTEN void settle_counted_site(const struct profiling_info *info, struct site *site)
+{
+    uint64_t total = site_total(site), other = site_other(site);
+    site->morphism = site_morphism(site);
+    site->out_of = total;
+    site->other = other;
+    drop_derivable_counts(site);
+    if (site->exception_seen == info->exception_seen)
+        site->exception_seen = TRI_UNKNOWN;
+    if (site->kind->rows == ROWS_TYPES) {
+        rows_rank(site->rows);
+        rows_rank(site->callees);
+    }
+    if (site->known & SITE_HAS_SPREAD && spread_is_derivable(site, info->runs))
+        site_forget_spread(site);
 }

@@ -66,6 +66,9 @@ struct site_sum {
 /* site_kind.combine for a site that has counts: its rows, reasons, spreads and moments. */
 MUST_CHECK bool combine_counted_site(struct combiner *combiner, struct site_sum *sum);
 
+/* site_kind.settle for the same. */
+void settle_counted_site(const struct profiling_info *info, struct site *site);
+
 /* `result` already has its runs and exception_seen. */
 MUST_CHECK struct error *combine_sites(struct combiner *combiner, const struct weighted_info *parts,
                                        size_t count, struct profiling_info *result);

@@ -32,8 +32,8 @@ static bool add_site(struct combiner *combiner, struct site_sum *sum)
     *site =
         (struct site){.kind = sum->first->kind, .op = sum->first->op, .index = sum->first->index};
     FOR_EACH_PRESENT (part, sum->parts) {
-        combine_fields(site_fields, part->site, part->site->known, part->weight, site, site->known,
-                       combiner->notes);
+        combine_fields(site_fields, part->site, part->site->known & ~(uint32_t)SITE_HAS_SPREAD,
+                       part->weight, site, site->known, combiner->notes);
         site->known |= part->site->known;
     }
     return site->kind->combine(combiner, sum);
@@ -52,7 +52,7 @@ struct error *combine_sites(struct combiner *combiner, const struct weighted_inf
         capacity = MAX_OF(capacity, infos[i].info->sites.length);
     }
     site_list *sites = &result->sites;
-    TRY_ALLOCATE(sites->items = arena_allocate(combiner->arena, capacity, sizeof *sites->items));
+    TRY_ALLOCATE(sites->items = arena_reserve(combiner->arena, capacity, sizeof *sites->items));
     while ((sum.first = next_site(&sum))) {
         if (sites->length == capacity) {
             struct site *grown = arena_allocate(combiner->arena, capacity *= 2, sizeof *grown);

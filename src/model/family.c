@@ -18,8 +18,3 @@ const struct site_kind *site_kind_named(struct slice name)
     }
     return NULL;
 }
-
-bool family_has_kind(const struct family *family, const struct site_kind *kind)
-{
-    return (uintptr_t)kind - (uintptr_t)family->kinds.items < family->kinds.length * sizeof *kind;
-}

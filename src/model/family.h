@@ -41,6 +41,11 @@ struct site_kind {
                             struct site *site);
     /* Adds up what the field table's rules do not. False when memory runs out. */
     bool (*combine)(struct combiner *combiner, struct site_sum *sum);
+    /*
+     * Does in place what `combine` would if the site were its only part, and no other site had its
+     * index. It only saves time, and may be NULL.
+     */
+    void (*settle)(const struct profiling_info *info, struct site *site);
     /* What the site saw over `runs` runs, in a line for people. Names in it are not escaped. */
     void (*describe)(struct buffer *out, const struct family *family, const struct site *site,
                      uint64_t runs);
@@ -107,4 +112,7 @@ extern const struct family *const families[];
 const struct family *family_named(struct slice name);
 const struct site_kind *site_kind_named(struct slice name);
 
-bool family_has_kind(const struct family *family, const struct site_kind *kind);
+static inline bool family_has_kind(const struct family *family, const struct site_kind *kind)
+{
+    return (uintptr_t)kind - (uintptr_t)family->kinds.items < family->kinds.length * sizeof *kind;
+}

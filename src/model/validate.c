@@ -11,6 +11,8 @@ static bool spread_is_valid(struct spread spread)
 
 static const char *fault_in_reasons(row_list reasons)
 {
+    if (!reasons.length)
+        return NULL;
     if (!rows_all_named(reasons))
         return "a reason has no name";
     rows_sort_by_name(reasons);
@@ -25,6 +27,8 @@ static const char *fault_in_reasons(row_list reasons)
 
 static bool moments_are_valid(const struct site *site, struct moments moments)
 {
+    if (!moments.sum && !moments.squares) /* as in any single run */
+        return true;
     struct moments most = moments_of_equal_runs(SHARE_ALL, site->moment_runs);
     return moments.sum <= most.sum && moments.squares <= most.squares;
 }
@@ -117,12 +121,18 @@ static int compare_contexts(const void *a, const void *b)
 
 static const char *fault_in_contexts(context_list contexts)
 {
-    SORT(contexts, compare_contexts);
+    bool in_order = true;
     FOR_EACH (context, contexts) {
         const char *fault = fault_in_context(context);
         if (fault)
             return fault;
-        if (context > contexts.items && !context_compare(context - 1, context))
+        in_order &= context == contexts.items || context_compare(context - 1, context) < 0;
+    }
+    if (in_order)
+        return NULL;
+    SORT(contexts, compare_contexts);
+    for (size_t i = 1; i < contexts.length; i++) {
+        if (!context_compare(&contexts.items[i - 1], &contexts.items[i]))
             return "a context is a duplicate";
     }
     return NULL;

@@ -70,7 +70,7 @@ static struct error *check_index(const struct packed_reader *reader)
     return packed_file_status(reader->file, PACKED_INDEX, &index);
 }
 
-struct error *packed_reader_take(struct packed_reader *reader, struct packed_record *record)
+FLATTEN struct error *packed_reader_take(struct packed_reader *reader, struct packed_record *record)
 {
     if (reader->next % PACKED_BLOCK_RECORDS == 0)
         TRY(check_index(reader));

@@ -175,9 +175,9 @@ static inline void read_method(struct decoder *decoder, const struct family *fam
         read_rows(decoder, &info->deoptimizations);
 }
 
-bool packed_read_shape(struct packed_record *record, const struct family *family, name_list strings,
-                       struct arena *arena, struct profiling_info *info,
-                       struct counter_places *places)
+FLATTEN bool packed_read_shape(struct packed_record *record, const struct family *family,
+                               name_list strings, struct arena *arena, struct profiling_info *info,
+                               struct counter_places *places)
 {
     size_t most = cursor_left(&record->counters); /* a counter takes at least a byte */
     while (places->capacity <= most) {
@@ -207,34 +207,20 @@ bool packed_read_shape(struct packed_record *record, const struct family *family
     return !decoder.out_of_memory;
 }
 
-static inline void read_share(struct cursor *counters, struct spread *spread,
-                              struct moments *moments)
-{
-    spread->low = (uint32_t)cursor_varint_at_most(counters, SHARE_ALL);
-    spread->high = spread->low + (uint32_t)cursor_varint_at_most(counters, SHARE_ALL - spread->low);
-    moments->sum = cursor_varint(counters);
-    moments->squares = cursor_varint(counters);
-}
-
 void packed_read_spreads(struct cursor *counters, struct counter_form form,
                          struct profiling_info *info)
 {
     if (form.has_work_range) {
         info->known |= INFO_HAS_WORK_RANGE;
-        info->work_range.low = cursor_varint(counters);
-        info->work_range.high = cursor_varint(counters);
+        info->work_range = packed_read_work_range(counters);
     }
-    for (size_t next = 0; cursor_left(counters); next++) {
-        uint64_t skipped = cursor_varint(counters);
-        if (skipped >= info->sites.length - next) {
-            cursor_fail(counters);
-            return;
-        }
-        struct site *site = &info->sites.items[next += (size_t)skipped];
+    size_t count = info->sites.length;
+    for (size_t i = 0; (i = packed_read_spread_site(counters, i, count)) < count; i++) {
+        struct site *site = &info->sites.items[i];
         site->known |= SITE_HAS_SPREAD;
         site->moment_runs = cursor_varint(counters);
-        read_share(counters, &site->spread, &site->moments);
+        packed_read_share(counters, &site->spread, &site->moments);
         FOR_EACH (row, site->rows)
-            read_share(counters, &row->spread, &row->moments);
+            packed_read_share(counters, &row->spread, &row->moments);
     }
 }

@@ -52,6 +52,36 @@ static inline struct counter_form packed_read_counter_form(struct cursor *counte
     return (struct counter_form){1, false};
 }
 
-/* Reads what follows the counters: how the work and the shares differed between runs. */
+/* After the counters comes how the work and the shares differed between runs. */
+
+static inline struct count_range packed_read_work_range(struct cursor *counters)
+{
+    uint64_t low = cursor_varint(counters);
+    return (struct count_range){low, cursor_varint(counters)};
+}
+
+/* The next site, from `first` on, that has a spread. `site_count` if there is none. */
+static inline size_t packed_read_spread_site(struct cursor *counters, size_t first,
+                                             size_t site_count)
+{
+    if (!cursor_left(counters))
+        return site_count;
+    uint64_t skipped = cursor_varint(counters);
+    if (skipped < site_count - first)
+        return first + (size_t)skipped;
+    cursor_fail(counters);
+    return site_count;
+}
+
+static inline void packed_read_share(struct cursor *counters, struct spread *spread,
+                                     struct moments *moments)
+{
+    spread->low = (uint32_t)cursor_varint_at_most(counters, SHARE_ALL);
+    spread->high = spread->low + (uint32_t)cursor_varint_at_most(counters, SHARE_ALL - spread->low);
+    moments->sum = cursor_varint(counters);
+    moments->squares = cursor_varint(counters);
+}
+
+/* Reads all of that into `info`. */
 void packed_read_spreads(struct cursor *counters, struct counter_form form,
                          struct profiling_info *info);

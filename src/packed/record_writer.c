@@ -196,8 +196,8 @@ static void put_counters(struct record_writer *writer, bool has_work_range)
     writer->values.length = writer->spreads.length = 0;
 }
 
-void record_writer_add(struct record_writer *writer, const struct family *family,
-                       const struct profiling_info *info)
+FLATTEN void record_writer_add(struct record_writer *writer, const struct family *family,
+                               const struct profiling_info *info)
 {
     struct record_start start = {writer->names.length, writer->shapes.length,
                                  writer->counters.length};

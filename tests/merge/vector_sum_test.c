@@ -214,6 +214,18 @@ TEST(a_count_that_saturates_in_few_runs_is_that_of_the_model)
 }
 END_TEST
 
+TEST(a_range_of_work_and_a_blank_site_are_those_of_the_model)
+{
+    size_t vector_sums;
+    const struct profile *run =
+        jvm_profile("- {name: a, invocations: 100, work: [0, 0]}\n"
+                    "- {name: b, sites: [{kind: branch, index: 1, count: 5, taken: 1},"
+                    " {kind: call, index: 1, count: 0}]}\n");
+    check_merge((struct runs){{run, run}, {1, 1}, 2}, 1, &vector_sums);
+    ck_assert_uint_eq(vector_sums, 2);
+}
+END_TEST
+
 TEST(a_type_that_overtakes_another_leaves_the_shape_equal)
 {
     const char *method = "- {name: m, sites: [{kind: type, index: 1, types: [%s]}]}";

@@ -96,7 +96,8 @@ enum {
 };
 
 #define COUNTED                                                                                    \
-    .in_code = true, .validate = validate_counted_site, .combine = combine, .describe = describe
+    .in_code = true, .validate = validate_counted_site, .combine = combine,                        \
+    .settle = settle_counted_site, .describe = describe
 
 const struct site_kind jvm_kinds[JVM_KIND_COUNT] = {
     {"branch", "Branch info", "Branch", SHARES | SITE_HAS_TAKEN, COUNTED, .judge = decide_branch},
