@@ -59,22 +59,30 @@ static bool take_fact(struct slice *text, struct profiling_info *info)
            (info->probabilities_only = take_prefix(text, "true"));
 }
 
-/* The kind of site, of any family, that `line` is the heading of. */
-static const struct site_kind *find_kind(struct slice line)
+static const struct site_kind *kind_headed(const struct family *family, struct slice heading)
 {
-    if (!take_suffix(&line, ":"))
-        return NULL;
-    for (const struct family *const *family = families; *family; family++) {
-        FOR_EACH (kind, (*family)->kinds) {
-            if (slice_equals(line, kind->heading))
-                return kind;
-        }
+    FOR_EACH (kind, family->kinds) {
+        if (slice_equals(heading, kind->heading))
+            return kind;
     }
     return NULL;
 }
 
-/* Text without a last line is taken for an engine's own. One of our lines in it shows that it was
- * cut. */
+/* The kind of site that `line` is the heading of: the family's own, or else any other's. */
+static const struct site_kind *find_kind(const struct family *own, struct slice line)
+{
+    if (!take_suffix(&line, ":"))
+        return NULL;
+    const struct site_kind *kind = kind_headed(own, line);
+    for (const struct family *const *family = families; !kind && *family; family++)
+        kind = kind_headed(*family, line);
+    return kind;
+}
+
+/*
+ * ChakraCore's own baselines have no last line, so any text without one is read as theirs. If a
+ * line then turns up that only we write, the file is one of ours that was cut.
+ */
 static bool is_engine_text(const struct builder *builder)
 {
     return builder->profile->header.family->baseline->is_engine_noise;
@@ -91,6 +99,8 @@ static struct error *read_method_line(struct builder *builder, struct slice line
 {
     const char *place = line.start;
     bool read;
+    if (info->known & INFO_HAS_INVOCATIONS && slice_starts_with(line, "Invocations: "))
+        return baseline_expected(builder, place, "a title above this line");
     if (take_prefix(&line, "Deoptimizations: ")) {
         info->known |= INFO_HAS_DEOPTIMIZATIONS;
         return slice_equals(line, "none")
@@ -132,8 +142,10 @@ static struct error *read_detail(struct builder *builder, struct slice line, str
     uint64_t number;
     take_until(&rest, ": ", &key);
     const struct field *field = field_named(site_fields, key);
+    const struct baseline_syntax *syntax = builder->profile->header.family->baseline;
     if (!field || field->traits & FIELD_OWN_TEXT)
-        return builder->profile->header.family->baseline->read_detail(builder, line, site);
+        return syntax->read_detail ? syntax->read_detail(builder, line, site)
+                                   : baseline_expected(builder, line.start, "an entry");
     site->known |= field->known;
     bool read =
         take_unsigned(&rest, &number) && slice_is_empty(rest) && field_set(field, site, number);
@@ -151,13 +163,13 @@ static struct error *read_line(struct builder *builder, struct slice line, struc
         return NULL;
     if (block->wants_entry)
         return baseline_expected(builder, line.start, "an entry under the heading");
-    if (indented && builder->sites.length && family->baseline->read_detail)
+    if (indented && builder->sites.length && !is_engine_text(builder))
         return read_detail(builder, line, &builder->sites.items[builder->sites.length - 1]);
     block->has_body = true;
     if (slice_equals(line, BASELINE_NO_DATA))
         return NULL;
     block->tag = NULL;
-    block->kind = find_kind(line);
+    block->kind = find_kind(family, line);
     if (take_section_heading(&line))
         TRY(builder_unescape(builder, line, &block->tag));
     else if (!block->kind && !slice_starts_with(line, BASELINE_ABOUT))
@@ -208,7 +220,8 @@ static struct error *load(struct input *input, const struct warnings *warnings,
             TRY(builder_unescape(&builder, line, &block.info.name));
         } else if (block.place && !slice_is_empty(line)) {
             TRY(read_line(&builder, line, &block));
-        } else if (slice_equals(line, BASELINE_NO_DATA) || find_kind(line) ||
+        } else if (slice_equals(line, BASELINE_NO_DATA) ||
+                   find_kind(profile->header.family, line) ||
                    slice_starts_with(line, "Method: backedges=")) {
             return baseline_expected(&builder, place, "a title above this line");
         }

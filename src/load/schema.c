@@ -238,11 +238,24 @@ static struct error *apply_label(struct profile *profile, const struct pending_l
     return family->read_label(family, pending->label, site);
 }
 
+/* Two families may use one name for a kind, and a site may have been read before the family. */
+static void adopt_sites(const struct family *family, site_list sites)
+{
+    FOR_EACH (site, sites) {
+        const struct site_kind *own = family_has_kind(family, site->kind)
+                                          ? NULL
+                                          : site_kind_named(family, slice_of(site->kind->name));
+        site->kind = own ? own : site->kind;
+    }
+}
+
 /* Keys come in any order, so records are checked when the whole file has been read. */
 static struct error *finish(struct schema_reader *reader, struct document_place top)
 {
     struct profile *profile = reader->builder.profile;
     TRY(document_locate(reader->document, top, validate_header(&profile->header)));
+    FOR_EACH (info, profile->methods)
+        adopt_sites(profile->header.family, info->sites);
     FOR_EACH (pending, reader->labels)
         TRY(document_locate(reader->document, pending->place, apply_label(profile, pending)));
     for (size_t i = 0; i < reader->method_places.length; i++)

@@ -172,7 +172,10 @@ static struct error *read_kind(struct schema_reader *reader, struct site *site)
 {
     struct slice name;
     TRY(document_text(reader->document, &name));
-    site->kind = site_kind_named(name);
+    site->kind = site_kind_named(reader->builder.profile->header.family, name);
+    /* The key "family" may come after the methods. */
+    for (const struct family *const *family = families; !site->kind && *family; family++)
+        site->kind = site_kind_named(*family, name);
     if (site->kind)
         return NULL;
     struct error *error =

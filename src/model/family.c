@@ -8,13 +8,11 @@ const struct family *family_named(struct slice name)
     return *family;
 }
 
-const struct site_kind *site_kind_named(struct slice name)
+const struct site_kind *site_kind_named(const struct family *family, struct slice name)
 {
-    for (const struct family *const *family = families; *family; family++) {
-        FOR_EACH (kind, (*family)->kinds) {
-            if (slice_equals(name, kind->name))
-                return kind;
-        }
+    FOR_EACH (kind, family->kinds) {
+        if (slice_equals(name, kind->name))
+            return kind;
     }
     return NULL;
 }

@@ -27,7 +27,7 @@ enum row_meaning {
 
 /* What one kind of site holds and does. */
 struct site_kind {
-    const char *name;    /* in the schema; no two families use a name for different kinds */
+    const char *name;    /* in the schema */
     const char *heading; /* in a baseline */
     const char *label;   /* in a sentence: "Elem" */
     unsigned fields;     /* the SITE_HAS_ bits that apply */
@@ -71,6 +71,7 @@ struct baseline_syntax {
     bool (*is_engine_noise)(struct slice line);
 };
 
+/* A member is required unless it says that it may be NULL. */
 struct family {
     const char *name;                   /* stored in files */
     SPAN(const struct site_kind) kinds; /* stored by position: add, never reorder */
@@ -110,7 +111,7 @@ extern const struct family *const families[];
 
 /* These give NULL if there is none. */
 const struct family *family_named(struct slice name);
-const struct site_kind *site_kind_named(struct slice name);
+const struct site_kind *site_kind_named(const struct family *family, struct slice name);
 
 static inline bool family_has_kind(const struct family *family, const struct site_kind *kind)
 {

@@ -1,8 +1,12 @@
 #include "model/fields.h"
 
+#define MEMBER_SIZE(owner, member) sizeof(((struct owner *)NULL)->member)
+
+/* The array's length is negative, and so stops the build, for a member of less than 16 bits. */
 #define FIELD(owner, member, known, merge, traits)                                                 \
     {                                                                                              \
-#member, known, offsetof(struct owner, member), sizeof(((struct owner *)NULL)->member),    \
+#member, known, offsetof(struct owner, member),                                            \
+            sizeof(char[MEMBER_SIZE(owner, member) > 1 ? (int)MEMBER_SIZE(owner, member) : -1]),   \
             merge, traits                                                                          \
     }
 

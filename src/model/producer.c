@@ -37,6 +37,15 @@ static void keep_common(name_list *total, name_list part)
     total->length = kept;
 }
 
+/* Runs that do not say what others do are listed as "unknown", so that a merge claims no more. */
+static struct error *unite_stated(struct arena *arena, name_list *total, name_list part,
+                                  bool is_first)
+{
+    bool one_is_silent = !is_first && !total->length != !part.length;
+    TRY(names_unite(arena, total, part));
+    return one_is_silent ? producer_add(arena, total, "unknown") : NULL;
+}
+
 struct error *producer_combine(struct arena *arena, struct producer *total,
                                const struct producer *part, bool is_first)
 {
@@ -47,8 +56,10 @@ struct error *producer_combine(struct arena *arena, struct producer *total,
         name_list *list = producer_member(total, &producer_lists[i]);
         if (list == &total->records && !is_first)
             keep_common(list, part->records);
+        else if (list == &total->flags) /* none is what most runs have */
+            TRY(names_unite(arena, list, part->flags));
         else
-            TRY(names_unite(arena, list, producer_get(part, &producer_lists[i])));
+            TRY(unite_stated(arena, list, producer_get(part, &producer_lists[i]), is_first));
     }
     return NULL;
 }

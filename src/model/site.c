@@ -51,7 +51,8 @@ void rows_rank(row_list rows)
 
 void rows_sort_by_count(row_list rows)
 {
-    /* Insertion keeps ties in order. A longer list is a merge of runs, whose order means nothing.
+    /* Insertion keeps ties in the VM's order, but is quadratic. No VM keeps more rows than this, so
+     * a longer list has no such order and is sorted the quick way.
      */
     enum { MOST_ROWS_OF_A_VM = 64 };
     for (size_t sorted = 1; sorted < rows.length; sorted++) {

@@ -23,14 +23,19 @@ static const char *fault_in_reasons(row_list reasons)
     return NULL;
 }
 
-#define BAD_MOMENTS "its moments are more than its runs can give"
+#define BAD_MOMENTS "its moments do not fit its runs and its spread"
 
-static bool moments_are_valid(const struct site *site, struct moments moments)
+static bool moments_are_valid(uint64_t runs, struct spread spread, struct moments moments)
 {
-    if (!moments.sum && !moments.squares) /* as in any single run */
-        return true;
-    struct moments most = moments_of_equal_runs(SHARE_ALL, site->moment_runs);
-    return moments.sum <= most.sum && moments.squares <= most.squares;
+    if (!runs)
+        return !moments.sum && !moments.squares;
+    struct moments least = moments_of_equal_runs(spread.low, runs),
+                   most = moments_of_equal_runs(spread.high, runs);
+    bool has_variance =
+        moments.squares == UINT64_MAX || (double)moments.squares * (double)runs * (1 + 1e-9) >=
+                                             (double)moments.sum * (double)moments.sum;
+    return has_variance && least.sum <= moments.sum && moments.sum <= most.sum &&
+           least.squares <= moments.squares && moments.squares <= most.squares;
 }
 
 static const char *fault_in_rows(const struct site *site, bool rounded)
@@ -44,7 +49,7 @@ static const char *fault_in_rows(const struct site *site, bool rounded)
             return "a type or an arm has no name";
         if (!spread_is_valid(row->spread))
             return "a spread runs backwards or past 1";
-        if (!moments_are_valid(site, row->moments))
+        if (!moments_are_valid(site->moment_runs, row->spread, row->moments))
             return BAD_MOMENTS;
         if (row->count > total)
             return "a type or an arm has more than the site's count";
@@ -61,7 +66,8 @@ const char *validate_counted_site(const struct profile_header *header,
 {
     (void)header;
     bool rounded = info->probabilities_only;
-    if (site->moment_runs > info->runs || !moments_are_valid(site, site->moments))
+    if (site->moment_runs > info->runs ||
+        !moments_are_valid(site->moment_runs, site->spread, site->moments))
         return BAD_MOMENTS;
     if (site->known & SITE_HAS_TAKEN && !(site->known & (SITE_HAS_COUNT | SITE_HAS_OUT_OF)))
         return "it has 'taken' but no count";

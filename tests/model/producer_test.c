@@ -63,6 +63,9 @@ TEST(a_merge_unites_the_vms_and_keeps_only_what_every_run_records)
                      replaced(form, "%s", "vms: [A], records: [counts, traps]"), 1);
     ck_assert_str_eq(listed(sum->header.producer.vms), "A B");
     ck_assert_str_eq(listed(sum->header.producer.records), "traps");
+    sum = merged_texts(replaced(form, "%s", "vms: [B]"), replaced(form, "%s", ""), 1);
+    ck_assert_str_eq(listed(sum->header.producer.vms), "B unknown");
+    ck_assert_uint_eq(sum->header.producer.architectures.length, 0);
 }
 END_TEST
 
@@ -108,7 +111,11 @@ TEST(faults_in_sections_moments_and_the_producer_are_refused_with_their_place)
                *baseline = file_contents("tests/frozen/jvm-2.baseline").start;
     assert_error(load_error(replaced(yaml, "\"mark\"", "\"a mark\"")), "lower-case letters");
     assert_error(load_error(replaced(yaml, "moment_runs: 2", "moment_runs: 3")),
-                 "its moments are more");
+                 "its moments do not fit");
+    assert_error(load_error(replaced(yaml, "500000, 130000000000", "500000, 90000000000")),
+                 "its moments do not fit");
+    assert_error(load_error(replaced(baseline, "Trap info:", "Invocations: 7\nTrap info:")),
+                 "a title above");
     assert_error(
         load_error(replaced(baseline, "#40: 6000000000 seen app.Circle | x\\u0020", "#-: 1 whole")),
         "entry is a duplicate");
@@ -116,5 +123,17 @@ TEST(faults_in_sections_moments_and_the_producer_are_refused_with_their_place)
     assert_error(load_error(replaced(baseline, "Architecture:", "Arch:")),
                  "input:45:1: the baseline is damaged");
     assert_error(load_error(replaced(baseline, "End of profile", "")), "cut off");
+}
+END_TEST
+
+TEST(a_dumps_traps_are_judged_in_a_merge_with_a_source_that_has_none)
+{
+    const char *dump = "profile: 1\nfamily: jvm\nmethods:\n- {name: m, code_hash: 1, invocations: "
+                       "9000, sites: [{kind: call, index: 1, count: 9000, traps: {}}]}";
+    const char *jvmci = "executionCount@4: 8\n";
+    ck_assert_str_eq(
+        findings(diffed(merged_texts(dump, jvmci, 1),
+                        merged_texts(replaced(dump, "{}", "{unstable_if: 1}"), jvmci, 1), NULL)),
+        "regression deoptimization 1");
 }
 END_TEST

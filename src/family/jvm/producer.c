@@ -32,22 +32,27 @@ struct error *jvm_assume_producer(struct profile *profile)
     } hotspot = {SOURCE_HOTSPOT, producer->mode || producer->type_width},
       iprof = {SOURCE_IPROF, false}, jvmci = {SOURCE_JVMCI, false},
       *marks[] = {&hotspot, &iprof, &jvmci};
-    bool counts_failures = false, is_first = true;
+    bool counts_failures = false, has_full_check = false, is_first = true;
     FOR_EACH (info, profile->methods) {
         hotspot.marked |= (info->known & INFO_HAS_CODE_HASH) != 0;
         iprof.marked |= info->contexts.length > 0;
         jvmci.marked |= info->probabilities_only;
-        /* The JDKs that count failed checks are those that do not keep their types. */
-        FOR_EACH (site, info->sites)
+        FOR_EACH (site, info->sites) {
             counts_failures |= (site->known & SITE_HAS_FAILED) != 0;
+            has_full_check |= site_is_type_check(site) && producer->type_width &&
+                              site->rows.length >= producer->type_width;
+        }
     }
+    /* For JDK 21 and older, which lose types at a check whose rows are full, version 1 gave each
+     * such check a count of failures. A full check without one shows a later JDK. */
+    bool keeps_types = !counts_failures && (has_full_check || !hotspot.marked);
     for (size_t i = 0; i < LENGTH_OF(marks); i++) {
         struct producer part = {0};
         if (!marks[i]->marked)
             continue;
-        TRY(jvm_state_source(&profile->arena, &part, marks[i]->source, !counts_failures));
+        TRY(jvm_state_source(&profile->arena, &part, marks[i]->source, keeps_types));
         TRY(producer_combine(&profile->arena, producer, &part, is_first));
         is_first = false;
     }
-    return is_first ? jvm_state_source(&profile->arena, producer, NULL, !counts_failures) : NULL;
+    return is_first ? jvm_state_source(&profile->arena, producer, NULL, keeps_types) : NULL;
 }

@@ -44,6 +44,15 @@ static struct error *decide_flag(struct comparison *comparison, unsigned old_sta
                                   .is_faint = old_state == TRI_VARIED || new_state == TRI_VARIED});
 }
 
+/* In a merge of dumps with other sources, the records that have a code hash are the dumps'. */
+static bool records_traps(const struct comparison *comparison, enum side side)
+{
+    const struct producer *producer = &comparison->headers[side]->producer;
+    return producer_records(producer, RECORDS_TRAPS) ||
+           (names_contain(producer->sources, SOURCE_HOTSPOT) &&
+            comparison->infos[side]->known & INFO_HAS_CODE_HASH);
+}
+
 struct error *jvm_decide_site(struct comparison *comparison)
 {
     const struct site *old_site = comparison->sites[OLD], *new_site = comparison->sites[NEW];
@@ -60,9 +69,8 @@ struct error *jvm_decide_site(struct comparison *comparison)
                     profiling_info_exception_at(new_info, new_site), EXCEPTION_GONE,
                     EXCEPTION_SEEN));
     row_list old_traps = traps_on(comparison, OLD), new_traps = traps_on(comparison, NEW);
-    if ((!old_traps.length && !new_traps.length) ||
-        !producer_records(&comparison->headers[OLD]->producer, RECORDS_TRAPS) ||
-        !producer_records(&comparison->headers[NEW]->producer, RECORDS_TRAPS))
+    if ((!old_traps.length && !new_traps.length) || !records_traps(comparison, OLD) ||
+        !records_traps(comparison, NEW))
         return NULL;
     return propose_reasons(comparison, old_traps, new_traps, &jvm_rules[TRAP_GONE],
                            &jvm_rules[TRAP_NEW]);
