@@ -5,6 +5,7 @@
  */
 #include "diff/pair.h"
 
+#include "diff/measure.h"
 #include "diff/policy.h"
 
 static int compare_ops(const struct subject *a, const struct subject *b)
@@ -29,10 +30,19 @@ static bool is_warm(const struct diff *diff, const struct subject *stray, enum s
            thresholds[MIN_SAMPLES] * (double)MAX_OF(info->runs, 1);
 }
 
+/* A call that now runs far more, or far less, is news that a pairing would hide. */
+static bool run_alike(const struct diff *diff, const struct subject *same_op)
+{
+    return are_within_factor(
+        (double)same_op[0].sites[OLD]->count / (double)diff->old_profile->header.runs,
+        (double)same_op[1].sites[NEW]->count / (double)diff->new_profile->header.runs, 2);
+}
+
 static bool is_one_move(const struct diff *diff, const struct subject *same_op, size_t count)
 {
     return count == 2 && same_op[0].sites[OLD] && same_op[1].sites[NEW] &&
-           is_warm(diff, &same_op[0], OLD) && is_warm(diff, &same_op[1], NEW);
+           is_warm(diff, &same_op[0], OLD) && is_warm(diff, &same_op[1], NEW) &&
+           run_alike(diff, same_op);
 }
 
 struct error *pair_strays(struct pairing *pairing, struct diff *diff, subject_list *pairs)

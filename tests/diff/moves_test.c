@@ -71,6 +71,7 @@ TEST(a_cold_mate_does_not_hide_a_hot_call)
     const char *cold = replaced(extracted(ONE_TYPE), "count: 9000", "count: 999");
     assert_found(cold, before(TWO_TYPES), "change site 7");
     assert_found(before(TWO_TYPES), cold, "change site 7");
+    assert_found(replaced(cold, "count: 999", "count: 4000"), before(TWO_TYPES), "change site 7");
 }
 END_TEST
 

@@ -137,3 +137,18 @@ TEST(a_dumps_traps_are_judged_in_a_merge_with_a_source_that_has_none)
         "regression deoptimization 1");
 }
 END_TEST
+
+TEST(a_check_whose_rows_filled_up_on_an_old_jdk_is_judged_against_one_that_failed)
+{
+    const char *form =
+        "profile: 2\nfamily: jvm\ntype_width: 3\nproducer: {records: [counts]}\nmethods:\n"
+        "- {name: m, invocations: 9000, sites: [{kind: type, index: 1, op: instanceof I, count: "
+        "9000, %s}]}";
+    const char
+        *one = "failed: 900, types: [{name: A, count: 9000}]",
+        *three = "types: [{name: A, count: 3000}, {name: B, count: 3000}, {name: C, count: 3000}]";
+    ck_assert_str_eq(findings(diffed(loaded(replaced(form, "%s", one)),
+                                     loaded(replaced(form, "%s", three)), NULL)),
+                     "regression morphism 1");
+}
+END_TEST

@@ -38,9 +38,12 @@ struct error *jvm_assume_producer(struct profile *profile)
         iprof.marked |= info->contexts.length > 0;
         jvmci.marked |= info->probabilities_only;
         FOR_EACH (site, info->sites) {
+            bool is_full_check = site_is_type_check(site) && producer->type_width &&
+                                 site->rows.length >= producer->type_width;
             counts_failures |= (site->known & SITE_HAS_FAILED) != 0;
-            has_full_check |= site_is_type_check(site) && producer->type_width &&
-                              site->rows.length >= producer->type_width;
+            has_full_check |= is_full_check;
+            if (is_full_check && !site->failed) /* the 0 was only a mark; see below */
+                site->known &= ~(uint32_t)SITE_HAS_FAILED;
         }
     }
     /* For JDK 21 and older, which lose types at a check whose rows are full, version 1 gave each

@@ -18,7 +18,7 @@ static bool may_hide_types(const struct comparison *comparison, enum side side)
 bool hides_failing_types(const struct comparison *comparison, enum side side)
 {
     const struct site *site = comparison->sites[side];
-    return !(comparison->sites[!side]->known & SITE_HAS_FAILED) &&
+    return !comparison->sites[!side]->failed && !may_hide_types(comparison, !side) &&
            share_of(site->failed, site_total(site)) >=
                MAX_OF(threshold_share(comparison, TYPE_SHARE) / 4, 1);
 }

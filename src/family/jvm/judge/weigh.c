@@ -33,7 +33,10 @@ static const char *drop_if_arms_are_rare(const struct comparison *comparison,
     return not_worth_a_note;
 }
 
-/* Such a branch follows a race or a salt, and a few runs say little about how far it can go. */
+/*
+ * A branch whose arm ran in only some runs depends on chance, such as a race between threads or a
+ * hash that is seeded anew in each process. A few runs say little about how far it can go.
+ */
 static const char *doubt_if_an_arm_comes_and_goes(const struct comparison *comparison,
                                                   const struct claim *claim)
 {
@@ -59,7 +62,10 @@ static const char *doubt_if_types_were_dropped(const struct comparison *comparis
     return NULL;
 }
 
-/* A site may have a firm and a faint claim on its morphism. Only the faint one makes a note. */
+/*
+ * decide_dispatch() claims a change twice: by the types that count, and faintly by all that were
+ * seen. A cold site gets its note from the second, so that there is only one.
+ */
 static const char *doubt_about_morphism(const struct comparison *comparison,
                                         const struct claim *claim)
 {
