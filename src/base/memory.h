@@ -11,6 +11,9 @@ MUST_CHECK void *memory_resize(void *block, size_t count, size_t size);
 
 void memory_free(void *block);
 
+/* Gives freed memory back to the system, which malloc() does not do for gaps in its heap. */
+void memory_trim(void);
+
 /* For CLEANUP(memory_release) on a pointer variable. */
 void memory_release(void *pointer_variable);
 

@@ -139,8 +139,11 @@ static struct error *work(void *context, size_t number)
         outcome->error = load_part(job, &job->inputs[index], &worker->store, &outcome->family);
         outcome->loaded = !outcome->error;
         if (report_input(job, outcome, is_fatal(job, outcome->error)) && store->parts.length > 1 &&
-            (store->parts.length >= MOST_PARTS_HELD || store->bytes >= MOST_BYTES_HELD))
+            (store->parts.length >= MOST_PARTS_HELD || store->bytes >= MOST_BYTES_HELD)) {
+            memory_trim(); /* or the gaps that loading and folding leave would add up */
             TRY(fold(job, worker));
+            memory_trim();
+        }
     }
     return NULL;
 }
