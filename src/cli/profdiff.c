@@ -83,7 +83,7 @@ static void *load_side(void *argument)
     TRY(load_file(side->path, &side->invocation->warnings, side->profile));
     if (!side->profile->methods.length)
         return NULL; /* the diff says that it is empty */
-    selection_apply(&side->invocation->selection, side->profile);
+    TRY(selection_apply(&side->invocation->selection, side->profile));
     return require_selected(side->profile, side->path);
 }
 

@@ -37,7 +37,7 @@ static struct error *check_file(const char *path, const struct invocation *invoc
     TRY(load_require_data(&profile, path));
     if (profile.header.nameless)
         return error_new("%s: the profile has no names, so its ids identify nothing", path);
-    selection_apply(&invocation->selection, &profile);
+    TRY(selection_apply(&invocation->selection, &profile));
     return require_selected(&profile, path);
 }
 
@@ -76,7 +76,7 @@ static struct error *load_operands(const struct invocation *invocation, struct p
         warn_user(&invocation->warnings, "%s: the profile has no counts or other data", first);
     if (!profile->methods.length)
         return NULL;
-    selection_apply(&invocation->selection, profile);
+    TRY(selection_apply(&invocation->selection, profile));
     return require_selected(profile, first);
 }
 

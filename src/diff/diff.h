@@ -40,7 +40,10 @@ struct diff_options {
     const char *old_name, *new_name; /* for messages */
     const struct policy *policy;     /* may be NULL */
     unsigned fail_on;
-    bool all; /* list every note, and not only those that follow from a finding */
+    bool has_budget; /* then the cost decides the verdict, and fail_on does not */
+    double budget;   /* a fraction of the old run's cost */
+    const char *per; /* a glob; cost is divided by the calls of those methods. May be NULL. */
+    bool all;        /* list every note, and not only those that follow from a finding */
 };
 
 /* Starts as {0}. Borrows from both profiles and from the options' names. */

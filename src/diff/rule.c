@@ -1,5 +1,8 @@
 #include "diff/rule.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 const char *const change_kind_names[] = {
     "morphism",   "receiver",       "branch", "switch", "null",    "exception", "deoptimization",
     "value_type", "implicit_calls", "method", "site",   "hotness", NULL};
@@ -20,4 +23,14 @@ struct error *severities_parse(const char *list, unsigned *mask)
         *mask |= severity < 0 ? 0 : 1U << severity;
     } while (!slice_is_empty(rest));
     return NULL;
+}
+
+struct error *budget_parse(const char *text, double *fraction)
+{
+    char *end;
+    *fraction = strtod(text, &end) / 100;
+    bool is_plain = end > text && strspn(text, "0123456789.") == (size_t)(end - text);
+    if (is_plain && isfinite(*fraction) && (!*end || !strcmp(end, "%")))
+        return NULL;
+    return error_new("'%s' is no budget; give a percentage, such as 2%% or 0.5", text);
 }

@@ -36,6 +36,9 @@ extern const char *const change_kind_names[], *const severity_names[];
 /* "regression,change" as a mask. "none" is the empty one. */
 MUST_CHECK struct error *severities_parse(const char *list, unsigned *mask);
 
+/* "2%" or "2" as 0.02. */
+MUST_CHECK struct error *budget_parse(const char *text, double *fraction);
+
 /* Gives the sentence that says why a claim is only a note, or NULL if this test has no doubt. */
 typedef const char *doubt_test(const struct comparison *comparison, const struct claim *claim);
 

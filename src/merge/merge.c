@@ -213,7 +213,7 @@ static struct error *load_alone(const char *path, const struct merge_options *op
 {
     TRY(load_file(path, options->warnings, result));
     TRY(check_mergeable(result, true, path));
-    selection_apply(&options->selection, result);
+    TRY(selection_apply(&options->selection, result));
     return NULL;
 }
 

@@ -10,6 +10,7 @@
 struct builder;
 struct combiner;
 struct comparison;
+struct cost_weight;
 struct family;
 struct judge;
 struct profile;
@@ -99,6 +100,7 @@ struct family {
     void (*put_label)(struct buffer *out, const struct family *family, const struct site *site);
     struct error *(*read_label)(const struct family *family, const char *label, struct site *site);
 
+    SPAN(const struct cost_weight) weights; /* empty if it has no estimate of cost */
     const struct baseline_syntax *baseline;
     const struct input_format *const *inputs; /* its producers' formats; ends with NULL */
     const struct output_format *outputs;      /* may be NULL; ends with {0} */

@@ -11,6 +11,11 @@
 #define SECTION_CALLERS "callers"     /* who calls the method */
 #define SECTION_COST "cost"           /* the parts of the cost estimate */
 #define SECTION_DECISIONS "decisions" /* what the compiler did */
+#define SECTION_DISPATCH "dispatch"   /* what the compiler is predicted to do with a call */
+#define SECTION_OUTSIDE "outside" /* the cost that a call causes in methods that were left out */
+
+/* The key in SECTION_CALLERS. The entry has the caller's name, and the place of its call. */
+#define KEY_CALLS "calls"
 
 /* The index of an entry that is about the whole method or profile. */
 enum { WHOLE = INT32_MIN };

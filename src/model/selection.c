@@ -45,10 +45,10 @@ bool selection_matches(const struct selection *selection, const char *name)
            !any_matches(selection->exclude, name);
 }
 
-void selection_apply(const struct selection *selection, struct profile *profile)
+struct error *selection_apply(const struct selection *selection, struct profile *profile)
 {
     if (selection_is_everything(selection))
-        return;
+        return NULL;
     size_t kept = 0;
     FOR_EACH (info, profile->methods) {
         if (selection_matches(selection, info->name))
@@ -58,4 +58,5 @@ void selection_apply(const struct selection *selection, struct profile *profile)
     /* The table of methods is large, and would bring back the names that were left out. */
     profile->header.known_methods.length = 0;
     profile->header.known_types.length = 0;
+    return NULL;
 }

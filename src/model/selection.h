@@ -17,5 +17,6 @@ bool name_or_glob_matches(const char *pattern, const char *name);
 bool selection_is_everything(const struct selection *selection);
 bool selection_matches(const struct selection *selection, const char *name);
 
-/* Drops the records that do not match. */
-void selection_apply(const struct selection *selection, struct profile *profile);
+/* Drops the records that do not match, and charges their cost to the calls that lead to them. */
+MUST_CHECK struct error *selection_apply(const struct selection *selection,
+                                         struct profile *profile);

@@ -8,6 +8,7 @@ struct record_options {
     name_list command; /* followed by NULL */
     uint64_t runs;
     bool tiered;   /* leave the JIT as in production */
+    bool compiler; /* add a run under the real JIT, and keep its decisions */
     bool all_jvms; /* also those of build tools */
     bool skip_bad; /* a JVM that left no profile is a warning, if another did */
     struct selection selection;

@@ -55,7 +55,8 @@ static struct error *check_against_shared(struct audit *audit, const struct test
         arena_format(&audit->arena, "%s/%s.baseline", audit->suite->baselines, test->name);
     TRY_ALLOCATE(shared_path);
     TRY(test_policy(audit->suite, test, &policy));
-    struct diff_options options = {shared_path, path, &policy, FAIL_ON_DEFAULT, false};
+    struct diff_options options = {
+        .old_name = shared_path, .new_name = path, .policy = &policy, .fail_on = FAIL_ON_DEFAULT};
     struct error *error = load_file(shared_path, NULL, &shared);
     error = error ? error : diff_profiles(&shared, own, &options, &diff);
     if (error_is_no_memory(error))

@@ -67,9 +67,12 @@ struct error *test_policy(const struct suite *suite, const struct test *test, st
 static struct error *compare_with(struct verdict *verdict, const char *path, struct match *match)
 {
     const struct test *test = verdict->result->test;
-    struct diff_options options = {path, test->name, &verdict->policy, test->fail_on, false};
+    struct diff_options options = {.old_name = path,
+                                   .new_name = test->name,
+                                   .policy = &verdict->policy,
+                                   .fail_on = test->fail_on};
     TRY(load_file(path, &verdict->warnings, &match->baseline));
-    selection_apply(&verdict->options->selection, &match->baseline);
+    TRY(selection_apply(&verdict->options->selection, &match->baseline));
     match->mismatch = diff_profiles(&match->baseline, &verdict->run, &options, &match->diff);
     TRY_ALLOCATE(!error_is_no_memory(match->mismatch));
     return NULL;
@@ -169,7 +172,7 @@ static struct error *judge(struct verdict *verdict, const char *profile_path)
     const struct baseline_files *files = &verdict->files;
     TRY(test_policy(verdict->suite, result->test, &verdict->policy));
     TRY(load_file(profile_path, &verdict->warnings, &verdict->run));
-    selection_apply(&verdict->options->selection, &verdict->run);
+    TRY(selection_apply(&verdict->options->selection, &verdict->run));
     TRY_ALLOCATE(verdict->stem =
                      path_join(&verdict->arena, verdict->suite->baselines, result->test->name));
     TRY(baseline_find(&verdict->arena, verdict->stem, verdict->options->architecture,

@@ -112,7 +112,7 @@ static struct error *get_profile(struct worker *worker)
     TRY(test->action == ACTION_RECORD ? record_command(&options, &worker->profile)
         : test->action == ACTION_RUN  ? run_command(worker)
                                       : merge_profiles(worker));
-    selection_apply(&test->selection, &worker->profile);
+    TRY(selection_apply(&test->selection, &worker->profile));
     if (profile_has_data(&worker->profile))
         return profile_check_named(&worker->profile.header, test->name, "test");
     return error_new("the run's profile is empty%s", selection_is_everything(&test->selection)

@@ -56,8 +56,13 @@ static void use_profile(struct profile *profile, size_t choice)
         return;
     check_round_trip(stored[choice % LENGTH_OF(stored)], profile);
     error_destroy(shown[choice % LENGTH_OF(shown)](&out, profile));
-    error_destroy(diff_profiles(
-        profile, profile, &(struct diff_options){"a", "b", NULL, FAIL_ON_DEFAULT, true}, &diff));
+    error_destroy(diff_profiles(profile, profile,
+                                &(struct diff_options){.old_name = "a",
+                                                       .new_name = "b",
+                                                       .policy = NULL,
+                                                       .fail_on = FAIL_ON_DEFAULT,
+                                                       .all = true},
+                                &diff));
     require(!diff.failed, "a profile differs from itself");
     FOR_EACH (info, profile->methods) {
         struct profiling_info sum;

@@ -99,7 +99,11 @@ struct diff *diffed(const struct profile *old_profile, const struct profile *new
     if (policy_text)
         assert_ok(policy_load(&policy, scratch_file("policy.yaml", policy_text)));
     assert_ok(diff_profiles(old_profile, new_profile,
-                            &(struct diff_options){"old", "new", &policy, FAIL_ON_DEFAULT, true},
+                            &(struct diff_options){.old_name = "old",
+                                                   .new_name = "new",
+                                                   .policy = &policy,
+                                                   .fail_on = FAIL_ON_DEFAULT,
+                                                   .all = true},
                             diff));
     diff->options.policy = NULL;
     arena_absorb(test_arena(), &policy.arena);

@@ -1,5 +1,6 @@
 #include "family/jvm/family.h"
 
+#include "family/jvm/cost/keys.h"
 #include "family/jvm/judge/judge.h"
 #include "family/jvm/name.h"
 #include "load/format.h"
@@ -35,6 +36,7 @@ const struct family jvm_family = {
     .name_is_generated = jvm_name_is_generated,
     .call_morphism = call_morphism,
     .is_polymorphic = is_polymorphic,
+    .weights = {jvm_weights, JVM_WEIGHT_COUNT},
     .baseline = &jvm_baseline_syntax,
     .inputs = inputs,
     .outputs = outputs,

@@ -27,6 +27,12 @@ bool site_is_type_check(const struct site *site);
 MUST_CHECK struct error *jvm_state_source(struct arena *arena, struct producer *producer,
                                           const char *source, bool counts_check_types);
 
+/* hotspot_input's loader, for a JVM whose classes are known. `profile` starts as {0}. */
+struct hierarchy;
+struct input;
+MUST_CHECK struct error *hotspot_load(struct input *input, struct hierarchy *hierarchy,
+                                      struct profile *profile);
+
 /* The parts of the family's row that other files of this folder hold. */
 extern const struct baseline_syntax jvm_baseline_syntax;
 extern const struct input_format hotspot_input, iprof_input, jvmci_input;

@@ -278,10 +278,9 @@ static bool recognises(struct slice text)
 }
 
 /* Each dump in the file is one run. */
-static struct error *load(struct input *input, const struct warnings *warnings,
-                          struct profile *profile)
+struct error *hotspot_load(struct input *input, struct hierarchy *hierarchy,
+                           struct profile *profile)
 {
-    (void)warnings;
     strip_line_prefixes(input);
     CLEANUP(profile_deinit) struct profile logged = {.header = {.family = FAMILY_JVM, .runs = 1}};
     CLEANUP(builder_deinit) struct builder log_builder = {.input = input, .profile = &logged};
@@ -290,12 +289,13 @@ static struct error *load(struct input *input, const struct warnings *warnings,
     bool records_exceptions = jvm_log_flag(&log, "EnableJVMCI", false);
     if (!slice_is_empty(log.release))
         strip_log_markup(input);
-    profile->header.runs = 0;
+    profile->header = (struct profile_header){.family = FAMILY_JVM};
     struct slice rest = input->text;
     do {
         CLEANUP(profile_deinit) struct profile run = {.header = logged.header};
         CLEANUP(dump_deinit)
-        struct dump dump = {.builder = {.input = input, .profile = &run}, .rest = rest};
+        struct dump dump = {
+            .builder = {.input = input, .profile = &run}, .rest = rest, .hierarchy = hierarchy};
         TRY(read_methods(&dump));
         TRY(dump_settle(&dump, records_exceptions));
         TRY(combine_append(profile, &run));
@@ -303,6 +303,13 @@ static struct error *load(struct input *input, const struct warnings *warnings,
     } while (slice_find(rest, FIRST_COUNTER));
     unsigned notes = 0;
     return profile->header.runs > 1 ? combine_equal_records(profile, &notes) : NULL;
+}
+
+static struct error *load(struct input *input, const struct warnings *warnings,
+                          struct profile *profile)
+{
+    (void)warnings;
+    return hotspot_load(input, NULL, profile);
 }
 
 const struct input_format hotspot_input = {MARK_AMID_OUTPUT, recognises, load};

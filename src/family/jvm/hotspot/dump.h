@@ -23,6 +23,7 @@ struct dump {
     struct builder builder;
     struct slice rest; /* the unread text */
     struct buffer unescaped;
+    struct hierarchy *hierarchy; /* may be NULL */
 
     struct name_table lambda_targets; /* by key */
     VECTOR(struct lambda_use) lambda_uses;

@@ -17,9 +17,10 @@ struct jvm_log jvm_log_read_header(struct slice text)
     if (slice_find_line(text, "<hotspot_log ") && !take_until(&text, "<tty>", &header))
         header = text;
     return (struct jvm_log){
-        line_after(header, "<name>"),    line_after(header, "<release>"),
-        line_after(header, "<info>"),    line_after(header, "<args>"),
-        line_after(header, "<command>"), line_after(header, "\njava.class.path=")};
+        line_after(header, "<name>"),      line_after(header, "<release>"),
+        line_after(header, "<info>"),      line_after(header, "<args>"),
+        line_after(header, "<command>"),   line_after(header, "\njava.class.path="),
+        line_after(header, "\njava.home=")};
 }
 
 static char take_character(struct slice *text)

@@ -7,7 +7,7 @@
 
 /* What a log's header says about its JVM. The slices are empty if it is silent, or is no log. */
 struct jvm_log {
-    struct slice name, release, info, arguments, command, class_path;
+    struct slice name, release, info, arguments, command, class_path, java_home;
 };
 
 /* The slices keep their XML escapes. */

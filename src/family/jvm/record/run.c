@@ -5,10 +5,10 @@
 #include "base/path.h"
 #include "family/jvm/family.h"
 #include "family/jvm/record/role.h"
-#include "load/load.h"
 #include "model/combine.h"
 #include "record/process.h"
 
+#include "family/jvm/classes/hierarchy.h"
 #include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -101,9 +101,12 @@ static struct error *run_with_flags(struct run *run)
     const char *own = getenv(OPTIONS_VARIABLE), *saved = own ? arena_string(&run->arena, own) : "";
     char quote = strchr(run->folder, '"') ? '\'' : '"';
     TRY_ALLOCATE(saved);
-    const char *flags = arena_format(
-        &run->arena, "%s%s" DUMP_FLAGS "%s -XX:LogFile=%c%s/%%p.log%c", saved, own ? " " : "",
-        run->options->tiered ? "" : REPEATABLE_FLAGS, quote, run->folder, quote);
+    const char *flags =
+        arena_format(&run->arena,
+                     "%s%s" DUMP_FLAGS "%s -XX:LogFile=%c%s/%%p.log%c " CLASS_LOG_OPTION
+                     "%c%s/classes-%%p%c" CLASS_LOG_SUFFIX,
+                     saved, own ? " " : "", run->options->tiered ? "" : REPEATABLE_FLAGS, quote,
+                     run->folder, quote, quote, run->folder, quote);
     TRY_ALLOCATE(flags && !setenv(OPTIONS_VARIABLE, flags, true));
     struct error *error = process_run(&run->process, run->signals);
     if (own)
@@ -138,10 +141,23 @@ static void wait_for_dump(struct run *run, const struct jvm *jvm)
     }
 }
 
+/* The list is missing if the JVM's own flags turned its logging off. */
+static struct error *load_hierarchy(struct run *run, const struct jvm *jvm,
+                                    const struct jvm_log *log, struct hierarchy **hierarchy)
+{
+    CLEANUP(buffer_deinit) struct buffer home = {0};
+    const char *classes = arena_format(&run->arena, "%s/classes-%d", run->folder, jvm->id);
+    jvm_log_put_text(&home, log->java_home);
+    const char *java_home = buffer_string(&home);
+    TRY_ALLOCATE(classes && !home.failed);
+    return path_is_file(classes) ? hierarchy_create(classes, java_home, hierarchy) : NULL;
+}
+
 static struct error *collect_jvm(struct run *run, const struct jvm *jvm, struct profile *total)
 {
     CLEANUP(input_deinit) struct input input = {0};
     CLEANUP(profile_deinit) struct profile profile = {0};
+    CLEANUP(hierarchy_destroy) struct hierarchy *hierarchy = NULL;
     wait_for_dump(run, jvm);
     TRY(input_open(&input, jvm->log_path));
     struct jvm_log log = jvm_log_read_header(input.text);
@@ -152,12 +168,13 @@ static struct error *collect_jvm(struct run *run, const struct jvm *jvm, struct 
         return error_new("%s left no profile: %s", input.name, fault);
     if (!slice_find(input.text, FIRST_COUNTER))
         return NULL;
-    TRY(load_input(&input, run->options->warnings, &profile));
+    TRY(load_hierarchy(run, jvm, &log, &hierarchy));
+    TRY(hotspot_load(&input, hierarchy, &profile));
     if (profile.header.producer.mode == MODE_TIERED && !run->options->tiered)
         warn_user(run->options->warnings,
                   "%s: its own flags override level 3, so counts will vary between runs",
                   input.name);
-    selection_apply(&run->options->selection, &profile);
+    TRY(selection_apply(&run->options->selection, &profile));
     return combine_append(total, &profile);
 }
 

@@ -1,0 +1,20 @@
+/* What each counted thing costs. docs/cost.md has the measurement behind each row. */
+#include "family/jvm/cost/keys.h"
+
+const struct cost_weight jvm_weights[JVM_WEIGHT_COUNT] = {
+    {KEY_BYTECODES, COST_WORK, 0.2, "bytecode"},
+    {KEY_INTERPRETED, COST_WORK, 1.5, "interpreted bytecode"},
+    {KEY_NATIVE, COST_WORK, 2, "native or intrinsic call"},
+    {KEY_VTABLE, COST_DISPATCH, 3, "virtual table call"},
+    {KEY_ITABLE, COST_DISPATCH, 4, "interface table call"},
+    {KEY_GUARD, COST_DISPATCH, 0.3, "choice of two receivers"},
+    {KEY_SCAN, COST_DISPATCH, 10, "slow type check"},
+    {KEY_TOO_BIG, COST_INLINING, 2.5, "call too big to inline"},
+    {KEY_OBJECT, COST_ALLOCATION, 4, "object"},
+    {KEY_ARRAY, COST_ALLOCATION, 8, "array"},
+    {KEY_THROW, COST_EXCEPTIONS, 50, "throw"},
+    {KEY_CATCH, COST_EXCEPTIONS, 50, "caught exception"},
+    {KEY_TRACE, COST_EXCEPTIONS, 1000, "stack trace"},
+    {KEY_IMPLICIT, COST_EXCEPTIONS, 20, "exception thrown by the VM"},
+    {KEY_TRAP, COST_DEOPTIMIZATION, 5000, "trap"},
+};

@@ -1,0 +1,46 @@
+#include "model/cost.h"
+
+const char *const cost_part_names[] = {"work",       "dispatch",       "inlining", "allocation",
+                                       "exceptions", "deoptimization", NULL};
+
+const struct cost_weight *cost_weight_of(const struct family *family, const char *key)
+{
+    FOR_EACH (weight, family->weights) {
+        if (!strcmp(weight->key, key))
+            return weight;
+    }
+    return NULL;
+}
+
+void cost_add_entries(struct cost *cost, const struct family *family, section_list entries,
+                      double scale)
+{
+    FOR_EACH (entry, entries) {
+        const struct cost_weight *weight = cost_weight_of(family, entry->key);
+        if (weight)
+            cost->parts[weight->part] += weight->nanoseconds * (double)entry->count * scale;
+    }
+}
+
+void cost_add_method(struct cost *cost, const struct family *family,
+                     const struct profiling_info *info, double scale)
+{
+    cost_add_entries(cost, family, sections_tagged(info->sections, SECTION_COST), scale);
+    cost_add_entries(cost, family, sections_tagged(info->sections, SECTION_OUTSIDE), scale);
+}
+
+struct cost cost_of_profile(const struct profile *profile)
+{
+    struct cost cost = {0};
+    FOR_EACH (info, profile->methods)
+        cost_add_method(&cost, profile->header.family, info, 1 / (double)profile->header.runs);
+    return cost;
+}
+
+double cost_total(const struct cost *cost)
+{
+    double total = 0;
+    for (size_t part = 0; part < COST_PART_COUNT; part++)
+        total += cost->parts[part];
+    return total;
+}

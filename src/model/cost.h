@@ -1,0 +1,54 @@
+/*
+ * The estimate of what a run costs once compiled. A profile stores only counts, in sections, so
+ * that they merge exactly. The family's table of weights turns them into time.
+ */
+#pragma once
+
+#include "model/profile.h"
+
+enum cost_part {
+    COST_WORK,
+    COST_DISPATCH,
+    COST_INLINING,
+    COST_ALLOCATION,
+    COST_EXCEPTIONS,
+    COST_DEOPTIMIZATION,
+    COST_PART_COUNT
+};
+
+/* By enum cost_part; ends with NULL. */
+extern const char *const cost_part_names[];
+
+/* One thing that is counted. */
+struct cost_weight {
+    const char *key; /* of its entries in the cost and outside sections */
+    enum cost_part part;
+    double nanoseconds;
+    const char *noun; /* "table call" */
+};
+
+/* In estimated nanoseconds. */
+struct cost {
+    double parts[COST_PART_COUNT];
+};
+
+static inline bool profile_has_cost(const struct profile_header *header)
+{
+    return producer_records(&header->producer, SECTION_COST);
+}
+
+/* NULL for a key that this release does not know. */
+const struct cost_weight *cost_weight_of(const struct family *family, const char *key);
+
+/* Adds what the entries of a cost or outside section come to, times `scale`. */
+void cost_add_entries(struct cost *cost, const struct family *family, section_list entries,
+                      double scale);
+
+/* Adds the method's own cost and what it causes in methods that were left out, times `scale`. */
+void cost_add_method(struct cost *cost, const struct family *family,
+                     const struct profiling_info *info, double scale);
+
+/* The cost of one run. */
+struct cost cost_of_profile(const struct profile *profile);
+
+double cost_total(const struct cost *cost);
