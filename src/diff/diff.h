@@ -60,6 +60,7 @@ struct diff {
     size_t followers, accepted;
     size_t methods_compared;
     bool failed;
+    bool has_gain; /* the cost fell by more than the budget */
 };
 
 /* The site that a change is shown at: in NEW, or in OLD if it is gone. NULL for a whole method. */

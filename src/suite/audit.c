@@ -55,13 +55,18 @@ static struct error *check_against_shared(struct audit *audit, const struct test
         arena_format(&audit->arena, "%s/%s.baseline", audit->suite->baselines, test->name);
     TRY_ALLOCATE(shared_path);
     TRY(test_policy(audit->suite, test, &policy));
-    struct diff_options options = {
-        .old_name = shared_path, .new_name = path, .policy = &policy, .fail_on = FAIL_ON_DEFAULT};
+    struct diff_options options = {.old_name = shared_path,
+                                   .new_name = path,
+                                   .policy = &policy,
+                                   .fail_on = FAIL_ON_DEFAULT,
+                                   .has_budget = test->has_budget,
+                                   .budget = test->budget,
+                                   .per = test->per};
     struct error *error = load_file(shared_path, NULL, &shared);
     error = error ? error : diff_profiles(&shared, own, &options, &diff);
     if (error_is_no_memory(error))
         return error;
-    bool repeats = !error && !diff.failed;
+    bool repeats = !error && !diff.failed && !diff.has_gain;
     error_destroy(error);
     return repeats ? error_new("%s: redundant: it only repeats %s; remove it", path, shared_path)
                    : NULL;
@@ -81,6 +86,7 @@ static struct error *check_file(struct audit *audit, const char *path)
         return error_new("%s: unused: no test is compared with it; remove it", path);
     TRY(load_file(path, NULL, &profile));
     TRY(load_require_data(&profile, path));
+    TRY(check_baseline_cost(test, &profile, path));
     return is_own ? check_against_shared(audit, test, &profile, path) : NULL;
 }
 

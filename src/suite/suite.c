@@ -20,6 +20,9 @@ enum {
     SKIP,
     TIMEOUT,
     FAIL_ON,
+    BUDGET,
+    PER,
+    COMPILER,
     POLICY,
     CLASSPATH,
     SOURCE_PATH,
@@ -27,12 +30,15 @@ enum {
     VARIANTS
 };
 
-enum { ACTION_KEYS = 1 << RECORD | 1 << RUN | 1 << PROFILE };
+enum {
+    ACTION_KEYS = 1 << RECORD | 1 << RUN | 1 << PROFILE,
+    VERDICT_KEYS = 1 << FAIL_ON | 1 << BUDGET
+};
 
-static const char *const test_keys[] = {"name",      "record",      "run",     "profile",  "runs",
-                                        "tiered",    "all_jvms",    "include", "exclude",  "env",
-                                        "cwd",       "skip",        "timeout", "fail_on",  "policy",
-                                        "classpath", "source_path", "args",    "variants", NULL};
+static const char *const test_keys[] = {
+    "name",     "record", "run",       "profile",     "runs",    "tiered",   "all_jvms", "include",
+    "exclude",  "env",    "cwd",       "skip",        "timeout", "fail_on",  "budget",   "per",
+    "compiler", "policy", "classpath", "source_path", "args",    "variants", NULL};
 
 /* A test or a variant as the file has it. */
 struct entry {
@@ -145,6 +151,24 @@ static struct error *read_fail_on(struct reader *reader, unsigned *mask)
     return NULL;
 }
 
+static struct error *read_budget(struct reader *reader, struct test *test)
+{
+    const char *text;
+    TRY(document_string(reader->document, &reader->suite->arena, &text));
+    test->has_budget = true;
+    return here(reader, budget_parse(text, &test->budget));
+}
+
+static struct error *read_per(struct reader *reader, const char **glob)
+{
+    TRY(document_string(reader->document, &reader->suite->arena, glob));
+    if (!**glob)
+        return here(reader, error_new("'per' is a glob over method names, or 'none'"));
+    if (!strcmp(*glob, "none"))
+        *glob = NULL;
+    return NULL;
+}
+
 static struct error *read_command(struct reader *reader, name_list *words)
 {
     if (document_peek(reader->document) == NODE_SCALAR)
@@ -192,6 +216,12 @@ static struct error *read_entry_key(struct reader *reader, int key, struct entry
                    : here(reader, error_new("'timeout' is a number of seconds above 0"));
     case FAIL_ON:
         return read_fail_on(reader, &test->fail_on);
+    case BUDGET:
+        return read_budget(reader, test);
+    case PER:
+        return read_per(reader, &test->per);
+    case COMPILER:
+        return document_bool(document, &test->compiler);
     case POLICY:
         return read_test_policy(reader, test);
     case CLASSPATH:
@@ -242,6 +272,13 @@ static struct error *add_test(struct reader *reader, const struct entry *entry)
         return error_new("the test '%s' needs just one of 'record', 'run' and 'profile', which "
                          "must not be empty",
                          test.name);
+    if ((entry->mapping.seen & VERDICT_KEYS) == VERDICT_KEYS)
+        return error_new("the test '%s' has both 'budget' and 'fail_on'; keep the one that is to "
+                         "decide its verdict",
+                         test.name);
+    if (entry->mapping.seen & 1 << COMPILER && test.action != ACTION_RECORD)
+        return error_new("the test '%s' has 'compiler', which needs 'record'", test.name);
+    test.stated |= entry->mapping.seen;
     if (test.words.length + entry->arguments.length > MOST_WORDS ||
         test.environment.length + test.skip.length > MOST_WORDS)
         return error_new("the test '%s' is past the limit of %d words in a list", test.name,
@@ -253,6 +290,24 @@ static struct error *add_test(struct reader *reader, const struct entry *entry)
         return error_new("the test name '%s' is a duplicate", test.name);
     TRY_ALLOCATE(VECTOR_PUSH(&reader->suite->tests, test));
     return NULL;
+}
+
+/*
+ * The keys that a variant takes from its test, and a test from the top of the suite. 'budget' and
+ * 'fail_on' both say what decides the verdict, so stating either hides both.
+ */
+static void inherit_gate(struct test *test, uint64_t stated, const struct test *outer)
+{
+    if (!(stated & VERDICT_KEYS)) {
+        test->fail_on = outer->fail_on;
+        test->has_budget = outer->has_budget;
+        test->budget = outer->budget;
+    }
+    if (!(stated & 1 << PER))
+        test->per = outer->per;
+    if (!(stated & 1 << COMPILER))
+        test->compiler = outer->compiler;
+    test->compiler &= test->action == ACTION_RECORD;
 }
 
 #define INHERIT(key, member)                                                                       \
@@ -276,9 +331,10 @@ static struct error *add_variant(struct reader *reader, const struct test *base,
     INHERIT(EXCLUDE, selection.exclude);
     INHERIT(CWD, folder);
     INHERIT(TIMEOUT, timeout);
-    INHERIT(FAIL_ON, fail_on);
     INHERIT(CLASSPATH, class_path);
     INHERIT(SOURCE_PATH, source_path);
+    inherit_gate(test, variant->mapping.seen, base);
+    test->stated = base->stated;
     test->policies[1] = test->policies[0];
     test->policies[0] = base->policies[0];
     TRY_ALLOCATE((test->name = arena_format(arena, "%s.%s", base->name, test->name)) &&
@@ -304,28 +360,48 @@ static struct error *read_test(struct reader *reader)
     return NULL;
 }
 
+enum { TOP_TESTS, TOP_BASELINES, TOP_ARCHITECTURES, TOP_POLICY, TOP_BUDGET, TOP_PER, TOP_COMPILER };
+
+static const char *const top_keys[] = {"tests",  "baselines", "architectures", "policy",
+                                       "budget", "per",       "compiler",      NULL};
+
+static struct error *read_top_key(struct reader *reader, int key, struct test *defaults)
+{
+    switch (key) {
+    case TOP_BASELINES:
+        return read_path(reader, &reader->suite->baselines);
+    case TOP_ARCHITECTURES:
+        return read_architectures(reader, &reader->suite->architectures);
+    case TOP_POLICY:
+        return read_policy(reader, &reader->suite->policy);
+    case TOP_BUDGET:
+        return read_budget(reader, defaults);
+    case TOP_PER:
+        return read_per(reader, &defaults->per);
+    case TOP_COMPILER:
+        return document_bool(reader->document, &defaults->compiler);
+    default:
+        TRY(document_sequence(reader->document));
+        while (document_next_item(reader->document))
+            TRY(read_test(reader));
+        return NULL;
+    }
+}
+
 struct error *suite_read(struct suite *suite, const struct input *input, const char *folder)
 {
-    enum { TESTS, BASELINES, ARCHITECTURES };
-    static const char *const keys[] = {"tests", "baselines", "architectures", "policy", NULL};
+    struct test defaults = {.fail_on = FAIL_ON_DEFAULT};
     CLEANUP(reader_deinit) struct reader reader = {.suite = suite};
     struct mapping mapping;
     suite->folder = folder;
     TRY_ALLOCATE(suite->baselines = path_join(&suite->arena, folder, "baselines"));
     TRY(document_create(input, input->text.start, DOCUMENT_YAML, &reader.document));
-    TRY(document_mapping(reader.document, keys, &mapping));
-    for (int key; document_next_key(reader.document, &mapping, &key);) {
-        if (key != TESTS) {
-            TRY(key == BASELINES       ? read_path(&reader, &suite->baselines)
-                : key == ARCHITECTURES ? read_architectures(&reader, &suite->architectures)
-                                       : read_policy(&reader, &suite->policy));
-            continue;
-        }
-        TRY(document_sequence(reader.document));
-        while (document_next_item(reader.document))
-            TRY(read_test(&reader));
-    }
-    TRY(document_require(reader.document, &mapping, 1 << TESTS));
+    TRY(document_mapping(reader.document, top_keys, &mapping));
+    for (int key; document_next_key(reader.document, &mapping, &key);)
+        TRY(read_top_key(&reader, key, &defaults));
+    TRY(document_require(reader.document, &mapping, 1 << TOP_TESTS));
+    FOR_EACH (test, suite->tests) /* only now, since the top's keys may follow the tests */
+        inherit_gate(test, test->stated, &defaults);
     TRY(document_finish(reader.document));
     return suite->tests.length
                ? NULL

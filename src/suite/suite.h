@@ -12,13 +12,17 @@ struct test {
     enum test_action action;
     name_list words; /* the command, followed by NULL; or the files */
     uint64_t runs;
-    bool tiered, all_jvms;
+    bool tiered, all_jvms, compiler;
     struct selection selection;
     name_list environment; /* NAME=VALUE; a later one wins */
     const char *folder;
     name_list skip; /* architectures */
     double timeout; /* in seconds; 0 for the runner's own */
     unsigned fail_on;
+    bool has_budget; /* then the cost decides the verdict, and fail_on does not */
+    double budget;   /* a fraction of the baseline's cost */
+    const char *per; /* may be NULL */
+    uint64_t stated; /* a bit for each key that it, or the test that it varies, has in the file */
     const struct policy *policies[2]; /* the test's own and the variant's; either may be NULL */
     name_list class_path, source_path;
 };

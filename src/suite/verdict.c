@@ -6,6 +6,7 @@
 #include "diff/bless.h"
 #include "diff/locate.h"
 #include "load/load.h"
+#include "model/cost.h"
 #include "render/render.h"
 #include "report/report.h"
 #include "suite/architecture.h"
@@ -18,6 +19,7 @@ struct match {
     struct profile baseline;
     struct diff diff;
     struct error *mismatch; /* why there is no diff, such as no method in common */
+    bool lacks_cost;        /* the mismatch is that a budget cannot be applied to this baseline */
 };
 
 struct verdict {
@@ -64,23 +66,44 @@ struct error *test_policy(const struct suite *suite, const struct test *test, st
     return NULL;
 }
 
+struct error *check_baseline_cost(const struct test *test, const struct profile *baseline,
+                                  const char *path)
+{
+    if (!test->has_budget || profile_has_cost(&baseline->header))
+        return NULL;
+    return error_new("%s: no cost data, which a budget needs; bless the test to record it again",
+                     path);
+}
+
 static struct error *compare_with(struct verdict *verdict, const char *path, struct match *match)
 {
     const struct test *test = verdict->result->test;
     struct diff_options options = {.old_name = path,
                                    .new_name = test->name,
                                    .policy = &verdict->policy,
-                                   .fail_on = test->fail_on};
+                                   .fail_on = test->fail_on,
+                                   .has_budget = test->has_budget,
+                                   .budget = test->budget,
+                                   .per = test->per};
     TRY(load_file(path, &verdict->warnings, &match->baseline));
     TRY(selection_apply(&verdict->options->selection, &match->baseline));
-    match->mismatch = diff_profiles(&match->baseline, &verdict->run, &options, &match->diff);
+    match->mismatch = check_baseline_cost(test, &match->baseline, path);
+    match->lacks_cost = match->mismatch;
+    if (!match->mismatch)
+        match->mismatch = diff_profiles(&match->baseline, &verdict->run, &options, &match->diff);
     TRY_ALLOCATE(!error_is_no_memory(match->mismatch));
     return NULL;
 }
 
-static bool fits(const struct match *match)
+static bool passes(const struct match *match)
 {
     return !match->mismatch && !match->diff.failed;
+}
+
+/* Whether a bless would leave this baseline alone. */
+static bool fits(const struct match *match)
+{
+    return passes(match) && !match->diff.has_gain;
 }
 
 /* Whether the suite's list of architectures shows that no other one reads the shared file. */
@@ -106,6 +129,21 @@ static void summarise(struct test_result *result, enum test_status status, const
     put_escaped(&result->summary, path);
 }
 
+/*
+ * A bless rewrites only the methods with findings. Under a budget, many small changes in the other
+ * methods could stay behind and use up the next change's budget, or leave a gain open to be lost.
+ */
+static struct error *keeps_cost(const struct diff *diff, const struct profile *blessed, bool *keeps)
+{
+    enum { PARTS_OF_BUDGET = 10 };
+    CLEANUP(diff_deinit) struct diff rest = {0};
+    struct diff_options options = diff->options;
+    options.budget /= PARTS_OF_BUDGET;
+    TRY(diff_profiles(blessed, diff->new_profile, &options, &rest));
+    *keeps = !rest.failed && !rest.has_gain;
+    return NULL;
+}
+
 static struct error *bless(struct verdict *verdict)
 {
     const struct baseline_files *files = &verdict->files;
@@ -123,12 +161,16 @@ static struct error *bless(struct verdict *verdict)
         }
     }
     TRY(is_sole_reader(verdict, &sole));
+    /* No architecture can be compared with a baseline that lacks the cost which a budget needs. */
+    bool may_replace = sole || verdict->used.lacks_cost;
     const char *target =
-        !files->used || (files->used == files->shared && sole) ? files->shared : files->own;
-    bool has_diff = files->used && !verdict->used.mismatch;
-    if (has_diff)
+        !files->used || (files->used == files->shared && may_replace) ? files->shared : files->own;
+    bool in_part = files->used && !verdict->used.mismatch;
+    if (in_part)
         TRY(bless_profile(&verdict->used.diff, &blessed));
-    TRY(render_baseline(&text, has_diff ? &blessed : &verdict->run));
+    if (in_part && verdict->result->test->has_budget)
+        TRY(keeps_cost(&verdict->used.diff, &blessed, &in_part));
+    TRY(render_baseline(&text, in_part ? &blessed : &verdict->run));
     TRY(folder_create(&verdict->arena, verdict->suite->baselines));
     TRY(output_write(target, &text));
     summarise(verdict->result, TEST_BLESSED, "wrote ", target);
@@ -159,7 +201,7 @@ static struct error *describe_diff(struct verdict *verdict)
     struct search_paths paths = {result->test->class_path, result->test->source_path,
                                  result->test->folder};
     TRY(locate_changes(diff, &paths, &verdict->warnings));
-    if (diff->failed || diff->changes.length || diff->remarks.length) {
+    if (diff->failed || diff->has_gain || diff->changes.length || diff->remarks.length) {
         TRY(report_text(&result->diff, diff, false));
         TRY(report_text(&result->colored_diff, diff, true));
     }
@@ -173,6 +215,12 @@ static struct error *judge(struct verdict *verdict, const char *profile_path)
     TRY(test_policy(verdict->suite, result->test, &verdict->policy));
     TRY(load_file(profile_path, &verdict->warnings, &verdict->run));
     TRY(selection_apply(&verdict->options->selection, &verdict->run));
+    if (result->test->has_budget && !profile_has_cost(&verdict->run.header)) {
+        summarise(result, TEST_ERROR, "the run has no cost data", "");
+        test_result_say(result, "proftest: a budget needs cost data; record the profile again with "
+                                "profrecord, or give this test 'fail_on'");
+        return NULL;
+    }
     TRY_ALLOCATE(verdict->stem =
                      path_join(&verdict->arena, verdict->suite->baselines, result->test->name));
     TRY(baseline_find(&verdict->arena, verdict->stem, verdict->options->architecture,
@@ -183,14 +231,18 @@ static struct error *judge(struct verdict *verdict, const char *profile_path)
             test_result_say(result, "proftest: %s", error_message(verdict->used.mismatch));
         else
             TRY(describe_diff(verdict));
-        summarise(result, fits(&verdict->used) ? TEST_PASS : TEST_FAIL, "against ", files->used);
+        enum test_status status = verdict->used.lacks_cost ? TEST_ERROR
+                                  : passes(&verdict->used) ? TEST_PASS
+                                                           : TEST_FAIL;
+        summarise(result, status, "against ", files->used);
     } else {
         summarise(result, TEST_FAIL, "no baseline: missing ", files->shared);
     }
-    if (result->status == TEST_FAIL && verdict->options->bless)
+    if (files->used && fits(&verdict->used))
+        return NULL;
+    if (verdict->options->bless)
         return bless(verdict);
-    if (result->status == TEST_FAIL)
-        put_bless_command(&result->details, verdict->options, result->test->name);
+    put_bless_command(&result->details, verdict->options, result->test->name);
     return NULL;
 }
 

@@ -7,6 +7,10 @@
 MUST_CHECK struct error *judge_test(const struct suite *suite, const struct run_options *options,
                                     const char *profile_path, struct test_result *result);
 
+/* An error if the test has a budget and its baseline, read from `path`, has no cost data. */
+MUST_CHECK struct error *check_baseline_cost(const struct test *test,
+                                             const struct profile *baseline, const char *path);
+
 /* Adds the suite's policy, and then the test's own, to `policy`. */
 MUST_CHECK struct error *test_policy(const struct suite *suite, const struct test *test,
                                      struct policy *policy);

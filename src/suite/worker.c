@@ -105,6 +105,7 @@ static struct error *get_profile(struct worker *worker)
     struct record_options options = {.command = test->words,
                                      .runs = test->runs,
                                      .tiered = test->tiered,
+                                     .compiler = test->compiler,
                                      .all_jvms = test->all_jvms,
                                      .selection = test->selection,
                                      .warnings = &worker->warnings};
