@@ -91,6 +91,10 @@ static inline void put_digits(struct buffer *buffer, uint64_t value, unsigned co
 
 void put_unsigned(struct buffer *buffer, uint64_t value)
 {
+    if (value < 10) {
+        put_char(buffer, (char)('0' + value));
+        return;
+    }
     if (value >= WORD_LIMIT) {
         unsigned count = WORD_DIGITS;
         for (uint64_t rest = value / WORD_LIMIT; rest; rest /= 10)
