@@ -1,7 +1,7 @@
 # The tests beyond `make check`, and the programs that some tests need.
 
 SAMPLES ?= ../shared/samples
-FAILING_CALLS = calloc realloc free read write fsync rename
+FAILING_CALLS = calloc memalign realloc free read write fsync rename
 
 .PHONY: check-faults check-threads check-browser check-install conformance coverage fuzzer
 

@@ -3,6 +3,9 @@
 
 #include "base/common.h"
 
+/* Tunes malloc() for the whole process. Call it before any thread starts. */
+void memory_configure(void);
+
 /* A zeroed array. */
 MUST_CHECK void *memory_allocate(size_t count, size_t size);
 

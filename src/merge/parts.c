@@ -2,9 +2,7 @@
 
 void part_store_deinit(struct part_store *store)
 {
-    FOR_EACH (copy, store->copies)
-        memory_free(*copy);
-    vector_release(&store->copies);
+    arena_deinit(&store->copies);
     vector_release(&store->parts);
     store->bytes = 0;
 }
@@ -28,10 +26,9 @@ static struct error *keep_section(struct part_store *store, struct packed_file *
         }
     }
     size_t length = slice_length(*bytes);
-    TRY_ALLOCATE(VECTOR_PUSH(&store->copies, NULL));
-    char *copy = store->copies.items[store->copies.length - 1] = memory_resize(NULL, length, 1);
+    const char *copy = arena_copy(&store->copies, bytes->start, length, 1);
     TRY_ALLOCATE(copy);
-    *bytes = (struct slice){copy, mempcpy(copy, bytes->start, length)};
+    *bytes = (struct slice){copy, copy + length};
     store->bytes += length;
     return NULL;
 }
@@ -48,8 +45,7 @@ struct error *part_store_add(struct part_store *store, const struct packed_file 
 
 struct error *part_store_absorb(struct part_store *store, struct part_store *source)
 {
-    for (; source->copies.length; source->copies.length--)
-        TRY_ALLOCATE(VECTOR_PUSH(&store->copies, source->copies.items[source->copies.length - 1]));
+    arena_absorb(&store->copies, &source->copies);
     FOR_EACH (part, source->parts)
         TRY_ALLOCATE(VECTOR_PUSH(&store->parts, *part));
     store->bytes += source->bytes;

@@ -1,6 +1,7 @@
 /* The .profb files that wait in memory to be merged. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/memory.h"
 #include "packed/file.h"
 
@@ -12,7 +13,7 @@ struct packed_part {
 /* Starts as {0}. */
 struct part_store {
     VECTOR(struct packed_part) parts;
-    VECTOR(char *) copies;
+    struct arena copies;
     size_t bytes; /* of the copies */
 };
 

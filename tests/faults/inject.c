@@ -63,6 +63,13 @@ WRAPPED(void *, calloc, (size_t count, size_t size))
     return block;
 }
 
+WRAPPED(void *, memalign, (size_t alignment, size_t size))
+{
+    void *block = fails(FAULT_ALLOCATION, ENOMEM) ? NULL : __real_memalign(alignment, size);
+    live_blocks += block != NULL;
+    return block;
+}
+
 WRAPPED(void *, realloc, (void *old, size_t size))
 {
     void *block = fails(FAULT_ALLOCATION, ENOMEM) ? NULL : __real_realloc(old, size);
