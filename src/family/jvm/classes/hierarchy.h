@@ -45,6 +45,14 @@ const struct declared_method *hierarchy_resolve(struct hierarchy *hierarchy,
                                                 struct slice class_name, struct slice signature);
 
 /*
+ * The same for a virtual call that names `named_class`. The two differ if the method there is
+ * private or package-private, since a namesake in the receiver's class may then not override it.
+ */
+const struct declared_method *hierarchy_select(struct hierarchy *hierarchy,
+                                               struct slice named_class, struct slice receiver,
+                                               struct slice signature);
+
+/*
  * The one method that the call can reach on any loaded class that is, or descends from,
  * `class_name`. NULL if there are several, or if a class that may override it cannot be read.
  */

@@ -1,0 +1,147 @@
+#include "family/jvm/classes/class_body.h"
+
+#include "base/escape.h"
+#include "family/jvm/name.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_NESTING = 32,
+    /* Methods can share one long descriptor, so a small file could spell gigabytes of names. */
+    MOST_NAME_BYTES = 64 << 20
+};
+
+static void skip_annotation_values(struct cursor *cursor, bool are_named, unsigned depth)
+{
+    if (depth > MOST_NESTING)
+        cursor_fail(cursor);
+    for (uint32_t left = read_u16(cursor); left && !cursor->failed; left--) {
+        cursor_bytes(cursor, are_named ? 2 : 0);
+        uint64_t tag = cursor_big_endian(cursor, 1);
+        if (tag != '[')
+            cursor_bytes(cursor, tag == 'e' ? 4 : 2);
+        if (tag == '[' || tag == '@')
+            skip_annotation_values(cursor, tag == '@', depth + 1);
+    }
+}
+
+static void read_annotations(const struct class_reader *reader, struct cursor attributes,
+                             struct declared_method *method)
+{
+    struct cursor cursor = take_attribute(reader, &attributes, "RuntimeVisibleAnnotations");
+    for (uint32_t left = read_u16(&cursor); left && !cursor.failed; left--) {
+        struct slice type = constant_at(reader, read_u16(&cursor), CONSTANT_UTF8);
+        method->force_inline |= slice_equals(type, "Ljdk/internal/vm/annotation/ForceInline;");
+        method->dont_inline |= slice_equals(type, "Ljdk/internal/vm/annotation/DontInline;");
+        method->is_intrinsic |=
+            slice_equals(type, "Ljdk/internal/vm/annotation/IntrinsicCandidate;") ||
+            slice_equals(type, "Ljdk/internal/HotSpotIntrinsicCandidate;");
+        skip_annotation_values(&cursor, true, 0);
+    }
+}
+
+static int compare_bcis(const void *a, const void *b)
+{
+    return COMPARE(*(const uint16_t *)a, *(const uint16_t *)b);
+}
+
+static struct error *read_code(struct arena *arena, struct class_reader *reader,
+                               struct cursor attributes, struct declared_method *method)
+{
+    enum { HANDLER_BYTES = 8 };
+    struct cursor code = take_attribute(reader, &attributes, "Code");
+    if (method->is_abstract || method->is_native)
+        return NULL;
+    cursor_bytes(&code, 4); /* the sizes of the frame */
+    method->code_size = (uint32_t)slice_length(cursor_bytes(&code, cursor_big_endian(&code, 4)));
+    size_t count = read_u16(&code), distinct = 0;
+    if (!cursor_expect(&code, count, HANDLER_BYTES)) {
+        cursor_fail(&reader->cursor);
+        return NULL;
+    }
+    uint16_t *handlers = arena_reserve(arena, count, sizeof *handlers);
+    TRY_ALLOCATE(handlers);
+    for (size_t i = 0; i < count; i++) {
+        cursor_bytes(&code, 4); /* the range that it covers */
+        handlers[i] = (uint16_t)read_u16(&code);
+        read_u16(&code); /* the type that it catches */
+    }
+    sort_items(handlers, count, sizeof *handlers, compare_bcis);
+    for (size_t i = 0; i < count; i++) {
+        if (!distinct || handlers[distinct - 1] != handlers[i])
+            handlers[distinct++] = handlers[i];
+    }
+    method->handlers.items = handlers;
+    method->handlers.length = distinct;
+    return NULL;
+}
+
+static struct error *name_method(struct arena *arena, const char *class_name,
+                                 const struct class_member *member, struct buffer *scratch,
+                                 struct body_method *method)
+{
+    CLEANUP(buffer_deinit) struct buffer converted = {0};
+    struct slice descriptor = member->descriptor;
+    if (!is_ascii_text(descriptor)) {
+        put_utf8(&converted, descriptor);
+        descriptor = buffer_slice(&converted);
+        TRY(buffer_status(&converted));
+    }
+    put_string(scratch, class_name);
+    put_char(scratch, '.');
+    put_utf8(scratch, member->name);
+    if (!put_jvm_signature(scratch, descriptor))
+        return error_new("byte %zu: a method's descriptor is damaged",
+                         cursor_offset(&member->attributes));
+    TRY(buffer_take(scratch, arena, &method->declared.name));
+    method->signature = slice_of(method->declared.name + strlen(class_name) + 1);
+    return NULL;
+}
+
+static int compare_signatures(const void *a, const void *b)
+{
+    struct slice left = ((const struct body_method *)a)->signature;
+    struct slice right = ((const struct body_method *)b)->signature;
+    int order = COMPARE(slice_length(left), slice_length(right));
+    return order ? order : memcmp(left.start, right.start, slice_length(left));
+}
+
+struct error *class_body_read(struct arena *arena, struct slice bytes, const char *class_name,
+                              bool is_trusted, struct class_body *body)
+{
+    enum { LEAST_METHOD_BYTES = 8 };
+    CLEANUP(class_reader_deinit) struct class_reader reader = {0};
+    CLEANUP(buffer_deinit) struct buffer scratch = {0};
+    size_t name_bytes = 0;
+    TRY(class_reader_init(&reader, bytes));
+    if (!cursor_expect(&reader.cursor, reader.methods_left, LEAST_METHOD_BYTES))
+        return class_reader_status(&reader);
+    *body = (struct class_body){.major_version = reader.major_version, .access = reader.access};
+    body->methods.items = arena_allocate(arena, reader.methods_left, sizeof *body->methods.items);
+    TRY_ALLOCATE(body->methods.items);
+    for (struct class_member member; class_reader_next_method(&reader, &member);) {
+        struct body_method *method = &body->methods.items[body->methods.length++];
+        method->access = member.access;
+        method->declared =
+            (struct declared_method){.is_abstract = member.access & ACCESS_ABSTRACT,
+                                     .is_native = member.access & ACCESS_NATIVE,
+                                     .is_static = member.access & ACCESS_STATIC,
+                                     .is_final = member.access & (ACCESS_FINAL | ACCESS_PRIVATE) ||
+                                                 reader.access & ACCESS_FINAL};
+        TRY(name_method(arena, class_name, &member, &scratch, method));
+        TRY(read_code(arena, &reader, member.attributes, &method->declared));
+        if (is_trusted)
+            read_annotations(&reader, member.attributes, &method->declared);
+        name_bytes += strlen(method->declared.name);
+        if (name_bytes > MOST_NAME_BYTES)
+            cursor_fail(&reader.cursor);
+    }
+    SORT(body->methods, compare_signatures);
+    return class_reader_status(&reader);
+}
+
+const struct body_method *class_body_find(const struct class_body *body, struct slice signature)
+{
+    const struct body_method key = {.signature = signature};
+    return bsearch(&key, body->methods.items, body->methods.length, sizeof key, compare_signatures);
+}

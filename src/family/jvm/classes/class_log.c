@@ -1,0 +1,161 @@
+/*
+ * An entry is two lines, and lines about other things may stand between entries:
+ *   pkg.Name source: file:/app/classes/
+ *    klass: 0x10 super: 0x8 interfaces: 0x4 loader: [loader data: 0x2 ...] bytes: 9 checksum: 1f
+ */
+#include "family/jvm/classes/class_log.h"
+
+#include "base/escape.h"
+#include "family/jvm/name.h"
+
+#define SOURCE " source: "
+
+enum { MOST_DEPTH = 512 }; /* bounds the walk from a class to java.lang.Object */
+
+struct log_reader {
+    struct class_log *log;
+    struct buffer text, name;
+    VECTOR(struct loaded_class *) interfaces;
+};
+
+static void log_reader_deinit(struct log_reader *reader)
+{
+    buffer_deinit(&reader->text);
+    buffer_deinit(&reader->name);
+    vector_release(&reader->interfaces);
+}
+
+static bool take_address(struct slice *line, const char *label, uint64_t *address)
+{
+    return take_prefix(line, label) && take_prefix(line, " 0x") && take_hex(line, address);
+}
+
+static struct loaded_class *find_supertype(const struct class_log *log, uint64_t address,
+                                           struct loaded_class *class)
+{
+    const struct name_entry *entry =
+        name_table_find(&log->by_address, (const char *)&address, sizeof address);
+    struct loaded_class *super = entry ? entry->pointer : NULL;
+    if (super && super->depth >= MOST_DEPTH)
+        super = NULL;
+    class->lacks_supers |= !super || super->lacks_supers;
+    return super;
+}
+
+static struct error *read_supertypes(struct log_reader *reader, struct slice *line,
+                                     struct loaded_class *class)
+{
+    struct class_log *log = reader->log;
+    uint64_t address = 0;
+    class->lacks_supers |= !take_address(line, " super:", &address);
+    class->super = address ? find_supertype(log, address, class) : NULL;
+    if (class->super) {
+        class->depth = class->super->depth + 1;
+        class->next_sibling = class->super->first_subclass;
+        class->super->first_subclass = class;
+    }
+    reader->interfaces.length = 0;
+    take_prefix(line, " interfaces:");
+    while (take_address(line, "", &address)) {
+        struct loaded_class *interface = find_supertype(log, address, class);
+        if (!interface)
+            continue;
+        struct subtype_link *link = arena_allocate(&log->arena, 1, sizeof *link);
+        TRY_ALLOCATE(link && VECTOR_PUSH(&reader->interfaces, interface));
+        *link = (struct subtype_link){class, interface->first_implementor};
+        interface->first_implementor = link;
+        interface->is_implemented = true;
+    }
+    TRY_ALLOCATE(ARENA_COPY_LIST(&log->arena, &class->interfaces, reader->interfaces));
+    return NULL;
+}
+
+static void read_loader(struct slice line, struct loaded_class *class)
+{
+    struct slice loader = line;
+    uint64_t checksum;
+    class->lacks_supers |= !take_address(&line, " loader: [loader data:", &class->loader);
+    class->has_checksum = take_until(&line, " checksum: ", &loader) && take_hex(&line, &checksum);
+    class->checksum = class->has_checksum ? (uint32_t)checksum : 0;
+    class->is_trusted = slice_find(loader, " of 'bootstrap'") ||
+                        slice_find(loader, "jdk/internal/loader/ClassLoaders$PlatformClassLoader");
+}
+
+static struct error *read_name(struct log_reader *reader, struct slice name, struct slice source,
+                               struct loaded_class *class)
+{
+    struct class_log *log = reader->log;
+    reader->text.length = reader->name.length = 0;
+    put_utf8(&reader->text, name);
+    put_jvm_class(&reader->name, buffer_slice(&reader->text));
+    struct slice spelled = buffer_slice(&reader->name);
+    TRY_ALLOCATE(!reader->text.failed && !reader->name.failed);
+    struct name_entry *entry =
+        name_table_add(&log->by_name, &log->arena, spelled.start, slice_length(spelled));
+    TRY_ALLOCATE(entry);
+    class->name = entry->name;
+    class->namesake = entry->pointer;
+    entry->pointer = class;
+    if (!slice_find(name, "/"))
+        TRY_ALLOCATE(class->source = name_table_intern(&log->sources, &log->arena, source.start,
+                                                       slice_length(source)));
+    return NULL;
+}
+
+static struct error *read_entry(struct log_reader *reader, struct slice heading, struct slice line)
+{
+    struct class_log *log = reader->log;
+    struct slice name = heading, source = heading;
+    uint64_t address = 0;
+    if (!take_until(&source, SOURCE, &name))
+        source.start = source.end;
+    if (slice_equals(source, "__VM_RedefineClasses__")) /* new code for a class that is listed */
+        return NULL;
+    struct loaded_class *class = arena_allocate(&log->arena, 1, sizeof *class);
+    TRY_ALLOCATE(class);
+    class->lacks_supers = !take_address(&line, " klass:", &address);
+    TRY(read_name(reader, name, source, class));
+    TRY(read_supertypes(reader, &line, class));
+    read_loader(line, class);
+    log->has_gaps |= class->lacks_supers;
+    /* The address of a class that was unloaded may be used again, so the latest wins. */
+    struct name_entry *entry =
+        name_table_add(&log->by_address, &log->arena, (const char *)&address, sizeof address);
+    TRY_ALLOCATE(entry);
+    entry->pointer = class;
+    return NULL;
+}
+
+struct error *class_log_read(struct class_log *log, struct slice text)
+{
+    CLEANUP(log_reader_deinit) struct log_reader reader = {.log = log};
+    struct slice heading = slice_of(""), line;
+    while (take_line(&text, &line)) {
+        if (slice_starts_with(line, " klass:")) {
+            TRY(read_entry(&reader, heading, line));
+            heading = slice_of("");
+        } else {
+            log->has_gaps |= slice_find(heading, SOURCE) != NULL;
+            heading = line;
+        }
+    }
+    log->has_gaps |= slice_find(heading, SOURCE) != NULL;
+    return NULL;
+}
+
+void class_log_deinit(struct class_log *log)
+{
+    name_table_deinit(&log->by_name);
+    name_table_deinit(&log->by_address);
+    name_table_deinit(&log->sources);
+    arena_deinit(&log->arena);
+}
+
+struct loaded_class *class_log_find(const struct class_log *log, struct slice name)
+{
+    const char *lambda = slice_find(name, "$$Lambda@");
+    if (lambda)
+        name.end = lambda + strlen("$$Lambda");
+    const struct name_entry *entry = name_table_find(&log->by_name, name.start, slice_length(name));
+    return entry ? entry->pointer : NULL;
+}
