@@ -1,6 +1,7 @@
 #include "fuzz/targets.h"
 
 #include "family/chakra/family.h"
+#include "family/jvm/classes/binding.h"
 #include "family/jvm/classes/class_file.h"
 #include "family/jvm/family.h"
 #include "load/format.h"
@@ -96,6 +97,43 @@ static void fuzz_class(struct input *input)
     struct profiling_info info = {.name = "Tolls.toll(Tolls$Trip)int", .sites = {&site, 1}};
     struct class_lines lines;
     error_destroy(class_file_find_line(input->text, &info, site.index, false, &lines));
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    struct class_body body;
+    error_destroy(class_body_read(&arena, input->text, "Tolls", true, &body));
+}
+
+/* Every class gets the same body, so that no source in the log leads to a real file. */
+static void fuzz_class_log(struct input *input)
+{
+    CLEANUP(linker_deinit) struct linker linker = {0};
+    struct body_method method = {.signature = slice_of("f()int"), .access = ACCESS_PUBLIC};
+    const struct class_body body = {.major_version = 61, .methods = {&method, 1}};
+    require_ok(class_log_read(&linker.log, input->text));
+    for (int is_ready = 0; is_ready < 2; is_ready++) {
+        for (size_t i = 0; i < linker.log.by_name.capacity; i++) {
+            const struct name_entry *entry = &linker.log.by_name.slots[i];
+            for (struct loaded_class *class = entry->name ? entry->pointer : NULL; class;
+                 class = class->namesake) {
+                class->body = &body;
+                class->was_sought = true;
+                if (!is_ready)
+                    continue;
+                bind_by_subclasses(&linker, class, method.signature);
+                bind_by_implementor(&linker, class, method.signature);
+                linker_resolve(&linker, class, slice_of("missing()int"));
+            }
+        }
+    }
+}
+
+static void fuzz_runtime_image(struct input *input)
+{
+    CLEANUP(buffer_deinit) struct buffer scratch = {0};
+    struct runtime_image image = runtime_image_over(input->text);
+    struct slice bytes;
+    if (runtime_image_find(&image, "java.lang.Object", &scratch, &bytes))
+        require(bytes.start >= input->text.start && bytes.end <= input->text.end,
+                "a class lies outside its image");
 }
 
 static void fuzz_suite(struct input *input)
@@ -121,11 +159,18 @@ bool fuzz_target_run(const char *name, const uint8_t *bytes, size_t length)
         const char *name;
         const struct input_format *format;
         void (*run)(struct input *input);
-    } targets[] = {{"hotspot", &hotspot_input, NULL},   {"jvmci", &jvmci_input, NULL},
-                   {"baseline", &baseline_input, NULL}, {"profb", &profb_input, NULL},
-                   {"dpl", &dpl_input, NULL},           {"yaml", &yaml_input, NULL},
-                   {"json", &json_input, NULL},         {"iprof", &iprof_input, NULL},
-                   {"class", NULL, fuzz_class},         {"suite", NULL, fuzz_suite},
+    } targets[] = {{"hotspot", &hotspot_input, NULL},
+                   {"jvmci", &jvmci_input, NULL},
+                   {"baseline", &baseline_input, NULL},
+                   {"profb", &profb_input, NULL},
+                   {"dpl", &dpl_input, NULL},
+                   {"yaml", &yaml_input, NULL},
+                   {"json", &json_input, NULL},
+                   {"iprof", &iprof_input, NULL},
+                   {"class", NULL, fuzz_class},
+                   {"classlog", NULL, fuzz_class_log},
+                   {"jimage", NULL, fuzz_runtime_image},
+                   {"suite", NULL, fuzz_suite},
                    {"policy", NULL, fuzz_policy}};
     for (size_t i = 0; i < LENGTH_OF(targets); i++) {
         if (strcmp(name, targets[i].name) != 0)
