@@ -180,6 +180,19 @@ TEST_LOOP(an_abstract_method_with_one_body_is_bound_by_the_rule_of_the_jdk, 2)
 }
 END_TEST
 
+TEST_LOOP(newer_jdks_ignore_an_override_in_a_class_that_is_never_used, 2)
+{
+    start(_i ? 11 : 17);
+    unsigned base = LOAD("Base", PUBLIC, PUBLIC);
+    unsigned rebel = LOAD("Rebel", PUBLIC, PUBLIC, .super = base);
+    put_format(&log_text, "0 Initializing 'Base'(no method) (0x%x)\n", base);
+    assert_target(unique_target, "Base", _i ? "none" : "Base");
+    put_format(&log_text, "1 Initializing 'Rebel' (0x%x) by thread \"main\"\n", rebel);
+    hierarchy_destroy(&hierarchy);
+    assert_target(unique_target, "Base", "none");
+}
+END_TEST
+
 TEST(a_package_private_method_is_overridden_only_from_its_package)
 {
     start(17);

@@ -32,13 +32,22 @@ static bool is_abstract(struct linker *linker, struct loaded_class *class)
     return body && body->access & (ACCESS_ABSTRACT | ACCESS_INTERFACE);
 }
 
+/*
+ * The verifier loads classes that the program never uses, and C2 ignores those until they are
+ * linked. A class from an archive has no checksum, and may have been initialised in advance.
+ */
+static bool is_unused(const struct class_log *log, const struct loaded_class *class)
+{
+    return log->lists_initialisations && class->has_checksum && !class->is_initialised;
+}
+
 /* The method that all classes that can have instances select, or `root` if there are none. */
 static struct target common_selection(struct linker *linker, struct loaded_class *top,
                                       struct target resolved, struct target root)
 {
     struct target common = no_target;
     for (struct loaded_class *class = top; class; class = next_below(top, class)) {
-        if (is_abstract(linker, class))
+        if (is_unused(&linker->log, class) || is_abstract(linker, class))
             continue;
         struct target selected = linker_select(linker, resolved, class);
         if (!selected.method || (common.method && common.holder != selected.holder))

@@ -2,6 +2,8 @@
  * An entry is two lines, and lines about other things may stand between entries:
  *   pkg.Name source: file:/app/classes/
  *    klass: 0x10 super: 0x8 interfaces: 0x4 loader: [loader data: 0x2 ...] bytes: 9 checksum: 1f
+ * If class+init is logged as well, there may later be:
+ *   7 Initializing 'pkg/Name'(no method) (0x10) by thread "main"
  */
 #include "family/jvm/classes/class_log.h"
 
@@ -30,12 +32,17 @@ static bool take_address(struct slice *line, const char *label, uint64_t *addres
     return take_prefix(line, label) && take_prefix(line, " 0x") && take_hex(line, address);
 }
 
-static struct loaded_class *find_supertype(const struct class_log *log, uint64_t address,
-                                           struct loaded_class *class)
+static struct loaded_class *class_at(const struct class_log *log, uint64_t address)
 {
     const struct name_entry *entry =
         name_table_find(&log->by_address, (const char *)&address, sizeof address);
-    struct loaded_class *super = entry ? entry->pointer : NULL;
+    return entry ? entry->pointer : NULL;
+}
+
+static struct loaded_class *find_supertype(const struct class_log *log, uint64_t address,
+                                           struct loaded_class *class)
+{
+    struct loaded_class *super = class_at(log, address);
     if (super && super->depth >= MOST_DEPTH)
         super = NULL;
     class->lacks_supers |= !super || super->lacks_supers;
@@ -126,6 +133,18 @@ static struct error *read_entry(struct log_reader *reader, struct slice heading,
     return NULL;
 }
 
+static void note_initialisation(struct class_log *log, struct slice line)
+{
+    struct slice name;
+    uint64_t address;
+    if (!take_unsigned(&line, &address) || !take_prefix(&line, " Initializing '") ||
+        !take_until(&line, " (0x", &name) || !take_hex(&line, &address))
+        return;
+    struct loaded_class *class = class_at(log, address);
+    if (class)
+        log->lists_initialisations = class->is_initialised = true;
+}
+
 struct error *class_log_read(struct class_log *log, struct slice text)
 {
     CLEANUP(log_reader_deinit) struct log_reader reader = {.log = log};
@@ -137,6 +156,7 @@ struct error *class_log_read(struct class_log *log, struct slice text)
         } else {
             log->has_gaps |= slice_find(heading, SOURCE) != NULL;
             heading = line;
+            note_initialisation(log, line);
         }
     }
     log->has_gaps |= slice_find(heading, SOURCE) != NULL;

@@ -14,7 +14,8 @@ struct loaded_class {
     bool has_checksum;
     bool is_trusted;     /* of the boot or the platform loader */
     bool is_implemented; /* some class lists it as an interface */
-    bool lacks_supers;   /* the log does not give all of its supertypes */
+    bool is_initialised;
+    bool lacks_supers; /* the log does not give all of its supertypes */
 
     /* A supertype comes earlier in the log, so these links have no cycles. */
     struct loaded_class *super, *first_subclass, *next_sibling;
@@ -37,6 +38,7 @@ struct subtype_link {
 struct class_log {
     struct arena arena;
     struct name_table by_name, by_address, sources;
+    bool lists_initialisations; /* it holds the class+init log too */
     bool has_gaps; /* an entry is damaged, so any class may have a subtype that is not listed */
 };
 
