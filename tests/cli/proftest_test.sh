@@ -202,3 +202,35 @@ test_a_suites_policy_entry_is_stale_only_if_no_test_matches_it() {
     expect_not_in log 'no longer matches'
     expect_in log '2 passed'
 }
+
+# costly_profile BYTECODES [CALLS]: a profile of one method, with cost data.
+costly_profile() {
+    printf 'profile: 2\nfamily: jvm\nproducer: {records: [counts, cost]}\nmethods:\n'
+    printf -- '- {name: "a.B.f()void", invocations: %s, sections: [{tag: cost, key: bytecodes, count: %s}],\n' "${2:-10000}" "$1"
+    printf '   sites: [{kind: branch, index: 7, op: ifeq, count: 10000, taken: 1000}]}\n'
+}
+
+budget_suite() {
+    costly_profile 1000000 >run.prof
+    printf 'budget: 2%%\narchitectures: [amd64]\ntests: [{name: t, profile: [run.prof]}]\n' >proftest.yaml
+    expect_status 0 proftest --arch amd64 --bless
+}
+
+test_a_budget_needs_cost_data_and_a_bless_replaces_a_baseline_without_it() {
+    simple_suite
+    proftest --bless >/dev/null
+    echo 'budget: 2%' >>proftest.yaml
+    cp baselines/t.baseline before
+    expect_status 2 proftest --bless
+    expect_in stdout 'the run has no cost data'
+    expect_same baselines/t.baseline before
+    costly_profile 1000000 >run.prof
+    expect_status 2 proftest
+    expect_in stdout 'baselines/t.baseline: no cost data'
+    expect_in stdout 'proftest --bless t'
+    expect_status 1 proftest --check-baselines
+    expect_in stdout 'no cost data'
+    expect_status 0 proftest --bless
+    expect_equal "$(ls baselines)" t.baseline
+    expect_status 0 proftest
+}
