@@ -11,17 +11,29 @@ enum {
     MOST_NAME_BYTES = 64 << 20
 };
 
-static void skip_annotation_values(struct cursor *cursor, bool are_named, unsigned depth)
+/* A value may be an array of values ('['), or an annotation with named values of its own ('@'). */
+static void skip_annotation_values(struct cursor *cursor)
 {
-    if (depth > MOST_NESTING)
-        cursor_fail(cursor);
-    for (uint32_t left = read_u16(cursor); left && !cursor->failed; left--) {
-        cursor_bytes(cursor, are_named ? 2 : 0);
+    struct value_list {
+        uint32_t left;
+        bool is_named;
+    } lists[MOST_NESTING] = {{read_u16(cursor), true}};
+    for (size_t depth = 1; depth && !cursor->failed;) {
+        struct value_list *list = &lists[depth - 1];
+        if (!list->left--) {
+            depth--;
+            continue;
+        }
+        cursor_bytes(cursor, list->is_named ? 2 : 0);
         uint64_t tag = cursor_big_endian(cursor, 1);
         if (tag != '[')
             cursor_bytes(cursor, tag == 'e' ? 4 : 2);
-        if (tag == '[' || tag == '@')
-            skip_annotation_values(cursor, tag == '@', depth + 1);
+        if (tag != '[' && tag != '@')
+            continue;
+        if (depth == MOST_NESTING)
+            cursor_fail(cursor);
+        else
+            lists[depth++] = (struct value_list){read_u16(cursor), tag == '@'};
     }
 }
 
@@ -36,7 +48,7 @@ static void read_annotations(const struct class_reader *reader, struct cursor at
         method->is_intrinsic |=
             slice_equals(type, "Ljdk/internal/vm/annotation/IntrinsicCandidate;") ||
             slice_equals(type, "Ljdk/internal/HotSpotIntrinsicCandidate;");
-        skip_annotation_values(&cursor, true, 0);
+        skip_annotation_values(&cursor);
     }
 }
 
@@ -132,7 +144,7 @@ struct error *class_body_read(struct arena *arena, struct slice bytes, const cha
         TRY(read_code(arena, &reader, member.attributes, &method->declared));
         if (is_trusted)
             read_annotations(&reader, member.attributes, &method->declared);
-        name_bytes += strlen(method->declared.name);
+        name_bytes += strlen(class_name) + slice_length(method->signature);
         if (name_bytes > MOST_NAME_BYTES)
             cursor_fail(&reader.cursor);
     }

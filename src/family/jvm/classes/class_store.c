@@ -129,9 +129,9 @@ static struct error *find_body(struct class_store *store, const struct loaded_cl
         bool found = runtime_image_find(&store->image, class->name, &store->scratch, &bytes);
         return found ? read_body(store, class, bytes, body) : NULL;
     }
-    struct class_path *class_path;
+    struct class_path *class_path = NULL;
     TRY(open_source(store, class->source, &class_path));
-    if (!class_path->entries.length)
+    if (!class_path || !class_path->entries.length)
         return NULL;
     TRY(read_from_path(store, class_path, class, 0, body));
     /* The checksum tells which release the JVM took from a multi-release jar. */

@@ -67,6 +67,8 @@ static struct target find_in_interfaces(struct linker *linker, struct loaded_cla
     CLEANUP(vector_release) VECTOR(struct target) candidates = {0};
     const class_list *supertypes = linker_supertypes(linker, class);
     FOR_EACH (type, *supertypes) {
+        if ((*type)->lacks_supers)
+            return no_target;
         if (!(*type)->is_implemented)
             continue;
         const struct class_body *body = class_store_body(&linker->store, *type);
@@ -106,7 +108,7 @@ struct target linker_resolve(struct linker *linker, struct loaded_class *class,
                        linker_is_interface(linker, class) != TRI_TRUE))
             return (struct target){method, holder};
     }
-    return class->lacks_supers ? no_target : find_in_interfaces(linker, class, signature);
+    return find_in_interfaces(linker, class, signature);
 }
 
 static struct slice package_of(const struct loaded_class *class)
@@ -148,7 +150,5 @@ struct target linker_select(struct linker *linker, struct target resolved,
         if (holder == resolved.holder)
             return nearest_in_package;
     }
-    return receiver->lacks_supers
-               ? no_target
-               : find_in_interfaces(linker, receiver, resolved.method->signature);
+    return find_in_interfaces(linker, receiver, resolved.method->signature);
 }
