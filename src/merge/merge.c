@@ -8,6 +8,7 @@
 #include "packed/header.h"
 #include "packed/writer.h"
 
+#include "model/cost.h"
 #include <pthread.h>
 
 /*
@@ -61,11 +62,13 @@ static struct error *check_mergeable(const struct profile *profile, bool is_whol
 }
 
 /* Replaces the input's text with the same profile as a current .profb. */
-static struct error *pack_input(struct input *input, const struct warnings *warnings)
+static struct error *pack_input(struct input *input, const struct merge_options *options)
 {
     CLEANUP(profile_deinit) struct profile profile = {0};
-    TRY(load_input(input, warnings, &profile));
+    TRY(load_input(input, options->warnings, &profile));
     TRY(check_mergeable(&profile, true, input->name));
+    if (profile_has_cost(&profile.header))
+        TRY(selection_apply(&options->selection, &profile));
     input->storage.length = 0;
     TRY(render_profb(&input->storage, &profile));
     input->text = buffer_slice(&input->storage);
@@ -82,11 +85,20 @@ static struct error *load_part(const struct job *job, const struct merge_input *
     struct packed_file file;
     size_t record_count;
     TRY(input_open(&input, source->path));
-    if (!packed_is_current(input.text))
-        TRY(pack_input(&input, job->options->warnings));
-    TRY(packed_file_open(&file, input.name, input.text));
-    TRY(packed_read_header(&file, &empty.arena, &empty.header, &record_count));
-    TRY(check_mergeable(&empty, !record_count, input.name));
+    bool is_packed = packed_is_current(input.text);
+    if (is_packed) {
+        TRY(packed_file_open(&file, input.name, input.text));
+        TRY(packed_read_header(&file, &empty.arena, &empty.header, &record_count));
+        TRY(check_mergeable(&empty, !record_count, input.name));
+    }
+    /* Charging the cost of what is left out takes the whole of a profile, and not one record. */
+    if (!is_packed ||
+        (profile_has_cost(&empty.header) && !selection_is_everything(&job->options->selection))) {
+        TRY(pack_input(&input, job->options));
+        TRY(packed_file_open(&file, input.name, input.text));
+        profile_deinit(&empty);
+        TRY(packed_read_header(&file, &empty.arena, &empty.header, &record_count));
+    }
     *family = empty.header.family;
     return part_store_add(store, &file, source->weight);
 }

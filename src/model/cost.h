@@ -37,6 +37,12 @@ static inline bool profile_has_cost(const struct profile_header *header)
     return producer_records(&header->producer, SECTION_COST);
 }
 
+/* An estimated count, as it is stored. */
+static inline uint64_t round_count(double count)
+{
+    return count < 0x1p63 ? (uint64_t)(count + 0.5) : UINT64_MAX;
+}
+
 /* NULL for a key that this release does not know. */
 const struct cost_weight *cost_weight_of(const struct family *family, const char *key);
 

@@ -23,6 +23,7 @@ struct producer {
 
 #define RECORDS_ALL_SITES "all_sites"     /* every site with its op, even one that never ran */
 #define RECORDS_CHECK_TYPES "check_types" /* types that fail a check, or find its rows full */
+#define RECORDS_CLASSES "classes"         /* its cost was counted with the class hierarchy */
 #define RECORDS_CONTEXTS "contexts"
 #define RECORDS_COUNTS "counts" /* and not only probabilities */
 #define RECORDS_DEOPTIMIZATIONS "deoptimizations"

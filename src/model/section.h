@@ -14,6 +14,9 @@
 #define SECTION_DISPATCH "dispatch"   /* what the compiler is predicted to do with a call */
 #define SECTION_OUTSIDE "outside" /* the cost that a call causes in methods that were left out */
 
+/* Of the whole profile: cost in methods that were left out, to which no known call leads. */
+#define SECTION_UNTRACED "untraced"
+
 /* The key in SECTION_CALLERS. The entry has the caller's name, and the place of its call. */
 #define KEY_CALLS "calls"
 

@@ -1,5 +1,7 @@
 #include "model/selection.h"
 
+#include "model/charge.h"
+#include "model/cost.h"
 #include <fnmatch.h>
 #include <string.h>
 
@@ -49,10 +51,16 @@ struct error *selection_apply(const struct selection *selection, struct profile 
 {
     if (selection_is_everything(selection))
         return NULL;
-    size_t kept = 0;
-    FOR_EACH (info, profile->methods) {
-        if (selection_matches(selection, info->name))
-            profile->methods.items[kept++] = *info;
+    size_t kept = 0, count = profile->methods.length;
+    CLEANUP(memory_release) bool *is_kept = memory_allocate(count, sizeof *is_kept);
+    TRY_ALLOCATE(is_kept);
+    for (size_t i = 0; i < count; i++)
+        is_kept[i] = selection_matches(selection, profile->methods.items[i].name);
+    if (profile_has_cost(&profile->header))
+        TRY(charge_left_out(profile, is_kept));
+    for (size_t i = 0; i < count; i++) {
+        if (is_kept[i])
+            profile->methods.items[kept++] = profile->methods.items[i];
     }
     profile->methods.length = kept;
     /* The table of methods is large, and would bring back the names that were left out. */

@@ -12,16 +12,28 @@ static const struct {
                   {"ClassCastException", "class_check"},
                   {"NullPointerException", "null_check"}};
 
+/* The row of the exception that the method constructs, or the table's length. */
+static size_t find_constructed(const char *method)
+{
+    struct slice rest = slice_of(method), name;
+    size_t row = 0;
+    if (!take_prefix(&rest, "java.lang.") || !take_until(&rest, ".<init>(", &name))
+        return LENGTH_OF(exceptions);
+    while (row < LENGTH_OF(exceptions) && !slice_equals(name, exceptions[row].name))
+        row++;
+    return row;
+}
+
+bool constructs_vm_exception(const char *method)
+{
+    return find_constructed(method) < LENGTH_OF(exceptions);
+}
+
 struct error *count_thrown(struct profile *profile)
 {
-    uint64_t counts[LENGTH_OF(exceptions)] = {0};
-    FOR_EACH (info, profile->methods) {
-        struct slice rest = slice_of(info->name), name;
-        if (!take_prefix(&rest, "java.lang.") || !take_until(&rest, ".<init>(", &name))
-            continue;
-        for (size_t i = 0; i < LENGTH_OF(exceptions); i++)
-            counts[i] += slice_equals(name, exceptions[i].name) ? info->invocations : 0;
-    }
+    uint64_t counts[LENGTH_OF(exceptions) + 1] = {0};
+    FOR_EACH (info, profile->methods)
+        counts[find_constructed(info->name)] += info->invocations;
     row_list *thrown = &profile->header.thrown;
     *thrown = (row_list){
         arena_allocate(&profile->arena, LENGTH_OF(exceptions), sizeof *thrown->items), 0};

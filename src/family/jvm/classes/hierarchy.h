@@ -23,7 +23,7 @@ struct declared_method {
 };
 
 /* The JVM's option that writes the list of its classes is this, the file's name, and this. */
-#define CLASS_LOG_OPTION "-Xlog:class+load=debug:file="
+#define CLASS_LOG_OPTION "-Xlog:class+load=debug,class+init=info:file="
 #define CLASS_LOG_SUFFIX ":none:filecount=0"
 
 /*

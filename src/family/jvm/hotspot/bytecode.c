@@ -138,6 +138,22 @@ void bytecode_target(const struct bytecode *code, struct slice *holder, struct s
     member->end = end;
 }
 
+void put_bytecode_class(struct buffer *out, struct slice holder)
+{
+    struct slice array = holder;
+    if (slice_peek(holder) != '[' || !put_jvm_type(out, &array))
+        put_jvm_class(out, holder);
+}
+
+bool put_bytecode_signature(struct buffer *out, const struct bytecode *call)
+{
+    struct slice holder, member, reference;
+    bytecode_target(call, &holder, &member);
+    put_slice(out, member);
+    return !slice_is_empty(member) && take_reference(call, &reference) &&
+           put_jvm_signature(out, (struct slice){member.end, reference.end});
+}
+
 static void put_target(struct buffer *out, const struct bytecode *code)
 {
     struct slice holder, member;
@@ -145,9 +161,7 @@ static void put_target(struct buffer *out, const struct bytecode *code)
     if (slice_is_empty(holder) && slice_is_empty(member))
         return;
     put_char(out, ' ');
-    struct slice array = holder;
-    if (slice_peek(holder) != '[' || !put_jvm_type(out, &array))
-        put_jvm_class(out, holder);
+    put_bytecode_class(out, holder);
     if (!slice_is_empty(holder) && !slice_is_empty(member))
         put_char(out, '.');
     put_slice(out, member);

@@ -46,6 +46,8 @@ static void dump_deinit(struct dump *dump)
     name_table_deinit(&dump->lambda_targets);
     vector_release(&dump->lambda_uses);
     vector_release(&dump->raw);
+    vector_release(&dump->steps);
+    vector_release(&dump->step_counts);
 }
 
 /* The method being read. */
@@ -62,7 +64,7 @@ struct method {
      */
     struct {
         int32_t bci;
-        size_t sites, identity;
+        size_t sites, steps, identity;
     } after_string;
 };
 
@@ -136,6 +138,7 @@ static struct error *skip_string(struct dump *dump, struct method *method)
             dump->rest = unread;
             method->after_string.bci = next;
             method->after_string.sites = dump->builder.sites.length;
+            method->after_string.steps = dump->steps.length;
             method->after_string.identity = method->identity->length;
             return NULL;
         }
@@ -157,11 +160,13 @@ static struct error *add_bytecode(struct dump *dump, struct method *method,
                                code->bci, method->code.bci);
         dump->raw.length -= dump->builder.sites.length - method->after_string.sites;
         dump->builder.sites.length = method->after_string.sites;
+        dump->steps.length = method->after_string.steps;
         method->identity->length = method->after_string.identity;
     }
     if (method->code.bci < 0 && place[-1] == '\n')
         dump->old_layout = true; /* JDK 21 began to indent */
     method->code = *code;
+    TRY_ALLOCATE(VECTOR_PUSH(&dump->steps, (struct step){.code = *code}));
     put_bytecode_identity(method->identity, code);
     if (method->lambda_key && slice_starts_with(code->opcode, "invoke"))
         TRY(lambda_note_call(dump, method->lambda_key, method->info.name, code));
@@ -226,6 +231,7 @@ static struct error *read_method(struct dump *dump, struct slice name,
                             .record.kind = RECORD_OTHER,
                             .identity = identity,
                             .after_string.bci = -1};
+    size_t first_step = dump->steps.length;
     identity->length = 0;
     TRY(read_method_name(dump, name, &method));
     TRY(read_body(dump, &method));
@@ -236,7 +242,8 @@ static struct error *read_method(struct dump *dump, struct slice name,
         method.info.code_hash = (uint32_t)hash_bytes(identity->data, identity->length, 0);
     }
     TRY(builder_take_sites(&dump->builder, &method.info));
-    TRY_ALLOCATE(VECTOR_PUSH(&dump->builder.profile->methods, method.info));
+    TRY_ALLOCATE(VECTOR_PUSH(&dump->step_counts, dump->steps.length - first_step) &&
+                 VECTOR_PUSH(&dump->builder.profile->methods, method.info));
     return NULL;
 }
 

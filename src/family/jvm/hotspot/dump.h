@@ -1,6 +1,7 @@
 /* One JVM's dump while it is read. Shared by the files of this folder. */
 #pragma once
 
+#include "family/jvm/cost/flow.h"
 #include "family/jvm/family.h"
 #include "family/jvm/hotspot/bytecode.h"
 #include "family/jvm/hotspot/log.h"
@@ -28,6 +29,9 @@ struct dump {
     struct name_table lambda_targets; /* by key */
     VECTOR(struct lambda_use) lambda_uses;
     VECTOR(struct raw_counts) raw; /* one for each site, in the order that they were read */
+
+    VECTOR(struct step) steps;  /* the bytecodes of all methods, in the order that they were read */
+    VECTOR(size_t) step_counts; /* one for each method */
 
     /* What the dump shows of the VM that wrote it. */
     bool old_layout; /* JDK 21 or earlier */

@@ -1,5 +1,6 @@
 /* What the start of a -XX:LogFile says about the JVM that wrote it. */
 #include "base/escape.h"
+#include "family/jvm/c2/options.h"
 #include "family/jvm/hotspot/dump.h"
 #include "model/validate.h"
 
@@ -25,6 +26,38 @@ static struct error *read_vm(struct builder *builder, const struct jvm_log *log)
     return producer_add(arena, &producer->architectures, architecture_name(name));
 }
 
+/*
+ * Keeps the last of each flag that steers C2. At level 3, eight rows a site are an aid to
+ * recording, and not what production has.
+ */
+static struct error *read_flags(struct builder *builder, const struct jvm_log *log)
+{
+    enum { MOST_FLAGS = 1000 };
+    struct producer *producer = &builder->profile->header.producer;
+    CLEANUP(vector_release) VECTOR(struct slice) flags = {0};
+    CLEANUP(buffer_deinit) struct buffer plain = {0};
+    jvm_log_put_text(&plain, log->arguments);
+    struct slice rest = slice_of(buffer_string(&plain)), flag;
+    TRY(buffer_status(&plain));
+    while (flags.length < MOST_FLAGS && take_item(&rest, " ", &flag)) {
+        if (!c2_heeds_flag(flag) ||
+            (producer->mode == MODE_LEVEL3 && slice_equals(flag, "-XX:TypeProfileWidth=8")))
+            continue;
+        size_t at = 0;
+        while (at < flags.length && !slice_same(c2_flag_name(flags.items[at]), c2_flag_name(flag)))
+            at++;
+        TRY_ALLOCATE(at < flags.length || VECTOR_PUSH(&flags, flag));
+        flags.items[at] = flag;
+    }
+    FOR_EACH (kept, flags) {
+        const char *name;
+        put_utf8(&builder->name, *kept);
+        TRY(builder_take_name(builder, log->arguments.start, &name));
+        TRY(producer_add(&builder->profile->arena, &producer->flags, name));
+    }
+    return NULL;
+}
+
 struct error *dump_read_log_header(struct builder *builder, const struct jvm_log *log)
 {
     struct profile_header *header = &builder->profile->header;
@@ -38,6 +71,7 @@ struct error *dump_read_log_header(struct builder *builder, const struct jvm_log
     header->producer.mode = level3 ? MODE_LEVEL3 : MODE_TIERED;
     if (jvm_log_argument(log, "-XX:TypeProfileWidth=", &value) && take_unsigned(&value, &width))
         header->producer.type_width = (uint8_t)width;
+    TRY(read_flags(builder, log));
     CLEANUP(vector_release) VECTOR(const char *) entries = {0};
     CLEANUP(buffer_deinit) struct buffer plain = {0};
     jvm_log_put_text(&plain, log->class_path);

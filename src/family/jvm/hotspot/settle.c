@@ -1,6 +1,7 @@
 /* Reading the counts and flags whose meaning depends on which VM wrote the dump. */
 #include "family/jvm/hotspot/dump.h"
 
+#include "family/jvm/cost/estimate.h"
 #include "family/jvm/name.h"
 #include "family/jvm/thrown.h"
 #include "model/combine.h"
@@ -56,6 +57,25 @@ static bool any_exception_flag(const struct dump *dump, unsigned flag)
     return false;
 }
 
+/* The estimate needs the rows in the order of their arrival, which this loses. */
+static struct error *put_in_order(struct dump *dump)
+{
+    struct profile *profile = dump->builder.profile;
+    FOR_EACH (info, profile->methods) {
+        FOR_EACH (site, info->sites) {
+            if (site->kind != SITE_TYPE)
+                continue;
+            rows_sort_by_count(site->rows);
+            TRY_ALLOCATE(rows_number_repeats(&profile->arena, site->rows) &&
+                         rows_number_repeats(&profile->arena, site->callees));
+        }
+        struct error *fault = validate_info(&profile->header, info);
+        if (fault)
+            return input_locate(dump->builder.input, dump->rest.start, fault);
+    }
+    return NULL;
+}
+
 struct error *dump_settle(struct dump *dump, bool records_exceptions)
 {
     struct profile *profile = dump->builder.profile;
@@ -80,18 +100,13 @@ struct error *dump_settle(struct dump *dump, bool records_exceptions)
                 site->null_seen = (uint8_t)tristate_of(raw->flags & NULL_SEEN);
             if (raw->flags & exception_flag)
                 site->exception_seen = TRI_TRUE;
-
-            if (site->kind != SITE_TYPE)
-                continue;
-            settle_types(dump, info, width, raw, site);
-            rows_sort_by_count(site->rows);
-            TRY_ALLOCATE(rows_number_repeats(&profile->arena, site->rows) &&
-                         rows_number_repeats(&profile->arena, site->callees));
+            if (site->kind == SITE_TYPE)
+                settle_types(dump, info, width, raw, site);
         }
-        struct error *fault = validate_info(header, info);
-        if (fault)
-            return input_locate(dump->builder.input, dump->rest.start, fault);
     }
+    TRY(estimate_cost(profile, (step_list){dump->steps.items, dump->steps.length},
+                      dump->step_counts.items, dump->hierarchy));
+    TRY(put_in_order(dump));
     unsigned notes = 0;
     TRY(combine_equal_records(profile, &notes)); /* one class in two loaders */
     combine_as_one_run(profile);

@@ -1,0 +1,204 @@
+#include "family/jvm/cost/estimator.h"
+
+#include "base/escape.h"
+#include "family/jvm/family.h"
+#include "family/jvm/name.h"
+
+/* The bytecodes of a call or a loop turn in a method that was too cold to count at its branches. */
+enum { TYPICAL_BYTECODES = 4 };
+
+/* How many elements an intrinsic's loop takes at once, where its bytecodes take one. */
+enum { INTRINSIC_SPEEDUP = 8 };
+
+static void estimator_deinit(struct estimator *estimator)
+{
+    FOR_EACH (method, estimator->methods)
+        vector_release(&method->entries);
+    memory_free(estimator->methods.items);
+    name_table_deinit(&estimator->by_name);
+    name_table_deinit(&estimator->by_signature);
+    name_table_deinit(&estimator->names);
+    buffer_deinit(&estimator->signature);
+    buffer_deinit(&estimator->text);
+    vector_release(&estimator->untyped_calls);
+    vector_release(&estimator->checks);
+}
+
+void count_entry(struct estimator *estimator, struct method *method, struct section_entry entry,
+                 double count)
+{
+    if (count < 0.5)
+        return;
+    entry.count = round_count(count);
+    if (entry.name && *entry.name) {
+        entry.name = name_table_intern(&estimator->names, &estimator->profile->arena, entry.name,
+                                       strlen(entry.name));
+        estimator->failed |= !entry.name;
+    } else {
+        entry.name = NULL;
+    }
+    estimator->failed |= !VECTOR_PUSH(&method->entries, entry);
+}
+
+static struct error *index_method(struct estimator *estimator, struct method *method)
+{
+    const char *name = method->info->name;
+    struct jvm_method_name parts;
+    method->signature = slice_of(name);
+    if (jvm_name_split(name, &parts))
+        method->signature.start = parts.name.start;
+    method->is_interpreted = c2_never_compiles(&estimator->options, method->info);
+    struct name_entry *entry = name_table_add(&estimator->by_name, NULL, name, strlen(name));
+    TRY_ALLOCATE(entry);
+    if (entry->pointer) /* a copy of a class; the first one is called for all of them */
+        return NULL;
+    entry->pointer = method;
+    TRY_ALLOCATE(entry = name_table_add(&estimator->by_signature, NULL, method->signature.start,
+                                        slice_length(method->signature)));
+    method->namesake = entry->pointer;
+    entry->pointer = method;
+    return NULL;
+}
+
+/* C2 folds method handles away, and count_call() prices a concatenation of strings as a whole. */
+static bool is_plumbing(const char *name)
+{
+    static const char *const prefixes[] = {"java.lang.invoke.LambdaForm$",
+                                           "java.lang.invoke.DirectMethodHandle",
+                                           "java.lang.invoke.DelegatingMethodHandle",
+                                           "java.lang.invoke.Invokers",
+                                           "java.lang.invoke.VarHandleGuards",
+                                           "java.lang.StringConcatHelper.",
+                                           "java.lang.String$$StringConcat"};
+    for (size_t i = 0; i < LENGTH_OF(prefixes); i++) {
+        if (slice_starts_with(slice_of(name), prefixes[i]))
+            return true;
+    }
+    return false;
+}
+
+/*
+ * Testing a call's boolean result is free too: once the callee is inlined, it folds into the branch
+ * that made the result. So extracting a condition into a method costs nothing.
+ */
+static bool leaves_machine_code(step_list steps, const struct step *step)
+{
+    struct slice before = step > steps.items ? step[-1].code.operands : slice_of("");
+    if (step->kind == STEP_IF)
+        return !take_suffix(&before, ")Z>");
+    return step->kind == STEP_WORK || step->kind == STEP_SWITCH || step->kind == STEP_CHECK;
+}
+
+static bool is_vectorised(struct estimator *estimator, const struct method *method)
+{
+    struct slice holder = {method->info->name, method->signature.start};
+    const struct declared_method *declared =
+        method->info->backedges && take_suffix(&holder, ".")
+            ? hierarchy_resolve(estimator->hierarchy, holder, method->signature)
+            : NULL;
+    return declared && declared->is_intrinsic;
+}
+
+void spell_class(struct estimator *estimator, const struct bytecode *code)
+{
+    struct slice holder, member;
+    bytecode_target(code, &holder, &member);
+    estimator->text.length = estimator->signature.length = 0;
+    put_bytecode_class(&estimator->text, holder);
+    put_unescaped(&estimator->signature, slice_of(buffer_string(&estimator->text)));
+}
+
+static void count_object(struct estimator *estimator, struct method *method,
+                         const struct step *step)
+{
+    spell_class(estimator, &step->code);
+    count_entry(estimator, method,
+                (struct section_entry){SECTION_COST, KEY_OBJECT,
+                                       buffer_string(&estimator->signature), step->code.bci, 0},
+                step->executions);
+}
+
+static void count_step(struct estimator *estimator, struct method *method, const struct step *step)
+{
+    int32_t bci = step->code.bci;
+    if (step->is_handler)
+        count_cost(estimator, method, bci, KEY_CATCH, step->executions);
+    if (step->kind == STEP_CALL)
+        count_call(estimator, method, step);
+    else if (step->kind == STEP_CHECK)
+        count_check(estimator, method, step);
+    else if (step->kind == STEP_NEW)
+        count_object(estimator, method, step);
+    else if (step->kind == STEP_NEW_ARRAY)
+        count_cost(estimator, method, bci, KEY_ARRAY, step->executions);
+    else if (step->kind == STEP_THROW)
+        count_cost(estimator, method, bci, KEY_THROW, step->executions);
+}
+
+static void count_method(struct estimator *estimator, struct method *method)
+{
+    const char *key = method->is_interpreted ? KEY_INTERPRETED : KEY_BYTECODES;
+    double bytecodes = 0;
+    if (is_plumbing(method->info->name))
+        return;
+    if (!flow_count(method->info, method->steps)) {
+        /* A method that is never compiled may never be profiled, and is no small one. */
+        double each = method->is_interpreted && !method->info->backedges
+                          ? (double)method->steps.length / 2
+                          : TYPICAL_BYTECODES;
+        count_cost(estimator, method, WHOLE, key, each * (double)profiling_info_work(method->info));
+        return;
+    }
+    FOR_EACH (step, method->steps) {
+        if (step->executions <= 0)
+            continue;
+        if (method->is_interpreted || leaves_machine_code(method->steps, step))
+            bytecodes += step->executions;
+        count_step(estimator, method, step);
+    }
+    count_cost(estimator, method, WHOLE, key,
+               is_vectorised(estimator, method) ? bytecodes / INTRINSIC_SPEEDUP : bytecodes);
+}
+
+static struct error *store_sections(struct estimator *estimator)
+{
+    static const char *const tags[] = {SECTION_ARRIVAL, SECTION_CALLERS, SECTION_COST,
+                                       SECTION_DISPATCH, NULL};
+    struct profile *profile = estimator->profile;
+    struct producer *producer = &profile->header.producer;
+    TRY_ALLOCATE(!estimator->failed && !estimator->text.failed && !estimator->signature.failed);
+    TRY(hierarchy_status(estimator->hierarchy));
+    FOR_EACH (method, estimator->methods) {
+        section_list entries = {method->entries.items, method->entries.length};
+        sections_fold(&entries);
+        TRY_ALLOCATE(ARENA_COPY_LIST(&profile->arena, &method->info->sections, entries));
+    }
+    if (estimator->hierarchy)
+        TRY(producer_add(&profile->arena, &producer->records, RECORDS_CLASSES));
+    return producer_state(&profile->arena, producer, NULL, tags);
+}
+
+struct error *estimate_cost(struct profile *profile, step_list steps, const size_t *step_counts,
+                            struct hierarchy *hierarchy)
+{
+    CLEANUP(estimator_deinit)
+    struct estimator estimator = {.profile = profile,
+                                  .hierarchy = hierarchy,
+                                  .options = c2_options_of(&profile->header.producer)};
+    TRY_ALLOCATE(estimator.methods.items =
+                     memory_allocate(profile->methods.length, sizeof *estimator.methods.items));
+    size_t first = 0;
+    FOR_EACH (info, profile->methods) {
+        size_t count = step_counts[estimator.methods.length];
+        struct method *method = &estimator.methods.items[estimator.methods.length++];
+        *method = (struct method){info, .steps = {count ? steps.items + first : NULL, count}};
+        first += count;
+        TRY(index_method(&estimator, method));
+    }
+    FOR_EACH (method, estimator.methods)
+        count_method(&estimator, method);
+    trace_untyped_calls(&estimator);
+    count_cache_misses(&estimator);
+    count_implicit_exceptions(&estimator);
+    return store_sections(&estimator);
+}

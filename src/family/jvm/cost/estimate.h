@@ -1,0 +1,15 @@
+/* Counting the parts of the cost estimate for the records of one JVM. */
+#pragma once
+
+#include "family/jvm/c2/model.h"
+#include "family/jvm/classes/hierarchy.h"
+#include "family/jvm/cost/flow.h"
+#include "model/profile.h"
+
+/*
+ * Fills the sections of keys.h. `steps` has the bytecodes of all records, one after another, and
+ * `step_counts` how many each has. Rows must still be in the order in which their types arrived,
+ * and copies of a class not yet added up. `hierarchy` may be NULL.
+ */
+MUST_CHECK struct error *estimate_cost(struct profile *profile, step_list steps,
+                                       const size_t *step_counts, struct hierarchy *hierarchy);

@@ -1,0 +1,153 @@
+#include "family/jvm/cost/flow.h"
+
+#include "family/jvm/family.h"
+
+static enum step_kind kind_of(struct slice opcode)
+{
+    static const struct {
+        const char *prefix;
+        enum step_kind kind;
+    } kinds[] = {{"invoke", STEP_CALL},
+                 {"if", STEP_IF},
+                 {"goto", STEP_GOTO},
+                 {"jsr", STEP_GOTO},
+                 {"ret", STEP_RETURN},
+                 {"athrow", STEP_THROW},
+                 {"tableswitch", STEP_SWITCH},
+                 {"lookupswitch", STEP_SWITCH},
+                 {"checkcast", STEP_CHECK},
+                 {"instanceof", STEP_CHECK},
+                 {"newarray", STEP_NEW_ARRAY},
+                 {"anewarray", STEP_NEW_ARRAY},
+                 {"multianew", STEP_NEW_ARRAY},
+                 {"new", STEP_NEW},
+                 {"ldc", STEP_FREE},
+                 {"dup", STEP_FREE},
+                 {"pop", STEP_FREE},
+                 {"swap", STEP_FREE},
+                 {"nop", STEP_FREE}};
+    /* These follow a letter for the type: "iload", "areturn", "bipush". */
+    struct slice untyped = {opcode.start + 1, opcode.end};
+    if (slice_starts_with(untyped, "load") || slice_starts_with(untyped, "store") ||
+        slice_starts_with(untyped, "const") || slice_starts_with(untyped, "ipush"))
+        return STEP_FREE;
+    if (slice_starts_with(untyped, "return"))
+        return STEP_RETURN;
+    for (size_t i = 0; i < LENGTH_OF(kinds); i++) {
+        if (slice_starts_with(opcode, kinds[i].prefix))
+            return kinds[i].kind;
+    }
+    return STEP_WORK;
+}
+
+static bool is_jump(const struct step *step)
+{
+    return step->kind == STEP_IF || step->kind == STEP_GOTO || step->kind == STEP_SWITCH;
+}
+
+static bool falls_through(const struct step *step)
+{
+    return step->kind < STEP_GOTO || step->kind > STEP_THROW;
+}
+
+static double count_at(const struct step *step)
+{
+    return step->site ? (double)step->site->count : 0;
+}
+
+/* Adds a jump to the bci that `text` starts with. Gives `count` if it goes back, as loops do. */
+static double add_jump(step_list steps, const struct step *from, struct slice text, uint64_t count)
+{
+    int32_t bci;
+    size_t low = 0, high = steps.length;
+    skip_spaces(&text);
+    if (!take_int32(&text, &bci))
+        return 0;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (steps.items[middle].code.bci < bci)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == steps.length)
+        return 0;
+    steps.items[low].jumps_in += (double)count;
+    steps.items[low].is_jump_target = true;
+    return bci <= from->code.bci ? (double)count : 0;
+}
+
+/* A switch's operands start with its default's target, and each case reads "LABEL:TARGET". */
+static double add_jumps(step_list steps, const struct step *from)
+{
+    struct slice rest = from->code.operands, label;
+    if (from->kind != STEP_SWITCH)
+        return add_jump(steps, from, rest, from->site ? from->site->taken : 0);
+    row_list arms =
+        from->site && from->site->kind == SITE_SWITCH ? from->site->rows : (row_list){0};
+    double turns = add_jump(steps, from, rest, arms.length ? arms.items[arms.length - 1].count : 0);
+    for (size_t arm = 0; take_switch_label(&rest, &label); arm++)
+        turns += add_jump(steps, from, rest, arm < arms.length ? arms.items[arm].count : 0);
+    return turns;
+}
+
+/*
+ * How often control arrived at `first` other than by a jump, going by the next branch, or else by
+ * the calls on the way. Negative if nothing there has a count.
+ */
+static double count_arrivals(step_list steps, const struct step *first, bool trusts_calls)
+{
+    double jumps_in = 0, by_calls = -1;
+    for (const struct step *step = first; step < steps.items + steps.length; step++) {
+        jumps_in += step->jumps_in;
+        if (is_jump(step))
+            return MAX_OF(count_at(step) - jumps_in, MAX_OF(by_calls, 0));
+        if (trusts_calls && step->site && step->site->known & SITE_HAS_COUNT)
+            by_calls = MAX_OF(by_calls, MAX_OF(count_at(step) - jumps_in, 0));
+        if (step->kind == STEP_THROW && trusts_calls) /* a finally, which passes the exception on */
+            return MAX_OF(by_calls, 0);
+        if (!falls_through(step))
+            break;
+    }
+    return by_calls;
+}
+
+static void attach_sites(const struct profiling_info *info, step_list steps)
+{
+    size_t next = 0;
+    FOR_EACH (step, steps) {
+        step->kind = kind_of(step->code.opcode);
+        while (next < info->sites.length && info->sites.items[next].index < step->code.bci)
+            next++;
+        if (next < info->sites.length && info->sites.items[next].index == step->code.bci)
+            step->site = &info->sites.items[next];
+    }
+}
+
+bool flow_count(const struct profiling_info *info, step_list steps)
+{
+    double turns = 0, all = (double)profiling_info_work(info);
+    attach_sites(info, steps);
+    FOR_EACH (step, steps)
+        turns += is_jump(step) ? add_jumps(steps, step) : 0;
+    double running = count_arrivals(steps, steps.items, false);
+    running = running < 0 ? (double)info->invocations : running;
+    if (running + turns <= 0)
+        return false;
+    double scale = info->wrapped ? 1 : MAX_OF(all / (running + turns), 1);
+    FOR_EACH (step, steps) {
+        /* Only an exception leads to code that neither a jump nor the step before it reaches. */
+        step->is_handler = step > steps.items && !falls_through(step - 1) && !step->is_jump_target;
+        if (step->is_handler) {
+            running = count_arrivals(steps, step, true);
+            step->is_uncounted = running < 0;
+            running = MAX_OF(running, 0);
+        }
+        running = is_jump(step) ? count_at(step) : running + step->jumps_in;
+        step->executions = running * scale;
+        if (step->kind == STEP_IF && step->site)
+            running -= MIN_OF(running, (double)step->site->taken);
+        running = falls_through(step) ? running : 0;
+    }
+    return true;
+}

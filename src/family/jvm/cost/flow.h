@@ -1,0 +1,40 @@
+/* How often each bytecode of a method ran, worked out from the counts at its branches. */
+#pragma once
+
+#include "base/error.h"
+#include "family/jvm/hotspot/bytecode.h"
+#include "model/profiling_info.h"
+
+enum step_kind {
+    STEP_WORK,
+    STEP_FREE, /* leaves no machine code: a local's load or store, a constant, a stack shuffle */
+    STEP_IF,
+    STEP_GOTO,
+    STEP_SWITCH,
+    STEP_RETURN,
+    STEP_THROW,
+    STEP_CALL,
+    STEP_CHECK,
+    STEP_NEW,
+    STEP_NEW_ARRAY,
+};
+
+/* A bytecode, and what ran of it. */
+struct step {
+    struct bytecode code;
+    enum step_kind kind;
+    const struct site *site; /* may be NULL */
+    double jumps_in, executions;
+    bool is_jump_target;
+    bool is_handler,
+        is_uncounted; /* the first step of a handler; one whose entries left no count */
+};
+
+typedef SPAN(struct step) step_list;
+
+/*
+ * Fills in the steps, which have only their `code`, in the order of their bcis. A VM starts to
+ * count at branches once a method is warm, so the counts are scaled up to all its calls and loop
+ * turns. False if it never got that far, so that nothing is known of its steps.
+ */
+bool flow_count(const struct profiling_info *info, step_list steps);

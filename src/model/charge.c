@@ -1,0 +1,256 @@
+/*
+ * A method passes its cost to its callers, in proportion to their calls, until all of it has
+ * reached a method that is kept. A profile has no call stacks, so every call of a method costs the
+ * same.
+ */
+#include "model/charge.h"
+
+#include "base/name_table.h"
+#include "model/cost.h"
+
+/* Recursion passes cost round and round; after this many passes it takes the shortest way out. */
+enum { MOST_PASSES = 64 };
+
+/* Counts are scaled up from part of a run, so callers that explain this much explain all calls. */
+static const double nearly_all = 0.8;
+
+struct node {
+    size_t first_edge, edges;
+    double calls, traced_calls;
+    size_t steps_out; /* to a kept method or an unknown caller, plus 1; 0 if there is no way */
+    bool is_kept;
+};
+
+struct edge {
+    size_t callee, caller; /* the first record of each name */
+    int32_t index;
+    double calls;
+};
+
+struct charger {
+    struct profile *profile;
+    size_t keys; /* each row of the next three has a count for each of the family's weights */
+    double *held, *charged, *untraced; /* by record, by edge, and in one row */
+    struct node *nodes;
+    struct name_table by_name;
+    VECTOR(struct edge) edges;
+    VECTOR(size_t) nearest_first;
+};
+
+static void charger_deinit(struct charger *charger)
+{
+    memory_free(charger->held);
+    memory_free(charger->charged);
+    memory_free(charger->untraced);
+    memory_free(charger->nodes);
+    name_table_deinit(&charger->by_name);
+    vector_release(&charger->edges);
+    vector_release(&charger->nearest_first);
+}
+
+static bool find_node(const struct charger *charger, const char *name, size_t *node)
+{
+    const struct name_entry *entry = name_table_find(&charger->by_name, name, strlen(name));
+    *node = entry ? entry->number - 1 : 0;
+    return entry;
+}
+
+static void hold(struct charger *charger, size_t node, section_list entries)
+{
+    const struct family *family = charger->profile->header.family;
+    FOR_EACH (entry, entries) {
+        const struct cost_weight *weight = cost_weight_of(family, entry->key);
+        if (weight)
+            charger->held[node * charger->keys + (size_t)(weight - family->weights.items)] +=
+                (double)entry->count;
+    }
+}
+
+static struct error *add_left_out(struct charger *charger, const struct profiling_info *info)
+{
+    struct edge edge;
+    find_node(charger, info->name, &edge.callee);
+    struct node *node = &charger->nodes[edge.callee];
+    hold(charger, edge.callee, sections_tagged(info->sections, SECTION_COST));
+    hold(charger, edge.callee, sections_tagged(info->sections, SECTION_OUTSIDE));
+    node->calls += (double)info->invocations;
+    section_list callers = sections_tagged(info->sections, SECTION_CALLERS);
+    FOR_EACH (entry, callers) {
+        if (!entry->name || !entry->count || !find_node(charger, entry->name, &edge.caller))
+            continue;
+        edge.index = entry->index;
+        edge.calls = (double)entry->count;
+        node->traced_calls += edge.calls;
+        TRY_ALLOCATE(edge.caller == edge.callee || VECTOR_PUSH(&charger->edges, edge));
+    }
+    return NULL;
+}
+
+static int compare_callees(const void *a_pointer, const void *b_pointer)
+{
+    const struct edge *a = a_pointer, *b = b_pointer;
+    int order = COMPARE(a->callee, b->callee);
+    order = order ? order : COMPARE(a->caller, b->caller);
+    order = order ? order : COMPARE(a->index, b->index);
+    return order ? order : COMPARE(a->calls, b->calls);
+}
+
+static int compare_callers(const void *a_pointer, const void *b_pointer)
+{
+    const struct edge *a = a_pointer, *b = b_pointer;
+    int order = COMPARE(a->caller, b->caller);
+    return order ? order : compare_callees(a, b);
+}
+
+/* Sorts the edges by one of their ends, and points each node to its own. */
+static void group_edges(struct charger *charger, bool by_caller)
+{
+    SORT(charger->edges, by_caller ? compare_callers : compare_callees);
+    for (size_t i = 0; i < charger->profile->methods.length; i++)
+        charger->nodes[i].edges = 0;
+    for (size_t i = 0; i < charger->edges.length; i++) {
+        const struct edge *edge = &charger->edges.items[i];
+        struct node *node = &charger->nodes[by_caller ? edge->caller : edge->callee];
+        node->first_edge = node->edges++ ? node->first_edge : i;
+    }
+}
+
+static double untraced_calls(const struct node *node)
+{
+    return node->traced_calls < nearly_all * node->calls ? node->calls - node->traced_calls : 0;
+}
+
+static struct error *find_ways_out(struct charger *charger)
+{
+    group_edges(charger, true);
+    for (size_t i = 0; i < charger->profile->methods.length; i++) {
+        struct node *node = &charger->nodes[i];
+        node->steps_out = node->is_kept || untraced_calls(node) > 0;
+        TRY_ALLOCATE(!node->steps_out || VECTOR_PUSH(&charger->nearest_first, i));
+    }
+    for (size_t next = 0; next < charger->nearest_first.length; next++) {
+        const struct node *caller = &charger->nodes[charger->nearest_first.items[next]];
+        for (size_t i = caller->first_edge; i < caller->first_edge + caller->edges; i++) {
+            size_t callee = charger->edges.items[i].callee;
+            if (charger->nodes[callee].steps_out)
+                continue;
+            charger->nodes[callee].steps_out = caller->steps_out + 1;
+            TRY_ALLOCATE(VECTOR_PUSH(&charger->nearest_first, callee));
+        }
+    }
+    group_edges(charger, false);
+    return NULL;
+}
+
+static void add_share(double *to, const double *from, size_t keys, double share)
+{
+    for (size_t key = 0; key < keys; key++)
+        to[key] += from[key] * share;
+}
+
+static double calls_along(const struct charger *charger, const struct edge *edge, bool only_outward)
+{
+    const struct node *caller = &charger->nodes[edge->caller];
+    bool is_outward =
+        caller->is_kept ||
+        (caller->steps_out && caller->steps_out < charger->nodes[edge->callee].steps_out);
+    return is_outward || !only_outward ? edge->calls : 0;
+}
+
+static void pass_on(struct charger *charger, size_t number, bool only_outward)
+{
+    const struct node *node = &charger->nodes[number];
+    size_t keys = charger->keys, end = node->first_edge + node->edges;
+    double *held = charger->held + number * keys, calls = untraced_calls(node), most = 0;
+    for (size_t key = 0; key < keys; key++)
+        most = MAX_OF(most, held[key]);
+    if (most < 0.01)
+        return;
+    for (size_t i = node->first_edge; i < end; i++)
+        calls += calls_along(charger, &charger->edges.items[i], only_outward);
+    add_share(charger->untraced, held, keys, calls > 0 ? untraced_calls(node) / calls : 1);
+    for (size_t i = node->first_edge; calls > 0 && i < end; i++) {
+        const struct edge *edge = &charger->edges.items[i];
+        add_share(charger->nodes[edge->caller].is_kept ? charger->charged + i * keys
+                                                       : charger->held + edge->caller * keys,
+                  held, keys, calls_along(charger, edge, only_outward) / calls);
+    }
+    memset(held, 0, keys * sizeof *held);
+}
+
+typedef VECTOR(struct section_entry) entry_vector;
+
+static struct error *add_row(const struct charger *charger, entry_vector *entries, const char *tag,
+                             int32_t index, const double *row)
+{
+    for (size_t key = 0; key < charger->keys; key++) {
+        struct section_entry entry = {tag, charger->profile->header.family->weights.items[key].key,
+                                      NULL, index, round_count(row[key])};
+        TRY_ALLOCATE(!entry.count || VECTOR_PUSH(entries, entry));
+    }
+    return NULL;
+}
+
+/* Moves the entries into the sections. */
+static struct error *store(struct arena *arena, entry_vector *entries, section_list *sections)
+{
+    if (!entries->length)
+        return NULL;
+    FOR_EACH (entry, *sections)
+        TRY_ALLOCATE(VECTOR_PUSH(entries, *entry));
+    section_list all = {entries->items, entries->length};
+    sections_fold(&all);
+    entries->length = 0;
+    TRY_ALLOCATE(ARENA_COPY_LIST(arena, sections, all));
+    return NULL;
+}
+
+static struct error *store_charges(struct charger *charger)
+{
+    struct profile *profile = charger->profile;
+    CLEANUP(memory_release)
+    entry_vector *lists = memory_allocate(profile->methods.length + 1, sizeof *lists);
+    TRY_ALLOCATE(lists);
+    size_t whole = profile->methods.length;
+    struct error *error =
+        add_row(charger, &lists[whole], SECTION_UNTRACED, WHOLE, charger->untraced);
+    for (size_t i = 0; !error && i < charger->edges.length; i++) {
+        const struct edge *edge = &charger->edges.items[i];
+        error = add_row(charger, &lists[edge->caller], SECTION_OUTSIDE, edge->index,
+                        charger->charged + i * charger->keys);
+    }
+    for (size_t i = 0; i <= whole; i++) {
+        section_list *sections =
+            i < whole ? &profile->methods.items[i].sections : &profile->header.sections;
+        error = error ? error : store(&profile->arena, &lists[i], sections);
+        vector_release(&lists[i]);
+    }
+    return error;
+}
+
+struct error *charge_left_out(struct profile *profile, const bool *is_kept)
+{
+    size_t count = profile->methods.length, keys = profile->header.family->weights.length;
+    CLEANUP(charger_deinit) struct charger charger = {profile, .keys = keys};
+    TRY_ALLOCATE((charger.nodes = memory_allocate(count, sizeof *charger.nodes)) &&
+                 (charger.held = memory_allocate(count, keys * sizeof(double))) &&
+                 (charger.untraced = memory_allocate(keys, sizeof(double))));
+    for (size_t i = 0; i < count; i++) {
+        const char *name = profile->methods.items[i].name;
+        struct name_entry *entry = name_table_add(&charger.by_name, NULL, name, strlen(name));
+        TRY_ALLOCATE(entry);
+        entry->number = entry->number ? entry->number : i + 1;
+        charger.nodes[i].is_kept = is_kept[i];
+    }
+    for (size_t i = 0; i < count; i++)
+        TRY(is_kept[i] ? NULL : add_left_out(&charger, &profile->methods.items[i]));
+    TRY(find_ways_out(&charger));
+    TRY_ALLOCATE(charger.charged = memory_allocate(charger.edges.length, keys * sizeof(double)));
+    for (int pass = 1; pass <= MOST_PASSES; pass++) {
+        for (size_t i = charger.nearest_first.length; i--;)
+            pass_on(&charger, charger.nearest_first.items[i], pass == MOST_PASSES);
+    }
+    for (size_t i = 0; i < count; i++) /* a cycle that nothing is known to call */
+        add_share(charger.untraced, charger.held + i * keys, keys, 1);
+    return store_charges(&charger);
+}
