@@ -5,7 +5,14 @@
 #include "record/record.h"
 #include "render/render.h"
 
-enum { OPTION_FORMAT = OPTION_OWN, OPTION_RUNS, OPTION_TIERED, OPTION_ALL_JVMS, OPTION_SKIP_BAD };
+enum {
+    OPTION_FORMAT = OPTION_OWN,
+    OPTION_RUNS,
+    OPTION_TIERED,
+    OPTION_COMPILER,
+    OPTION_ALL_JVMS,
+    OPTION_SKIP_BAD
+};
 
 struct settings {
     const char *format;
@@ -22,6 +29,7 @@ static struct error *take_option(void *context, struct invocation *invocation, i
     if (option == OPTION_FORMAT)
         settings->format = argument;
     settings->options.tiered |= option == OPTION_TIERED;
+    settings->options.compiler |= option == OPTION_COMPILER;
     settings->options.all_jvms |= option == OPTION_ALL_JVMS;
     settings->options.skip_bad |= option == OPTION_SKIP_BAD;
     return NULL;
@@ -51,6 +59,7 @@ int profrecord_main(int argc, char **argv)
     static const struct option options[] = {{"format", required_argument, NULL, OPTION_FORMAT},
                                             {"runs", required_argument, NULL, OPTION_RUNS},
                                             {"tiered", no_argument, NULL, OPTION_TIERED},
+                                            {"compiler", no_argument, NULL, OPTION_COMPILER},
                                             {"all-jvms", no_argument, NULL, OPTION_ALL_JVMS},
                                             {"skip-bad", no_argument, NULL, OPTION_SKIP_BAD},
                                             {0}};
@@ -61,6 +70,7 @@ int profrecord_main(int argc, char **argv)
             "Run a JVM, or anything that starts JVMs, and write the merged profile.\n\n"
             "      --runs N            run it N times, and keep the spread between runs\n"
             "      --tiered            leave the JIT as in production; counts are not repeatable\n"
+            "      --compiler          add a run under the real JIT, and store what C2 decided\n"
             "      --all-jvms          keep the JVMs of build tools too\n"
             "      --skip-bad          name a JVM that left no profile, and go on\n"
             "      --format FORMAT     yaml, profb, json, baseline, jvmci or html\n",

@@ -61,7 +61,7 @@ static const char *binary_advice(struct slice bytes)
 static const char *text_advice(struct slice text)
 {
     if (slice_find(text, "<hotspot_log"))
-        return "a HotSpot log (-XX:+LogCompilation or -XX:+LogVMOutput) without method data; add "
+        return "a HotSpot log without method data or compilations; add "
                "-XX:+PrintMethodData, or use profrecord";
     if (slice_find_line(text, "Total MDO size:"))
         return "a HotSpot dump with no method data; no method warmed up, or profiling was off";

@@ -161,6 +161,7 @@ bool fuzz_target_run(const char *name, const uint8_t *bytes, size_t length)
         void (*run)(struct input *input);
     } targets[] = {{"hotspot", &hotspot_input, NULL},
                    {"jvmci", &jvmci_input, NULL},
+                   {"compiler", &compiler_log_input, NULL},
                    {"baseline", &baseline_input, NULL},
                    {"profb", &profb_input, NULL},
                    {"dpl", &dpl_input, NULL},

@@ -17,8 +17,8 @@ static bool is_polymorphic(const struct site *site)
     return site_morphism(site) > 1;
 }
 
-static const struct input_format *const inputs[] = {&hotspot_input, &iprof_input, &jvmci_input,
-                                                    NULL};
+static const struct input_format *const inputs[] = {&compiler_log_input, &hotspot_input,
+                                                    &iprof_input, &jvmci_input, NULL};
 
 static const struct output_format outputs[] = {
     {"jvmci", {".jvmci"}, render_jvmci},

@@ -19,6 +19,7 @@ bool site_is_goto(const struct site *site);
 bool site_is_type_check(const struct site *site);
 
 /* The names of the source formats. */
+#define SOURCE_COMPILER_LOG "compiler-log"
 #define SOURCE_HOTSPOT "hotspot"
 #define SOURCE_IPROF "iprof"
 #define SOURCE_JVMCI "jvmci"
@@ -35,7 +36,7 @@ MUST_CHECK struct error *hotspot_load(struct input *input, struct hierarchy *hie
 
 /* The parts of the family's row that other files of this folder hold. */
 extern const struct baseline_syntax jvm_baseline_syntax;
-extern const struct input_format hotspot_input, iprof_input, jvmci_input;
+extern const struct input_format compiler_log_input, hotspot_input, iprof_input, jvmci_input;
 extern const struct line_finder class_line_finder;
 extern const struct recorder jvm_recorder;
 MUST_CHECK struct error *render_iprof(struct buffer *out, const struct profile *profile);

@@ -80,6 +80,9 @@ MUST_CHECK struct error *record_read(struct dump *dump, const struct record_head
 
 /* lambdas.c */
 
+/* Whether a target such as "Integer::valueOf" only converts a lambda's argument or result. */
+bool lambda_target_is_boxing(const char *target);
+
 /* Notes the use if `class_name`, as the VM prints it, is a lambda's. Gives its key, or NULL. */
 MUST_CHECK struct error *lambda_note_use(struct dump *dump, struct slice class_name,
                                          struct lambda_use use, const char **key);

@@ -35,7 +35,7 @@ struct error *lambda_note_use(struct dump *dump, struct slice class_name, struct
     return NULL;
 }
 
-static bool is_boxing(const char *target)
+bool lambda_target_is_boxing(const char *target)
 {
     static const char *const boxes[] = {"Integer", "Long",    "Short",     "Byte",  "Double",
                                         "Float",   "Boolean", "Character", "Number"};
@@ -51,7 +51,7 @@ struct error *lambda_note_call(struct dump *dump, const char *key, const char *h
                                const struct bytecode *call)
 {
     struct name_entry *entry = name_table_find(&dump->lambda_targets, key, strlen(key));
-    if (entry->pointer && !is_boxing(entry->pointer))
+    if (entry->pointer && !lambda_target_is_boxing(entry->pointer))
         return NULL;
     struct buffer *name = &dump->builder.name;
     struct slice holder, member;
@@ -68,7 +68,7 @@ struct error *lambda_note_call(struct dump *dump, const char *key, const char *h
     }
     put_slice(name, member);
     TRY(dump_take_name(dump, call->operands.start, &target));
-    if (!entry->pointer || !is_boxing(target))
+    if (!entry->pointer || !lambda_target_is_boxing(target))
         entry->pointer = (void *)target;
     return NULL;
 }

@@ -46,6 +46,28 @@ static bool is_closed(struct slice text)
     return slice_find_line(text, "</tty>");
 }
 
+static const char *fault_in_ending(struct slice text, bool is_running)
+{
+    if (is_closed(text))
+        return NULL;
+    return is_running ? "it is still running, and a JVM writes its profile only when it ends; stop "
+                        "it before the command ends (for Gradle, use --no-daemon)"
+                      : "it was killed (SIGKILL, or out of memory) or crashed before it could "
+                        "write its profile; stop a JVM with SIGTERM or Ctrl-C";
+}
+
+const char *jvm_compiler_fault(struct slice text, const struct jvm_log *log, bool is_running)
+{
+    struct slice level;
+    if (jvm_log_argument(log, "-XX:TieredStopAtLevel=", &level) && slice_peek(level) < '4')
+        return "its own -XX:TieredStopAtLevel switches C2 off; leave that flag out";
+    if (!jvm_log_flag(log, "LogCompilation", true))
+        return "-XX:-LogCompilation switches the log off; leave that flag out";
+    if (slice_find(text, "<start_compile_thread name='JVMCI"))
+        return "it compiles with Graal, and not with C2";
+    return fault_in_ending(text, is_running);
+}
+
 const char *jvm_fault(struct slice text, const struct jvm_log *log, bool is_running)
 {
     struct slice level;
@@ -62,12 +84,5 @@ const char *jvm_fault(struct slice text, const struct jvm_log *log, bool is_runn
         !jvm_log_flag(log, "TieredCompilation", true))
         return "-XX:-TieredCompilation switches level 3 profiling off; leave that flag out, or "
                "record with --tiered";
-    if (is_closed(text))
-        return NULL;
-    return is_running ? "it is still running, and a JVM writes its profile only when it ends; stop "
-                        "it before the "
-                        "command ends (for Gradle, use --no-daemon)"
-                      : "it was killed (SIGKILL, or out of memory) or crashed before it could "
-                        "write its profile; "
-                        "stop a JVM with SIGTERM or Ctrl-C";
+    return fault_in_ending(text, is_running);
 }

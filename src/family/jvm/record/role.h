@@ -18,3 +18,6 @@ struct slice jvm_program(const struct jvm_log *log);
 
 /* Why the log can hold no whole dump, or NULL. */
 const char *jvm_fault(struct slice text, const struct jvm_log *log, bool is_running);
+
+/* Why the log can hold none of C2's decisions, or NULL. */
+const char *jvm_compiler_fault(struct slice text, const struct jvm_log *log, bool is_running);

@@ -3,19 +3,19 @@
 #include "record/record.h"
 
 #include "base/path.h"
+#include "family/jvm/classes/hierarchy.h"
+#include "family/jvm/compiler/decisions.h"
 #include "family/jvm/family.h"
+#include "family/jvm/record/flags.h"
 #include "family/jvm/record/role.h"
 #include "model/combine.h"
 #include "record/process.h"
 
-#include "family/jvm/classes/hierarchy.h"
 #include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-#define DUMP_FLAGS                                                                                 \
-    "-XX:+UnlockDiagnosticVMOptions -XX:+PrintMethodData -XX:+LogVMOutput -XX:-DisplayVMOutput"
-#define REPEATABLE_FLAGS " -XX:TieredStopAtLevel=3 -Xbatch -XX:TypeProfileWidth=8"
 #define OPTIONS_VARIABLE "JAVA_TOOL_OPTIONS"
 
 /* A shell script may end before the JVM that it started has finished its dump. */
@@ -24,7 +24,9 @@ enum { SHUTDOWN_SECONDS = 10, INTERRUPTED_SHUTDOWN_SECONDS = 60 };
 struct jvm {
     pid_t id;
     const char *log_path;
+    const char *command; /* its main class or jar, and the arguments */
     enum jvm_role role;
+    struct jvm *twin; /* the same JVM in the other of two runs */
 };
 
 struct run {
@@ -32,13 +34,18 @@ struct run {
     const struct held_signals *signals;
     struct arena arena;
     const char *folder;
+    DIR *held_folder;
     struct process process;
     VECTOR(struct jvm) jvms;
+    enum jvm_role highest_role;
     double deadline;
+    struct run *compiler_run; /* the one that followed, if any */
 };
 
 static void run_deinit(struct run *run)
 {
+    if (run->held_folder)
+        closedir(run->held_folder);
     folder_remove(&run->folder);
     vector_release(&run->jvms);
     arena_deinit(&run->arena);
@@ -96,18 +103,33 @@ static void signal_jvms(void *context, int signal_number, pid_t child)
     }
 }
 
-static struct error *run_with_flags(struct run *run)
+/* A folder whose path the flags cannot hold is named by a descriptor that we keep open. */
+static struct error *name_folder(struct run *run, const char **name)
 {
+    *name = run->folder;
+    if (flags_can_name(run->folder))
+        return NULL;
+    if (!(run->held_folder = opendir(run->folder)))
+        return error_system("%s", run->folder);
+    TRY_ALLOCATE(*name = arena_format(&run->arena, "/proc/%d/fd/%d", getpid(),
+                                      dirfd(run->held_folder)));
+    return NULL;
+}
+
+static struct error *run_with_flags(struct run *run, enum run_kind kind)
+{
+    CLEANUP(buffer_deinit) struct buffer flags = {0};
     const char *own = getenv(OPTIONS_VARIABLE), *saved = own ? arena_string(&run->arena, own) : "";
-    char quote = strchr(run->folder, '"') ? '\'' : '"';
+    const char *folder;
     TRY_ALLOCATE(saved);
-    const char *flags =
-        arena_format(&run->arena,
-                     "%s%s" DUMP_FLAGS "%s -XX:LogFile=%c%s/%%p.log%c " CLASS_LOG_OPTION
-                     "%c%s/classes-%%p%c" CLASS_LOG_SUFFIX,
-                     saved, own ? " " : "", run->options->tiered ? "" : REPEATABLE_FLAGS, quote,
-                     run->folder, quote, quote, run->folder, quote);
-    TRY_ALLOCATE(flags && !setenv(OPTIONS_VARIABLE, flags, true));
+    TRY(folder_create_temporary(&run->arena, &run->folder));
+    TRY(name_folder(run, &folder));
+    put_format(&flags, "%s%s", saved, own ? " " : "");
+    put_run_flags(&flags, kind, folder);
+    const char *value = buffer_string(&flags);
+    TRY_ALLOCATE(!flags.failed && !setenv(OPTIONS_VARIABLE, value, true));
+    run->process = (struct process){
+        .arguments = run->options->command, .on_signal = signal_jvms, .context = run};
     struct error *error = process_run(&run->process, run->signals);
     if (own)
         setenv(OPTIONS_VARIABLE, saved, true);
@@ -116,18 +138,26 @@ static struct error *run_with_flags(struct run *run)
     return error;
 }
 
-static struct error *find_roles(struct run *run, enum jvm_role *highest)
+static struct error *find_jvms(struct run *run)
 {
-    *highest = ROLE_NONE;
     TRY(list_jvms(run));
     FOR_EACH (jvm, run->jvms) {
         CLEANUP(input_deinit) struct input input = {0};
         TRY(input_open(&input, jvm->log_path));
         struct jvm_log log = jvm_log_read_header(input.text);
         jvm->role = slice_is_empty(log.release) ? ROLE_PROGRAM : jvm_role(&log);
-        *highest = MAX_OF(*highest, jvm->role);
+        run->highest_role = MAX_OF(run->highest_role, jvm->role);
+        TRY_ALLOCATE(jvm->command =
+                         arena_text(&run->arena, log.command.start, slice_length(log.command)));
     }
+    run->deadline = seconds_now() +
+                    (run->process.interrupted ? INTERRUPTED_SHUTDOWN_SECONDS : SHUTDOWN_SECONDS);
     return NULL;
+}
+
+static bool is_kept(const struct run *run, const struct jvm *jvm)
+{
+    return jvm->role == run->highest_role || (run->options->all_jvms && jvm->role != ROLE_NONE);
 }
 
 static void wait_for_dump(struct run *run, const struct jvm *jvm)
@@ -153,6 +183,26 @@ static struct error *load_hierarchy(struct run *run, const struct jvm *jvm,
     return path_is_file(classes) ? hierarchy_create(classes, java_home, hierarchy) : NULL;
 }
 
+static struct error *add_decisions(struct run *run, const struct jvm *jvm, const char *name,
+                                   struct profile *profile)
+{
+    CLEANUP(input_deinit) struct input input = {0};
+    CLEANUP(compiler_log_deinit) struct compiler_log log = {0};
+    if (!jvm->twin)
+        return error_new("%s has no counterpart in the run for --compiler; the command must start "
+                         "the same JVMs each time",
+                         name);
+    wait_for_dump(run->compiler_run, jvm->twin);
+    TRY(input_open(&input, jvm->twin->log_path));
+    input.name = name;
+    struct jvm_log header = jvm_log_read_header(input.text);
+    const char *fault = jvm_compiler_fault(input.text, &header, is_running(run, jvm->twin));
+    if (fault)
+        return error_new("%s left no decisions for --compiler: %s", name, fault);
+    TRY(compiler_log_read(&input, &log));
+    return decisions_apply(&log, DECISIONS_TELLING, profile);
+}
+
 static struct error *collect_jvm(struct run *run, const struct jvm *jvm, struct profile *total)
 {
     CLEANUP(input_deinit) struct input input = {0};
@@ -174,6 +224,8 @@ static struct error *collect_jvm(struct run *run, const struct jvm *jvm, struct 
         warn_user(run->options->warnings,
                   "%s: its own flags override level 3, so counts will vary between runs",
                   input.name);
+    if (run->compiler_run)
+        TRY(add_decisions(run, jvm, input.name, &profile));
     TRY(selection_apply(&run->options->selection, &profile));
     return combine_append(total, &profile);
 }
@@ -181,13 +233,9 @@ static struct error *collect_jvm(struct run *run, const struct jvm *jvm, struct 
 static struct error *collect(struct run *run, struct profile *profile)
 {
     const struct record_options *options = run->options;
-    enum jvm_role highest;
     size_t left_out = 0;
-    TRY(find_roles(run, &highest));
-    run->deadline = seconds_now() +
-                    (run->process.interrupted ? INTERRUPTED_SHUTDOWN_SECONDS : SHUTDOWN_SECONDS);
     FOR_EACH (jvm, run->jvms) {
-        if (jvm->role < highest && (!options->all_jvms || jvm->role == ROLE_NONE)) {
+        if (!is_kept(run, jvm)) {
             left_out += jvm->role != ROLE_NONE;
             continue;
         }
@@ -220,14 +268,59 @@ static struct error *collect(struct run *run, struct profile *profile)
     return NULL;
 }
 
-static struct error *run_and_collect(struct run *run, struct profile *total)
+/*
+ * JVMs with the same command line pair in the order that they started. The others, whose command
+ * lines hold a temporary name or a port, then pair in that order within their role.
+ */
+static void pair_jvms(struct run *run, struct run *other)
+{
+    for (int round = 0; round < 2; round++) {
+        FOR_EACH (jvm, run->jvms) {
+            FOR_EACH (twin, other->jvms) {
+                if (jvm->twin)
+                    break;
+                if (twin->twin || twin->role != jvm->role ||
+                    (!round && strcmp(jvm->command, twin->command) != 0))
+                    continue;
+                jvm->twin = twin;
+                twin->twin = jvm;
+            }
+        }
+    }
+}
+
+static struct error *run_compiler(struct run *run, struct run *second)
+{
+    FOR_EACH (jvm, run->jvms) { /* one that is shutting down may still hold a port or a lock */
+        if (is_kept(run, jvm))
+            wait_for_dump(run, jvm);
+    }
+    if (run->process.interrupted) {
+        warn_user(run->options->warnings, "the run was stopped, so none follows for --compiler");
+        return NULL;
+    }
+    TRY(run_with_flags(second, RUN_COMPILER));
+    struct error *failure = second->process.interrupted ? NULL : process_check(&second->process);
+    if (failure)
+        return error_wrap(failure, "in the run for --compiler");
+    if (second->process.interrupted) {
+        warn_user(run->options->warnings, "the run for --compiler was stopped, and is left out");
+        return NULL;
+    }
+    TRY(find_jvms(second));
+    pair_jvms(run, second);
+    run->compiler_run = second;
+    return NULL;
+}
+
+static struct error *run_and_collect(struct run *run, struct run *second, struct profile *total)
 {
     CLEANUP(profile_deinit) struct profile profile = {0};
-    run->process = (struct process){
-        .arguments = run->options->command, .on_signal = signal_jvms, .context = run};
-    TRY(folder_create_temporary(&run->arena, &run->folder));
-    TRY(run_with_flags(run));
+    TRY(run_with_flags(run, run->options->tiered ? RUN_TIERED : RUN_REPEATABLE));
+    TRY(find_jvms(run));
     struct error *failure = run->process.interrupted ? NULL : process_check(&run->process);
+    if (!failure && run->options->compiler && run->jvms.length)
+        TRY(run_compiler(run, second));
     struct error *error = collect(run, &profile);
     if (failure && error)
         failure = error_append(failure, "; %s", error_message(error));
@@ -242,8 +335,9 @@ static struct error *record_run(const struct record_options *options,
                                 bool *interrupted)
 {
     CLEANUP(run_deinit) struct run run = {.options = options, .signals = signals};
-    TRY(run_and_collect(&run, total));
-    *interrupted = run.process.interrupted;
+    CLEANUP(run_deinit) struct run second = run;
+    TRY(run_and_collect(&run, &second, total));
+    *interrupted = run.process.interrupted || second.process.interrupted;
     return NULL;
 }
 

@@ -1,0 +1,16 @@
+/* The flags that make a JVM write what a recording needs. */
+#pragma once
+
+#include "base/buffer.h"
+
+enum run_kind {
+    RUN_REPEATABLE, /* dumps the profile of level 3 code */
+    RUN_TIERED,     /* dumps the profile of the real JIT */
+    RUN_COMPILER,   /* logs what the real JIT decides */
+};
+
+/* Whether flags can name the folder. A JVM expands "%p" in a path, and -Xlog cannot quote a '"'. */
+bool flags_can_name(const char *folder);
+
+/* As JAVA_TOOL_OPTIONS takes them. A JVM then writes FOLDER/pidID.log and FOLDER/classes-ID. */
+void put_run_flags(struct buffer *out, enum run_kind kind, const char *folder);
