@@ -91,3 +91,73 @@ test_ctrl_c_at_a_terminal_yields_the_profile() {
         on_terminal 'exec profrecord -o out.prof -- java Server </dev/null'
     expect_in out.prof 'Server.serve(int)int'
 }
+
+shapes() {
+    cat >Shapes.java <<'JAVA'
+public class Shapes {
+    interface Shape { int sides(); }
+    static int sides(Shape shape) { return shape.sides(); }
+    static int first(int n) { int[] pair = {n, n}; return pair[0]; }
+    public static void main(String[] args) {
+        Shape[] shapes = {() -> 3, () -> 4, () -> 5};
+        int kinds = Integer.parseInt(args[0]), sum = 0;
+        for (int i = 0; i < 30000; i++) sum += sides(shapes[i % kinds]) + first(i);
+        System.out.println(sum);
+    }
+}
+JAVA
+    javac Shapes.java
+}
+
+# section FILE METHOD TAG: its entries that have a bci, as "KEY COUNT".
+section() {
+    jq -r --arg method "$2" --arg tag "$3" '[.methods[] | select(.name | startswith($method))
+        | .sections[] | select(.tag == $tag and .index != null) | "\(.key) \(.count)"] | join(", ")' "$1"
+}
+
+test_the_compilers_decisions_override_the_prediction_and_repeat() {
+    shapes
+    expect_status 0 profrecord -o one.json --compiler --include 'Shapes*' java Shapes 3
+    expect_equal "$(section one.json Shapes.sides decisions)" 'table 30000'
+    expect_equal "$(section one.json Shapes.sides cost)" 'itable 30000'
+    expect_equal "$(section one.json Shapes.first decisions)" 'removed 30000'
+    expect_equal "$(section one.json Shapes.first cost)" ''
+    expect_equal "$(jq '.producer.records | any(. == "decisions")' one.json)" true
+    expect_status 0 profrecord -o two.json --compiler --include 'Shapes*' java Shapes 3
+    expect_same one.json two.json
+
+    # Each JVM gets the decisions of its own counterpart, though they start in another order.
+    expect_status 0 profrecord -o both.json --compiler -- sh -c \
+        'if mkdir ran; then java Shapes 1; java Shapes 3; else java Shapes 3; java Shapes 1; fi'
+    expect_equal "$(section both.json Shapes.sides cost)" 'itable 30000'
+    expect_equal "$(section both.json Shapes.sides decisions)" 'inlined 29744, table 30000'
+
+    expect_status 2 profrecord -o out.json --compiler java -XX:TieredStopAtLevel=3 Shapes 1
+    expect_in stderr 'switches C2 off'
+    expect_status 2 profrecord -o out.json --compiler -- sh -c 'rmdir ran || exit 0; java Shapes 1'
+    expect_in stderr 'no counterpart'
+    expect_status 2 profrecord -o out.json --compiler -- sh -c 'mkdir ran && java Shapes 1'
+    expect_in stderr 'in the run for --compiler: sh failed'
+}
+
+test_a_users_log_with_a_dump_gives_counts_and_decisions() {
+    shapes
+    java -XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation -XX:+PrintMethodData -XX:LogFile=own.log \
+        -Xbatch Shapes 3 >/dev/null
+    expect_status 0 profdump -o own.json --format json own.log
+    expect_in <(section own.json Shapes.sides decisions) table
+    expect_in own.json 'invokeinterface Shapes'
+}
+
+test_any_temporary_folder_serves_and_the_output_stays_the_same() {
+    shapes
+    java Shapes 3 >plain
+    for name in "a:b c'd" 'a"b:%p'; do
+        mkdir "$name"
+        TMPDIR=$PWD/$name expect_status 0 profrecord -o out.json java Shapes 3
+        expect_same plain stdout
+        expect_equal "$(grep -vc '^Picked up' stderr)" 0
+        expect_equal "$(jq '.producer.records | any(. == "classes")' out.json)" true
+        expect_equal "$(ls -A "$name")" ''
+    done
+}

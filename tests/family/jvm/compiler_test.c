@@ -163,7 +163,7 @@ TEST(two_receivers_divide_a_call_by_the_profiles_rows)
              "<predicted_call klass='B'/>\n<predicted_call klass='A'/>\n",
              "");
     ck_assert_str_eq(of_h(tasks, SECTION_COST),
-                     "1 guard 1000; 1 too_big 600 A.g()void; 7 object 1000");
+                     "1 guard 800; 1 too_big 600 A.g()void; 7 object 1000");
     ck_assert_str_eq(
         of_h(task(1, "h", DIRECT("inline_fail reason='never executed'"), ""), SECTION_COST),
         "7 object 1000");

@@ -63,12 +63,29 @@ static const struct site *site_of(const struct claims *claims, const struct comp
     return record ? profiling_info_site_at(record->info, step->bci) : NULL;
 }
 
+/* The calls that the profile shows from there to the frame's method, or 0. */
+static uint64_t traced_calls(const struct claims *claims, const struct compiled_frame *frame)
+{
+    const struct claimed_record *callee = claims->by_method[frame->method->number];
+    if (!callee)
+        return 0;
+    section_list callers = sections_at(callee->info->sections, SECTION_CALLERS, frame->call->bci);
+    FOR_EACH (caller, callers) {
+        if (!compare_optional_names(caller->name, frame->call->frame->method->name))
+            return caller->count;
+    }
+    return 0;
+}
+
 /* How often the frame is entered. */
 static double calls_of(const struct claims *claims, const struct compiled_frame *frame)
 {
     const struct compiled_step *call = frame->call;
     double shares[MOST_TARGETS], share = 0;
     bool is_target = false;
+    uint64_t traced = traced_calls(claims, frame);
+    if (traced && call->claimed > 0)
+        return call->claimed * (double)traced;
     call_divide(call, site_of(claims, call), shares);
     for (size_t i = 0; i < MOST_TARGETS; i++) {
         is_target |= call->targets[i].method == frame->method;
@@ -111,7 +128,13 @@ static void weigh_step(const struct claims *claims, struct compiled_step *step)
     double *claimed = &record->claimed_sites[site - record->info->sites.items];
     step->claimed = claim(step->frame->reach, MAX_OF(1 - *claimed, 0));
     *claimed += step->claimed;
-    step->executions = step->claimed * (double)site->count;
+    /* A site's own count misses the calls before its method was profiled; the prediction's has
+     * them. */
+    uint64_t predicted = 0;
+    section_list dispatch = sections_at(record->info->sections, SECTION_DISPATCH, step->bci);
+    FOR_EACH (entry, dispatch)
+        predicted = saturating_add(predicted, entry->count);
+    step->executions = step->claimed * (double)(predicted ? predicted : site->count);
 }
 
 /* For each method: what inlines it and has not claimed yet, and its own compilations. */

@@ -13,6 +13,9 @@ enum { SMALL_METHOD_BYTES = 35 };
  */
 enum { WARM_UP_TRAPS = 100 };
 
+/* A site that ran less often than this is not hot, and not worth a line in a baseline. */
+enum { WARM_EXECUTIONS = 100 };
+
 /* An entry whose count is still a sum of parts. */
 struct part {
     size_t record;
@@ -100,12 +103,17 @@ static const char *outcome_key(enum call_outcome outcome)
                                        : KEY_CALLED;
 }
 
-/* C2 says "too big" and "a medium method" only of a call that it takes to be cold. */
+/* A call that the user's own flags keep from being inlined costs the same. */
 static bool is_too_big(const struct call_target *target)
 {
-    static const char *const reasons[] = {
-        "hot method too big", "already compiled into a big method", "size > DesiredMethodLimit",
-        "NodeCountInliningCutoff", NULL};
+    static const char *const reasons[] = {"hot method too big",
+                                          "already compiled into a big method",
+                                          "size > DesiredMethodLimit",
+                                          "NodeCountInliningCutoff",
+                                          "too big",
+                                          "already compiled into a medium method",
+                                          "disallowed by CompileCommand",
+                                          NULL};
     return target->outcome == CALL_DIRECT && target->reason &&
            slice_find_word(slice_of(target->reason), reasons) >= 0;
 }
@@ -130,10 +138,12 @@ static void add_call_costs(struct parts *parts, size_t record, const struct comp
     double shares[MOST_TARGETS], table = call_divide(call, site, shares);
     add(parts, record, cost(call->is_interface ? KEY_ITABLE : KEY_VTABLE, NULL, call->bci),
         call->executions * table);
-    if (call->guards > 1)
-        add(parts, record, cost(KEY_GUARD, NULL, call->bci), call->executions);
+    if (call->guards > 1) /* as in the prediction: only the rarer type takes a second test */
+        add(parts, record, cost(KEY_GUARD, NULL, call->bci),
+            2 * call->executions * MIN_OF(shares[0], shares[1]));
     for (size_t i = 0; i < MOST_TARGETS; i++) {
-        if (call->targets[i].method && is_too_big(&call->targets[i]))
+        if (call->targets[i].method && is_too_big(&call->targets[i]) &&
+            site->count >= WARM_EXECUTIONS)
             add(parts, record, cost(KEY_TOO_BIG, call->targets[i].method->name, call->bci),
                 call->executions * shares[i]);
     }
@@ -174,8 +184,9 @@ static void add_step(struct parts *parts, const struct claims *claims,
         add_removal(parts, record, step, claimed->info->sections);
     if (!step->is_call || !site)
         return;
-    add_call_decisions(parts, record, step, site, step->executions,
-                       detail == DECISIONS_ALL || site->kind == SITE_TYPE);
+    if (detail == DECISIONS_ALL || site->count >= WARM_EXECUTIONS)
+        add_call_decisions(parts, record, step, site, step->executions,
+                           detail == DECISIONS_ALL || site->kind == SITE_TYPE);
     add_call_costs(parts, record, step, site);
 }
 
@@ -217,8 +228,9 @@ static void settle_allocations(struct parts *parts, size_t record,
             continue;
         uint64_t removed =
             sections_total(sections_at(sections, SECTION_DECISIONS, entry->index), KEY_REMOVED);
-        add(parts, record, decision(KEY_KEPT, NULL, entry->index),
-            (double)entry->count * (1 - claimed->unclaimed) - (double)removed);
+        if (entry->count >= WARM_EXECUTIONS)
+            add(parts, record, decision(KEY_KEPT, NULL, entry->index),
+                (double)entry->count * (1 - claimed->unclaimed) - (double)removed);
         entry->count -= MIN_OF(removed, entry->count);
     }
 }

@@ -246,14 +246,18 @@ static struct error *end_late_inline(struct task *task, const struct element *el
     return start_chain(task, element);
 }
 
+static bool is_linkage(const struct logged_method *method)
+{
+    return slice_starts_with(slice_of(method->holder->name), "java.lang.invoke.") ||
+           !strcmp(method->member, "get$Lambda"); /* JDK 11 */
+}
+
 /* A lambda is allocated deep inside method handles, but belongs to its invokedynamic. */
 static struct error *end_allocation(struct task *task, const struct element *element)
 {
     size_t skipped = 0;
     struct compiled_step *step;
-    while (skipped + 1 < task->chain.length &&
-           slice_starts_with(slice_of(task->chain.items[skipped].method->holder->name),
-                             "java.lang.invoke."))
+    while (skipped + 1 < task->chain.length && is_linkage(task->chain.items[skipped].method))
         skipped++;
     TRY(follow_chain(task, skipped, &step));
     if (step)
