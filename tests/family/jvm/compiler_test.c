@@ -170,6 +170,22 @@ TEST(two_receivers_divide_a_call_by_the_profiles_rows)
 }
 END_TEST
 
+TEST(an_intrinsic_that_dispatches_is_a_table_call)
+{
+    const char *body = replaced(TABLE, "virtual_call", "intrinsic id='_hashCode' virtual='1'");
+    ck_assert_str_eq(of_h(task(1, "h", body, ""), SECTION_COST), "1 itable 1000; 7 object 1000");
+}
+END_TEST
+
+TEST(a_box_that_c2_drops_whole_is_not_allocated)
+{
+    const char *tasks =
+        task(1, "f", "<bc bci='3'/>\n<call method='h'/>\n<inline_success/>\n",
+             "<eliminate_boxing>\n<jvms bci='3' method='f'/>\n</eliminate_boxing>\n");
+    ck_assert_str_eq(of_h(tasks, SECTION_COST), "1 vtable 1000; 7 object 300");
+}
+END_TEST
+
 TEST(only_traps_that_recur_are_counted)
 {
     const char *traps = "";

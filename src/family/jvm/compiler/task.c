@@ -197,6 +197,11 @@ static struct error *read_intrinsic(struct task *task, const struct element *ele
     struct compiled_step *call = current_call(task);
     if (!call)
         return NULL;
+    /* The virtual forms of hashCode and clone look in the table, and call any override there. */
+    if (element_integer(element, "virtual", 0)) {
+        call->has_table = true;
+        return NULL;
+    }
     bool is_second = call->guards > 1 && call->targets[1].outcome == CALL_UNDECIDED;
     call->targets[is_second].outcome = CALL_INTRINSIC;
     return symbols_text(task->symbols, element_text(element, "id"),
