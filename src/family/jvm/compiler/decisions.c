@@ -277,7 +277,7 @@ struct error *decisions_list(const struct compiler_log *log, struct profile *pro
 {
     CLEANUP(name_table_deinit) struct name_table records = {0};
     CLEANUP(parts_deinit) struct parts parts = {0};
-    size_t record;
+    size_t record = 0;
     FOR_EACH (compilation, log->compilations) {
         TRY(record_for(&records, profile, compilation->frames.items[0]->method, &record));
         for (const struct compiled_step *step = compilation->steps; step; step = step->next) {
