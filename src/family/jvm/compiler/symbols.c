@@ -51,8 +51,13 @@ struct error *symbols_text(struct symbols *symbols, struct slice text, const cha
 
 static struct error *required_text(struct symbols *symbols, struct slice text, const char **result)
 {
-    TRY(symbols_text(symbols, text, result));
-    return *result ? NULL : error_new("a name is missing");
+    const char *found;
+    *result = "";
+    TRY(symbols_text(symbols, text, &found));
+    if (!found)
+        return error_new("a name is missing");
+    *result = found;
+    return NULL;
 }
 
 /* Classes are told apart by the VM's own name, which has a lambda's number or address. */
@@ -135,7 +140,7 @@ struct error *symbols_define_class(struct symbols *symbols, const struct element
 struct error *symbols_define_method(struct symbols *symbols, const struct element *element)
 {
     enum { MOST_PARAMETERS = 255 };
-    struct logged_method model = {0}, *method;
+    struct logged_method model = {0}, *method = NULL;
     struct logged_class *type;
     TRY(symbols_class(symbols, element_text(element, "holder"), &model.holder));
     TRY(required_text(symbols, element_text(element, "name"), &model.member));
@@ -151,6 +156,7 @@ struct error *symbols_define_method(struct symbols *symbols, const struct elemen
     put_format(&symbols->spelled, ")%s", type->name);
     TRY(take_spelled(symbols, &model.signature));
     TRY(method_like(symbols, &model, &method));
+    TRY_ALLOCATE(method);
     method->code_size = MAX_OF(element_integer(element, "bytes", method->code_size), 0);
     return define(symbols, &symbols->method_ids, element, method);
 }

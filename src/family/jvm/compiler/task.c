@@ -58,7 +58,7 @@ static struct error *follow_chain(struct task *task, size_t skipped, struct comp
 {
     *step = NULL;
     for (size_t i = task->chain.length; i > skipped; i--) {
-        struct compiled_frame *frame;
+        struct compiled_frame *frame = NULL;
         TRY(frame_under(task, *step, task->chain.items[i - 1].method, &frame));
         TRY(step_at(task, frame, task->chain.items[i - 1].bci, step));
     }
@@ -273,12 +273,13 @@ static struct error *end_allocation(struct task *task, const struct element *ele
 /* C2 drops a call such as Integer.valueOf whole, and with it the allocation inside. */
 static struct error *end_boxing(struct task *task, const struct element *element)
 {
-    struct compiled_step *call, *inside;
-    struct compiled_frame *frame;
+    struct compiled_step *call, *inside = NULL;
+    struct compiled_frame *frame = NULL;
     TRY(follow_chain(task, 0, &call));
     if (call && call->targets[0].method) {
         TRY(frame_under(task, call, call->targets[0].method, &frame));
         TRY(step_at(task, frame, WHOLE, &inside));
+        TRY_ALLOCATE(frame && inside);
         frame->uses = call->count;
         inside->is_removed = true;
     }
