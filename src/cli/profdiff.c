@@ -15,6 +15,8 @@ enum {
     OPTION_FORMAT = OPTION_OWN,
     OPTION_ALL,
     OPTION_FAIL_ON,
+    OPTION_BUDGET,
+    OPTION_PER,
     OPTION_POLICY,
     OPTION_ARCH,
     OPTION_CLASSPATH,
@@ -24,6 +26,7 @@ enum {
 struct settings {
     const char *format, *architecture;
     struct diff_options options;
+    bool has_fail_on;
     struct policy policy;
     VECTOR(const char *) classes, sources;
 };
@@ -40,7 +43,14 @@ static struct error *take_option(void *context, struct invocation *invocation, i
     case OPTION_ALL:
         settings->options.all = true;
         return NULL;
+    case OPTION_BUDGET:
+        settings->options.has_budget = true;
+        return budget_parse(argument, &settings->options.budget);
+    case OPTION_PER:
+        settings->options.per = argument;
+        return NULL;
     case OPTION_FAIL_ON:
+        settings->has_fail_on = true;
         return severities_parse(argument, &settings->options.fail_on);
     case OPTION_POLICY:
         return policy_load(&settings->policy, argument);
@@ -114,6 +124,9 @@ static struct error *run(void *context, struct invocation *invocation)
     CLEANUP(buffer_deinit) struct buffer out = {0};
     if (invocation->operands.length != 2)
         return usage_error("name two profiles, OLD and NEW");
+    if (options->has_budget && settings->has_fail_on)
+        warn_user(&invocation->warnings,
+                  "--budget decides the verdict, so --fail-on has no effect");
     TRY(report_choose(settings->format, invocation->output, &render));
     TRY(find_old(settings, invocation, &options->old_name));
     options->new_name = invocation->operands.items[1];
@@ -136,6 +149,8 @@ int profdiff_main(int argc, char **argv)
         {"format", required_argument, NULL, OPTION_FORMAT},
         {"all", no_argument, NULL, OPTION_ALL},
         {"fail-on", required_argument, NULL, OPTION_FAIL_ON},
+        {"budget", required_argument, NULL, OPTION_BUDGET},
+        {"per", required_argument, NULL, OPTION_PER},
         {"policy", required_argument, NULL, OPTION_POLICY},
         {"arch", required_argument, NULL, OPTION_ARCH},
         {"classpath", required_argument, NULL, OPTION_CLASSPATH},
@@ -147,6 +162,9 @@ int profdiff_main(int argc, char **argv)
             "Usage: profdiff [OPTION]... OLD NEW\n"
             "Report what a JIT compiler would do differently. OLD may be a baseline's stem.\n"
             "Exit 0 if the profiles agree, 1 if they differ, 2 for trouble.\n\n"
+            "      --budget PERCENT    fail only if the estimated cost, or one regression\n"
+            "                          alone, rises by more than this\n"
+            "      --per GLOB          divide cost by the calls of the matching methods\n"
             "      --format FORMAT     text, json, markdown, github, html, unified, or policy\n"
             "                          for the entries that would accept the findings\n"
             "      --all               also show notes: what is within noise or too cold\n"
@@ -156,7 +174,7 @@ int profdiff_main(int argc, char **argv)
             "      --classpath PATHS   folders and jars with NEW's classes, for source lines\n"
             "      --source-path PATHS folders with their sources\n",
         .examples = "Examples:\n"
-                    "  profdiff before.prof after.prof\n"
+                    "  profdiff --budget 2% before.prof after.prof\n"
                     "  profdiff --arch arm64 baselines/shop run.prof\n"
                     "  profdiff --classpath target/classes --format github app.baseline run.prof\n",
         .long_options = options,

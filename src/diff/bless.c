@@ -41,7 +41,7 @@ static void mark_changed_methods(struct marks marks)
 {
     FOR_EACH (change, marks.diff->changes)
         mark_if(marks, (struct method_pair){change->old_info, change->new_info},
-                change->severity != SEVERITY_NOTE);
+                change->severity != SEVERITY_NOTE || (change->cause && change->own_impact != 0));
     FOR_EACH (pair, marks.diff->pairs)
         mark_if(marks, *pair, is_marked(marks, *pair));
     /* Rewriting only one end of a site's move would leave it in the baseline twice, or not at all.
@@ -90,7 +90,9 @@ static bool can_mix(const struct diff *diff)
             strcmp(pair->old_info->name, pair->new_info->name) != 0)
             return false;
     }
-    return old_header->family->judge->blesses_in_part && old_header->runs == new_header->runs &&
+    return old_header->family->judge->blesses_in_part &&
+           names_equal(old_header->producer.records, new_header->producer.records) &&
+           old_header->runs == new_header->runs &&
            old_header->producer.mode == new_header->producer.mode &&
            old_header->producer.type_width == new_header->producer.type_width;
 }
@@ -105,7 +107,7 @@ struct error *bless_profile(const struct diff *diff, struct profile *blessed)
         FOR_EACH (edit, edits)
             TRY_ALLOCATE(!edit->new_info || VECTOR_PUSH(&blessed->methods, *edit->new_info));
         TRY(diff_profiles(blessed, diff->new_profile, &diff->options, &check));
-        if (!check.failed)
+        if (!check.failed && !check.has_gain)
             return NULL;
     }
     blessed->methods.length = 0;

@@ -1,6 +1,7 @@
 /* A diff while it is worked out. Each stage fills in its part, and the next one reads it. */
 #pragma once
 
+#include "diff/impact.h"
 #include "diff/pair.h"
 #include "diff/policy.h"
 
@@ -20,15 +21,26 @@ struct paired_outcome {
 };
 
 /* Claims that describe one change in different ways: only the best choice that holds is kept. */
-enum choice { NO_CHOICE, FIRST_CHOICE, SECOND_CHOICE };
+enum choice { NO_CHOICE, FIRST_CHOICE, SECOND_CHOICE, LAST_CHOICE };
 
 /* A rule that may apply to the subject. It is a finding if weighing leaves no doubt. */
 struct claim {
     const struct rule *rule;
     enum side side; /* the one that has the thing, or more of it */
     enum choice choice;
-    bool is_faint; /* only some runs, or only rare samples, show it */
+    bool is_faint;   /* only some runs, or only rare samples, show it */
+    bool has_impact; /* it accounts for the change in the subject's cost */
     const char *doubt;
+};
+
+/* A part of the cost of a site, or of a method. */
+struct cost_subject {
+    struct cost_node *node;
+    double sides[SIDES]; /* as fractions of the old run */
+    enum cost_part part;
+    bool is_whole_method;
+    const struct cost_node *callee; /* if set, `sides` is the cost of what the method calls, and
+                                       this the callee that changed most */
 };
 
 typedef VECTOR(struct change) change_vector;
@@ -50,9 +62,11 @@ struct comparison {
     double thresholds[THRESHOLD_COUNT];
 
     /* Measure */
-    struct work work[SIDES]; /* if the subject is a method */
-    uint64_t samples[SIDES]; /* if it is a site; an estimate for a source without counts */
-    bool has_shares;         /* the next three were measured */
+    struct impacts impacts;
+    struct cost_subject cost; /* if the diff has a cost */
+    struct work work[SIDES];  /* if the subject is a method */
+    uint64_t samples[SIDES];  /* if it is a site; an estimate for a source without counts */
+    bool has_shares;          /* the next three were measured */
     VECTOR(struct paired_outcome) outcomes;
     bool outcomes_are_types;
     struct spread unlisted[SIDES];                    /* the share of the types that have no row */
@@ -82,4 +96,10 @@ static inline uint32_t threshold_share(const struct comparison *comparison,
 static inline bool subject_is_site(const struct comparison *comparison)
 {
     return comparison->sites[OLD] || comparison->sites[NEW];
+}
+
+static inline bool only_one_side_records(const struct comparison *comparison, const char *what)
+{
+    return producer_records(&comparison->headers[OLD]->producer, what) !=
+           producer_records(&comparison->headers[NEW]->producer, what);
 }

@@ -3,7 +3,9 @@
 #include "diff/diff.h"
 
 #include "diff/accept.h"
+#include "diff/budget.h"
 #include "diff/decide.h"
+#include "diff/decide_cost.h"
 #include "diff/explain.h"
 #include "diff/measure.h"
 #include "diff/pair.h"
@@ -20,6 +22,7 @@ void diff_deinit(struct diff *diff)
 static void comparison_deinit(struct comparison *comparison)
 {
     pairing_deinit(&comparison->pairing);
+    impacts_deinit(&comparison->impacts);
     vector_release(&comparison->site_pairs);
     vector_release(&comparison->outcomes);
     vector_release(&comparison->claims);
@@ -56,6 +59,15 @@ static struct error *judge_subjects(struct comparison *comparison, const struct 
         TRY(explain_claims(comparison));
     }
     return NULL;
+}
+
+static struct error *judge_cost(struct comparison *comparison, const struct subject *subject)
+{
+    turn_to(comparison, subject);
+    comparison->claims.length = comparison->outcomes.length = 0;
+    TRY(comparison->judge->decide_cost(comparison));
+    weigh_claims(comparison);
+    return explain_claims(comparison);
 }
 
 static struct error *judge_methods_and_sites(struct comparison *comparison)
@@ -104,9 +116,15 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
     if (!diff->methods_compared)
         return error_new("%s: nothing to compare: it has no method in common with %s",
                          options->new_name, options->old_name);
+    TRY(measure_impacts(&comparison));
+    comparison.pairing.keeps_lone_sites = diff->has_cost;
     TRY(judge_methods_and_sites(&comparison));
+    if (diff->has_cost)
+        TRY(for_each_cost_subject(&comparison, judge_cost));
     TRY(explain_causes(&comparison));
     TRY(remark_on_limits(&comparison));
     TRY(accept_changes(&comparison));
+    if (options->has_budget)
+        judge_budget(&comparison);
     return publish_changes(&comparison);
 }

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "diff/rule.h"
+#include "model/cost.h"
 #include "model/profile.h"
 #include "source/locate.h"
 
+struct cost_node;
 struct policy;
 
 /* One outcome of a site (a type, an arm, "taken") with its share on each side, in millionths. */
@@ -25,8 +27,15 @@ struct change {
     const char *old_text, *new_text; /* the evidence, one line each */
     const char *why;                 /* the rule's sentence, or the doubt */
     SPAN(struct outcome) outcomes;   /* may be empty */
-    uint64_t cost;                   /* executions per run that it affects; the sort key */
-    const struct change *cause;      /* the finding that this one follows from, or NULL */
+    uint64_t cost;                   /* executions per run that it affects */
+    double own_impact;  /* the change in estimated cost, as a fraction of the old run's */
+    double impact;      /* the same, with the changes that follow from it */
+    bool is_about_cost; /* its subject is a part of a method's cost, and its site only where to look
+                         */
+    bool is_brief;      /* there is a budget, and this does not explain why it is passed */
+    const char *decisions[SIDES]; /* what the compiler does on each side, in words; may be NULL */
+    struct cost_node *node;       /* only while the diff is worked out */
+    const struct change *cause;   /* the finding that this one follows from, or NULL */
     const char *accepted; /* the policy's reason if it accepts this, which makes it a note */
     struct source_place source;
 };
@@ -59,14 +68,30 @@ struct diff {
     size_t totals[SEVERITY_NOTE];   /* findings, without what follows from them */
     size_t followers, accepted;
     size_t methods_compared;
+    bool has_cost; /* both sides have an estimate, so the next three and the impacts are known */
+    struct cost costs[SIDES]; /* of one run, or of one call of options.per */
+    double impact;
+    double largest_rise; /* under a budget: the net impact of the worst regression that is not
+                            accepted */
     bool failed;
     bool has_gain; /* the cost fell by more than the budget */
 };
+
+static inline const struct profiling_info *info_on(const struct method_pair *pair, enum side side)
+{
+    return side == OLD ? pair->old_info : pair->new_info;
+}
 
 /* The site that a change is shown at: in NEW, or in OLD if it is gone. NULL for a whole method. */
 static inline const struct site *change_site(const struct change *change)
 {
     return change->new_site ? change->new_site : change->old_site;
+}
+
+static inline double diff_part_impact(const struct diff *diff, enum cost_part part)
+{
+    return (diff->costs[NEW].parts[part] - diff->costs[OLD].parts[part]) /
+           cost_total(&diff->costs[OLD]);
 }
 
 /* An error if the families differ or nothing can be compared. Call diff_deinit() either way. */

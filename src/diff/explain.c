@@ -1,5 +1,8 @@
 #include "diff/explain.h"
 
+#include "diff/budget.h"
+#include "diff/cost_causes.h"
+#include "diff/decide_cost.h"
 #include "diff/judge.h"
 #include "diff/measure.h"
 #include "model/describe.h"
@@ -85,6 +88,29 @@ static struct error *copy_outcomes(struct comparison *comparison, struct change 
     return NULL;
 }
 
+static struct error *add_impact(struct comparison *comparison, const struct claim *claim,
+                                struct change *change)
+{
+    const struct cost_subject *cost = &comparison->cost;
+    change->node = cost->node;
+    change->is_about_cost = cost->is_whole_method;
+    change->impact = claim->has_impact ? cost->sides[NEW] - cost->sides[OLD] : 0;
+    change->own_impact =
+        cost->callee ? 0 : change->impact; /* the callees have changes of their own */
+    if (cost->is_whole_method)
+        TRY(find_costly_place(comparison, change));
+    const struct site *sites[SIDES] = {change->old_site, change->new_site};
+    for (enum side side = OLD; side < SIDES && claim->has_impact && comparison->judge->put_decision;
+         side++) {
+        if (sites[side])
+            comparison->judge->put_decision(&comparison->text, comparison->infos[side],
+                                            sites[side]);
+        if (comparison->text.length)
+            TRY(buffer_take(&comparison->text, &comparison->diff->arena, &change->decisions[side]));
+    }
+    return NULL;
+}
+
 static struct error *explain_claim(struct comparison *comparison, const struct claim *claim)
 {
     const struct rule *rule = claim->rule;
@@ -98,8 +124,8 @@ static struct error *explain_claim(struct comparison *comparison, const struct c
                             .moved = comparison->moved,
                             .why = claim->doubt ? claim->doubt : rule->why,
                             .cost = MAX_OF(cost_on(comparison, OLD), cost_on(comparison, NEW))};
-    change.has_index =
-        change.new_site || (change.old_site && !code_was_edited(change.old_info, change.new_info));
+    change.has_index = change.new_site || (change.old_site && change.new_info &&
+                                           !code_was_edited(change.old_info, change.new_info));
     const char **texts[SIDES] = {&change.old_text, &change.new_text};
     for (enum side side = OLD; side < SIDES; side++) {
         (rule->evidence ? rule->evidence : put_what_site_saw)(&comparison->text, comparison, side);
@@ -107,6 +133,8 @@ static struct error *explain_claim(struct comparison *comparison, const struct c
     }
     if (!rule->evidence && comparison->outcomes.length)
         TRY(copy_outcomes(comparison, &change));
+    if (comparison->diff->has_cost)
+        TRY(add_impact(comparison, claim, &change));
     TRY_ALLOCATE(VECTOR_PUSH(&comparison->changes, change));
     return NULL;
 }
@@ -114,9 +142,9 @@ static struct error *explain_claim(struct comparison *comparison, const struct c
 struct error *explain_claims(struct comparison *comparison)
 {
     FOR_EACH (claim, comparison->claims) {
-        /* A note on a method's work is kept, since it is shown if a finding turns out to cause it.
-         */
-        if (!claim->doubt || comparison->diff->options.all || kind_is_about_work(claim->rule->kind))
+        /* A note on work or cost is kept, since it is shown if a finding turns out to cause it. */
+        if (!claim->doubt || comparison->diff->options.all || claim->has_impact ||
+            kind_is_about_work(claim->rule->kind))
             TRY(explain_claim(comparison, claim));
     }
     return NULL;
@@ -131,6 +159,7 @@ static int compare_changes(const void *a_pointer, const void *b_pointer)
 {
     const struct change *a = a_pointer, *b = b_pointer;
     int order = COMPARE(a->severity == SEVERITY_NOTE, b->severity == SEVERITY_NOTE);
+    order = order ? order : COMPARE(b->impact, a->impact);
     order = order ? order : COMPARE(b->cost, a->cost);
     order = order ? order : COMPARE(a->severity, b->severity);
     order = order ? order
@@ -141,14 +170,32 @@ static int compare_changes(const void *a_pointer, const void *b_pointer)
     return order ? order : strcmp(a->rule->title, b->rule->title);
 }
 
+/* Passing or accepting a finding passes its followers, so a regression follows only a regression.
+ */
+static bool may_follow(const struct change *change, const struct change *cause)
+{
+    return change->severity != SEVERITY_REGRESSION || cause->severity == SEVERITY_REGRESSION;
+}
+
 struct error *explain_causes(struct comparison *comparison)
 {
     SORT(comparison->changes, compare_changes);
+    if (comparison->diff->options.has_budget) {
+        TRY(promote_over_budget(comparison));
+        SORT(comparison->changes, compare_changes);
+    }
+    if (comparison->diff->has_cost)
+        TRY(find_causes_of_cost(comparison));
     if (comparison->judge->find_causes)
         TRY(comparison->judge->find_causes(comparison));
+    FOR_EACH (change, comparison->changes) {
+        if (change->cause && !may_follow(change, change->cause))
+            change->cause = NULL;
+    }
     FOR_EACH (change, comparison->changes) {
         while (change->cause && change->cause->cause)
             change->cause = change->cause->cause;
     }
+    sum_impacts(comparison);
     return NULL;
 }

@@ -52,7 +52,14 @@ struct judge {
     struct error *(*decide_method)(struct comparison *comparison);
     struct error *(*decide_site)(struct comparison *comparison);
 
+    /* The same for comparison->cost, a part of a method's cost. NULL if the family has none. */
+    struct error *(*decide_cost)(struct comparison *comparison);
+
     /* Explain */
+
+    /* What the compiler does at the change's site, or nothing. May be NULL. */
+    void (*put_decision)(struct buffer *out, const struct profiling_info *info,
+                         const struct site *site);
 
     /* Sets the cause of each change that follows from another; costliest come first. May be NULL.
      */

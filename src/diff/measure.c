@@ -1,6 +1,7 @@
 /* The work of profiles and methods, and the samples of sites. */
 #include "diff/measure.h"
 
+#include "diff/decide_cost.h"
 #include "diff/judge.h"
 
 void measure_profiles(struct comparison *comparison)
@@ -56,6 +57,8 @@ struct error *measure_subject(struct comparison *comparison)
 {
     comparison->outcomes.length = 0;
     comparison->has_shares = comparison->outcomes_are_types = false;
+    if (comparison->diff->has_cost)
+        measure_site_cost(comparison);
     if (!subject_is_site(comparison)) {
         comparison->work[OLD] = work_on(comparison, OLD);
         comparison->work[NEW] = work_on(comparison, NEW);

@@ -21,7 +21,8 @@ struct pairing {
     struct arena arena;
     VECTOR(struct method_pair) pairs; /* every record of both sides */
     struct name_table renames;
-    subject_list strays; /* sites without a mate in their own method, which may have moved */
+    bool keeps_lone_sites; /* those of a method that only one side has */
+    subject_list strays;   /* sites without a mate in their own method, which may have moved */
 };
 
 void pairing_deinit(struct pairing *pairing);
@@ -31,7 +32,7 @@ MUST_CHECK struct error *pair_methods(struct pairing *pairing, const struct prof
 
 /*
  * Replaces `pairs` with the sites of both methods, except the strays, which are set aside. A method
- * that only one side has gives none.
+ * that only one side has gives none, unless keeps_lone_sites is set.
  */
 MUST_CHECK struct error *pair_sites(struct pairing *pairing, const struct method_pair *methods,
                                     subject_list *pairs);

@@ -54,8 +54,8 @@ static bool is_stray(const struct judge *judge, const struct subject *pair)
            judge->site_can_move(subject_site(pair));
 }
 
-static struct error *set_aside_lone_method(struct pairing *pairing,
-                                           const struct method_pair *methods)
+static struct error *list_lone_method(struct pairing *pairing, const struct method_pair *methods,
+                                      subject_list *pairs)
 {
     enum side side = methods->new_info ? NEW : OLD;
     struct subject pair = subject_of_methods(methods);
@@ -63,7 +63,10 @@ static struct error *set_aside_lone_method(struct pairing *pairing,
         return NULL;
     FOR_EACH (site, pair.infos[side]->sites) {
         pair.sites[side] = site;
-        TRY_ALLOCATE(!is_stray(pairing->judge, &pair) || VECTOR_PUSH(&pairing->strays, pair));
+        if (is_stray(pairing->judge, &pair))
+            TRY_ALLOCATE(VECTOR_PUSH(&pairing->strays, pair));
+        else if (pairing->keeps_lone_sites)
+            TRY_ALLOCATE(VECTOR_PUSH(pairs, pair));
     }
     return NULL;
 }
@@ -74,7 +77,7 @@ struct error *pair_sites(struct pairing *pairing, const struct method_pair *meth
     const struct judge *judge = pairing->judge;
     pairs->length = 0;
     if (!methods->old_info || !methods->new_info)
-        return set_aside_lone_method(pairing, methods);
+        return list_lone_method(pairing, methods, pairs);
     if (!judge->sites_are_related || !code_was_edited(methods->old_info, methods->new_info))
         return pair_by_place(methods, pairs);
     TRY(pair_edited_sites(judge, methods, pairs));

@@ -63,9 +63,10 @@ struct error *pair_strays(struct pairing *pairing, struct diff *diff, subject_li
             TRY_ALLOCATE(VECTOR_PUSH(&moves, move) && VECTOR_PUSH(pairs, pair));
             continue;
         }
-        /* A method that only one side has is reported as a whole, and not site by site. */
-        for (const struct subject *stray = first; stray < strays->items + end; stray++)
-            TRY_ALLOCATE(!stray->infos[OLD] || !stray->infos[NEW] || VECTOR_PUSH(pairs, *stray));
+        for (const struct subject *stray = first; stray < strays->items + end; stray++) {
+            bool is_wanted = pairing->keeps_lone_sites || (stray->infos[OLD] && stray->infos[NEW]);
+            TRY_ALLOCATE(!is_wanted || VECTOR_PUSH(pairs, *stray));
+        }
     }
     TRY_ALLOCATE(ARENA_COPY_LIST(&diff->arena, &diff->moves, moves));
     return NULL;

@@ -1,12 +1,16 @@
 /* Copies the changes that a report shows into the diff, and reaches the verdict. */
 #include "diff/publish.h"
 
-/* The changes are in order, so comparing their addresses keeps that order. */
+/* A finding's impact has grown by its followers'. Otherwise the addresses are in order. */
 static int compare_by_cause(const void *a_pointer, const void *b_pointer)
 {
     const struct change *a = *(const struct change *const *)a_pointer,
                         *b = *(const struct change *const *)b_pointer;
-    int order = COMPARE(a->cause ? a->cause : a, b->cause ? b->cause : b);
+    const struct change *a_head = a->cause ? a->cause : a, *b_head = b->cause ? b->cause : b;
+    int order = COMPARE(a_head->severity == SEVERITY_NOTE && !a_head->accepted,
+                        b_head->severity == SEVERITY_NOTE && !b_head->accepted);
+    order = order ? order : COMPARE(b_head->impact, a_head->impact);
+    order = order ? order : COMPARE(a_head, b_head);
     order = order ? order : COMPARE(a->cause != NULL, b->cause != NULL);
     return order ? order : COMPARE(a, b);
 }
@@ -27,11 +31,13 @@ struct error *publish_changes(struct comparison *comparison)
     FOR_EACH (source, listed) {
         struct change *change = &diff->changes.items[diff->changes.length++];
         *change = **source;
+        change->node = NULL;
         if (change->cause)
             change->cause = cause;
         else
             cause = change;
-        diff->failed |= !change->accepted && diff->options.fail_on >> change->severity & 1;
+        diff->failed |= !diff->options.has_budget && !change->accepted &&
+                        diff->options.fail_on >> change->severity & 1;
         if (change->severity != SEVERITY_NOTE)
             ++*(change->cause ? &diff->followers : &diff->totals[change->severity]);
     }

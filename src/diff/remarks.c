@@ -33,9 +33,45 @@ static struct error *remark_on_sources(struct comparison *comparison)
     return take_remark(comparison);
 }
 
+/* Code that is too cold to be profiled, such as a short loop in main(), shows no calls. */
+static struct error *remark_on_untraced_cost(struct comparison *comparison)
+{
+    const double least_rise = 0.1; /* a harness's own cost is among it, and varies */
+    double untraced[SIDES];
+    for (enum side side = OLD; side < SIDES; side++) {
+        struct cost cost =
+            cost_fraction(comparison, side,
+                          sections_tagged(comparison->headers[side]->sections, SECTION_UNTRACED));
+        untraced[side] = cost_total(&cost);
+    }
+    if (untraced[NEW] - untraced[OLD] < least_rise * MAX_OF(1, untraced[OLD]))
+        return NULL;
+    put_string(&comparison->text, "Methods that are left out cost more (");
+    put_impact(&comparison->text, untraced[NEW] - untraced[OLD]);
+    put_string(&comparison->text, "), but no profiled call leads to them, so the estimate lacks "
+                                  "that. Include them, or record a longer run.");
+    return take_remark(comparison);
+}
+
+static struct error *remark_on_cost(struct comparison *comparison)
+{
+    if (comparison->diff->has_cost)
+        return remark_on_untraced_cost(comparison);
+    if (only_one_side_records(comparison, SECTION_COST))
+        put_format(&comparison->text,
+                   "The %s side has no cost data, so all parts of the estimate are missing, and "
+                   "calls are judged by their shares alone; record it again.",
+                   profile_has_cost(comparison->headers[OLD]) ? "new" : "old");
+    else if (only_one_side_records(comparison, SECTION_DECISIONS))
+        put_string(&comparison->text,
+                   "Only one side was recorded with --compiler, so their costs are not compared.");
+    return comparison->text.length ? take_remark(comparison) : NULL;
+}
+
 struct error *remark_on_limits(struct comparison *comparison)
 {
     if (comparison->judge->remark)
         TRY(comparison->judge->remark(comparison));
+    TRY(remark_on_cost(comparison));
     return remark_on_sources(comparison);
 }

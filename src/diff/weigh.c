@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define DOUBT_VARIED "It varied this much between the runs of one side."
-
 const char not_worth_a_note[] = "";
 
 static const char *first_doubt(const struct comparison *comparison, const struct claim *claim)
@@ -24,11 +22,20 @@ void weigh_claims(struct comparison *comparison)
         if (!claim->doubt && claim->choice && (!best || claim->choice < best))
             best = claim->choice;
     }
+    /* The subject's cost is counted once: by a finding if there is one, and else by a note. */
+    bool has_finding_with_impact = false, impact_is_claimed = false;
+    FOR_EACH (claim, comparison->claims)
+        has_finding_with_impact |=
+            claim->has_impact && !claim->doubt && (!claim->choice || claim->choice == best);
     size_t kept = 0;
     FOR_EACH (claim, comparison->claims) {
         bool lost = best && claim->choice && (claim->doubt || claim->choice != best);
-        if (!lost && claim->doubt != not_worth_a_note)
-            comparison->claims.items[kept++] = *claim;
+        claim->has_impact &=
+            !impact_is_claimed && !(has_finding_with_impact && (lost || claim->doubt));
+        if ((lost && !claim->has_impact) || claim->doubt == not_worth_a_note)
+            continue;
+        impact_is_claimed |= claim->has_impact;
+        comparison->claims.items[kept++] = *claim;
     }
     comparison->claims.length = kept;
 }

@@ -9,6 +9,7 @@ void weigh_claims(struct comparison *comparison);
 /* What a doubt_test gives to drop a claim altogether. Those named drop_ give nothing else. */
 extern const char not_worth_a_note[];
 
+#define DOUBT_VARIED "It varied this much between the runs of one side."
 #define DOUBT_TOO_SMALL "It is too small a part of the work to matter."
 
 /* The doubts that hold for any VM that counts. */

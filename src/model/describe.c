@@ -1,5 +1,7 @@
 #include "model/describe.h"
 
+#include <math.h>
+
 enum { MOST_ROWS_SHOWN = 8 };
 
 void put_percent(struct buffer *out, uint32_t share)
@@ -64,4 +66,13 @@ void put_reason_names(struct buffer *out, row_list reasons)
         put_format(out, "%s%s", reason == reasons.items ? "" : ", ", reason->name);
     if (!reasons.length)
         put_string(out, "none");
+}
+
+void put_impact(struct buffer *out, double fraction)
+{
+    double size = fabs(fraction) * 100;
+    if (size < 0.005)
+        put_string(out, "0%");
+    else
+        put_format(out, "%+.*f%%", size < 1 ? 2 : size < 100 ? 1 : 0, fraction * 100);
 }

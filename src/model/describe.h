@@ -8,6 +8,9 @@
 /* "33.3%". Only "never" is 0%, and only "always" is 100%. */
 void put_percent(struct buffer *out, uint32_t share);
 
+/* "+12.3%" for 0.123, and "0%" for what rounds to nothing. */
+void put_impact(struct buffer *out, double fraction);
+
 /* "1 run", "1,200 runs" */
 void put_counted(struct buffer *out, uint64_t count, const char *singular);
 

@@ -31,18 +31,22 @@ static void put_annotation(struct buffer *out, struct buffer *text, const struct
 {
     enum { MOST_FOLLOWERS_SHOWN = 6 };
     static const char *const levels[] = {"error", "warning", "notice", "notice"};
-    put_format(out, "::%s ", levels[change->severity]);
+    put_format(out, "::%s ", levels[change->is_brief ? SEVERITY_NOTE : change->severity]);
     if (change->source.path) {
         put_string(out, "file=");
         put_property(out, change->source.path);
         put_format(out, ",line=%u,", change->source.line);
     }
     put_string(out, "title=");
-    put_format(text, "%s: %s", severity_names[change->severity], change->rule->title);
+    put_format(text, "%s: ", severity_names[change->severity]);
+    put_change_title(text, change);
     flush_escaped(out, text, put_property);
     put_string(out, "::");
     put_change_place(text, change);
-    put_format(text, "\nold: %s\nnew: %s\n%s", change->old_text, change->new_text, change->why);
+    put_format(text, "\nold: %s\nnew: %s\n", change->old_text, change->new_text);
+    if (change->decisions[NEW])
+        put_format(text, "now: %s\n", change->decisions[NEW]);
+    put_string(text, change->why);
     for (size_t i = 1; i <= MIN_OF(count_followers(diff, change), MOST_FOLLOWERS_SHOWN); i++)
         put_format(text, "\nwith it, %s: %s", change[i].rule->title, change[i].method);
     flush_escaped(out, text, put_message);
@@ -53,6 +57,8 @@ struct error *report_github(struct buffer *out, const struct diff *diff, bool co
 {
     (void)color;
     CLEANUP(buffer_deinit) struct buffer text = {0};
+    put_cost_summary(out, diff);
+    put_string(out, diff->has_cost ? "\n" : "");
     FOR_EACH (change, diff->changes) {
         if (!change->cause)
             put_annotation(out, &text, diff, change);

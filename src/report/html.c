@@ -55,16 +55,26 @@ static void put_finding(struct buffer *out, struct buffer *text, const struct di
     const char *severity = severity_names[change->severity];
     put_format(out,
                "<details class=\"item\" data-kind=\"%s\" data-severity=\"%s\"%s><summary><b "
-               "class=\"%s\">%s</b> <b>%s</b> in ",
+               "class=\"%s\">%s</b> <b>",
                change_kind_names[change->rule->kind], severity,
-               change->severity == SEVERITY_NOTE ? "" : " open", severity, severity,
-               change->rule->title);
+               change->severity == SEVERITY_NOTE || change->is_brief ? "" : " open", severity,
+               severity);
+    put_change_title(out, change);
+    put_string(out, "</b> in ");
     put_change_place(text, change);
     flush_escaped(out, text, put_code);
     put_string(out, "</summary><div class=\"beside\">");
     put_evidence(out, change);
     put_source(out, &change->source);
-    put_format(out, "</div><p>%s</p>", change->why);
+    put_string(out, "</div>");
+    for (enum side side = OLD; side < SIDES; side++) {
+        if (!change->decisions[side])
+            continue;
+        put_string(out, side == OLD ? "<p>Was: " : "<p>Now: ");
+        page_put_name(out, change->decisions[side]);
+        put_string(out, ".</p>");
+    }
+    put_format(out, "<p>%s</p>", change->why);
     if (change->accepted) {
         put_string(out, "<p>Accepted: ");
         page_put_name(out, change->accepted);
@@ -90,6 +100,11 @@ struct error *put_diff_html(struct buffer *out, const struct diff *diff, bool wi
     put_string(out, " with ");
     put_code(out, diff->options.old_name);
     put_string(out, ".</p>\n");
+    if (diff->has_cost) {
+        put_string(out, "<p><b>");
+        put_cost_summary(out, diff);
+        put_string(out, "</b></p>\n");
+    }
     FOR_EACH (remark, diff->remarks) {
         put_string(out, "<p class=\"change\">");
         page_put_name(out, *remark);

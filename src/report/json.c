@@ -3,7 +3,27 @@
 
 #include "render/emitter.h"
 
-static void emit_change(struct emitter *emitter, const struct change *change, size_t cause)
+#include <math.h>
+
+static void emit_fraction(struct emitter *emitter, const char *key, double fraction)
+{
+    emit_key(emitter, key);
+    put_format(emitter->out, "%.6f", fabs(fraction) < 5e-7 ? 0 : fraction);
+}
+
+static void emit_cost(struct emitter *emitter, const struct diff *diff)
+{
+    emit_fraction(emitter, "impact", diff->impact);
+    emit_open(emitter, "impact_parts", '{');
+    for (enum cost_part part = 0; part < COST_PART_COUNT; part++)
+        emit_fraction(emitter, cost_part_names[part], diff_part_impact(diff, part));
+    emit_close(emitter, '}');
+    if (diff->options.has_budget)
+        emit_fraction(emitter, "budget", diff->options.budget);
+}
+
+static void emit_change(struct emitter *emitter, const struct diff *diff,
+                        const struct change *change, size_t cause)
 {
     const struct site *site = change_site(change);
     emitter->line_break = "\n  ";
@@ -19,6 +39,10 @@ static void emit_change(struct emitter *emitter, const struct change *change, si
     emit_text(emitter, "title", change->rule->title);
     emit_text(emitter, "why", change->why);
     emit_count(emitter, "cost", change->cost);
+    if (diff->has_cost)
+        emit_fraction(emitter, "impact", change->impact);
+    emit_text(emitter, "old_decision", change->decisions[OLD]);
+    emit_text(emitter, "new_decision", change->decisions[NEW]);
     if (change->old_site)
         emit_integer(emitter, "old_index", change->old_site->index);
     if (site) {
@@ -47,13 +71,15 @@ struct error *report_json(struct buffer *out, const struct diff *diff, bool colo
     emit_count(&emitter, "methods_compared", diff->methods_compared);
     if (profile_work(diff->new_profile))
         emit_share(&emitter, "coverage", diff->coverage);
+    if (diff->has_cost)
+        emit_cost(&emitter, diff);
     emitter.line_break = "\n ";
     emit_open(&emitter, "changes", '[');
     FOR_EACH (change, diff->changes) {
         if (change->severity == SEVERITY_NOTE && !diff->options.all)
             continue;
         cause = change->cause ? cause : listed;
-        emit_change(&emitter, change, cause);
+        emit_change(&emitter, diff, change, cause);
         listed++;
     }
     emit_close(&emitter, ']');
@@ -72,7 +98,7 @@ struct error *report_policy(struct buffer *out, const struct diff *diff, bool co
     put_string(out, "accept:");
     FOR_EACH (change, diff->changes) {
         const struct site *site = change_site(change);
-        if (change->cause || change->severity == SEVERITY_NOTE)
+        if (change->cause || change->severity == SEVERITY_NOTE || change->is_brief)
             continue;
         emitter.line_break = "\n- ";
         emit_text(&emitter, "method", change->method);

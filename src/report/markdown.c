@@ -58,7 +58,9 @@ static void put_evidence(struct buffer *out, const struct change *change)
 static void put_finding(struct buffer *out, struct buffer *text, const struct diff *diff,
                         const struct change *change)
 {
-    put_format(out, "\n### %s: %s\n\nIn ", severity_names[change->severity], change->rule->title);
+    put_format(out, change->is_brief ? "\n- %s: " : "\n### %s: ", severity_names[change->severity]);
+    put_change_title(out, change);
+    put_string(out, change->is_brief ? ", in " : "\n\nIn ");
     put_change_place(text, change);
     flush_escaped(out, text, put_code);
     if (change->source.path) {
@@ -66,12 +68,23 @@ static void put_finding(struct buffer *out, struct buffer *text, const struct di
         put_format(text, "%s:%u", change->source.path, change->source.line);
         flush_escaped(out, text, put_code);
     }
+    if (change->is_brief) {
+        put_char(out, '\n');
+        return;
+    }
     if (change_quote(change)) {
         put_string(out, "\n\n> ");
         put_code(out, change_quote(change));
     }
     put_string(out, "\n\n");
     put_evidence(out, change);
+    for (enum side side = OLD; side < SIDES; side++) {
+        if (!change->decisions[side])
+            continue;
+        put_string(out, side == OLD ? "\nWas: " : "\nNow: ");
+        put_inert(out, change->decisions[side]);
+        put_string(out, ".\n");
+    }
     put_format(out, "\n%s\n", change->why);
     if (change->accepted) {
         put_string(out, "\nAccepted: ");
@@ -80,7 +93,9 @@ static void put_finding(struct buffer *out, struct buffer *text, const struct di
     }
     size_t followers = count_followers(diff, change);
     for (size_t i = 1; i <= MIN_OF(followers, MOST_FOLLOWERS_SHOWN); i++) {
-        put_format(out, "%s- With it, %s: ", i == 1 ? "\n" : "", change[i].rule->title);
+        put_string(out, i == 1 ? "\n- With it, " : "- With it, ");
+        put_change_title(out, &change[i]);
+        put_string(out, ": ");
         put_change_place(text, &change[i]);
         flush_escaped(out, text, put_code);
         put_char(out, '\n');
@@ -95,6 +110,8 @@ struct error *report_markdown(struct buffer *out, const struct diff *diff, bool 
     CLEANUP(buffer_deinit) struct buffer text = {0};
     size_t start = out->length, left_out = 0;
     put_format(out, "## JIT profile: %s\n\n", diff->failed ? "FAIL" : "PASS");
+    put_cost_summary(out, diff);
+    put_string(out, diff->has_cost ? "\n\n" : "");
     put_diff_totals(out, diff);
     put_string(out, ".\n");
     for (size_t i = 0; i < MIN_OF(diff->remarks.length, MOST_REMARKS); i++) {

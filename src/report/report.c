@@ -3,6 +3,8 @@
 #include "base/output.h"
 #include "model/describe.h"
 
+#include <math.h>
+
 static const struct {
     const char *name, *extension;
     diff_renderer *render;
@@ -42,6 +44,52 @@ void put_diff_totals(struct buffer *out, const struct diff *diff)
     put_string(out, " in ");
     put_counted(out, diff->methods_compared, "method");
     put_string(out, " compared");
+}
+
+static void put_budget(struct buffer *out, const struct diff *diff)
+{
+    double budget = diff->options.budget;
+    if (diff->failed && diff->impact <= budget) {
+        put_string(out, ", but one regression alone is ");
+        put_impact(out, diff->largest_rise);
+    }
+    put_format(out, ", %s the budget of %g%%",
+               diff->failed            ? "over"
+               : diff->has_gain        ? "a gain beyond"
+               : diff->impact > budget ? "of which what is not accepted is within"
+                                       : "within",
+               budget * 100);
+    put_string(out, diff->has_gain ? "; a bless would lock it in" : "");
+}
+
+void put_cost_summary(struct buffer *out, const struct diff *diff)
+{
+    bool has_parts = false;
+    if (!diff->has_cost)
+        return;
+    put_string(out, diff->options.per ? "Estimated cost of a call: " : "Estimated cost: ");
+    put_impact(out, diff->impact);
+    for (enum cost_part part = 0; part < COST_PART_COUNT; part++) {
+        double impact = diff_part_impact(diff, part);
+        if (fabs(impact) < MAX_OF(0.0005, fabs(diff->impact) / 200))
+            continue;
+        put_format(out, "%s%s ", has_parts ? ", " : " (", cost_part_names[part]);
+        put_impact(out, impact);
+        has_parts = true;
+    }
+    put_string(out, has_parts ? ")" : "");
+    if (diff->options.has_budget)
+        put_budget(out, diff);
+    put_char(out, '.');
+}
+
+void put_change_title(struct buffer *out, const struct change *change)
+{
+    put_string(out, change->rule->title);
+    if (fabs(change->impact) < 0.00005)
+        return;
+    put_string(out, ", ");
+    put_impact(out, change->impact);
 }
 
 void put_change_place(struct buffer *out, const struct change *change)

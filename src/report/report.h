@@ -22,6 +22,13 @@ MUST_CHECK struct error *report_choose(const char *name, const char *path, diff_
 /* "1 regression, 0 changes, 0 improvements in 52 methods compared" */
 void put_diff_totals(struct buffer *out, const struct diff *diff);
 
+/* "Estimated cost: +12.3% (dispatch +10.1%, work +2.2%), over the budget of 2%." Nothing without a
+ * cost. */
+void put_cost_summary(struct buffer *out, const struct diff *diff);
+
+/* "call went megamorphic, +12.3%" */
+void put_change_title(struct buffer *out, const struct change *change);
+
 /* "Shop.pay(Shop$Order)int #8", or "test2 Elem #7". */
 void put_change_place(struct buffer *out, const struct change *change);
 

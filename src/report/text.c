@@ -7,7 +7,7 @@
 #include "model/describe.h"
 #include "render/color.h"
 
-enum { MOST_FOLLOWERS_SHOWN = 6, COLUMN = 13 };
+enum { MOST_FOLLOWERS_SHOWN = 6, MOST_BRIEF_SHOWN = 10, COLUMN = 13 };
 
 struct page {
     struct buffer *out;
@@ -38,9 +38,13 @@ static void put_heading(struct page *page, const struct change *change)
     }
     put_format(&page->text, "%s: ", severity_names[change->severity]);
     flush(page, colors[change->severity]);
-    put_format(&page->text, "%s", change->rule->title);
+    put_change_title(&page->text, change);
     flush(page, COLOR_BOLD);
-    put_format(page->out, " [%s]\n", change_kind_names[change->rule->kind]);
+    put_format(page->out, " [%s]", change_kind_names[change->rule->kind]);
+}
+
+static void put_place(struct page *page, const struct change *change)
+{
     const struct site *site = change_site(change);
     put_string(&page->text, "  in ");
     put_change_place(&page->text, change);
@@ -106,7 +110,9 @@ static void put_followers(struct page *page, const struct change *change)
     size_t count = count_followers(page->diff, change);
     size_t shown = page->diff->options.all ? count : MIN_OF(count, MOST_FOLLOWERS_SHOWN);
     for (const struct change *follower = change + 1; follower <= change + shown; follower++) {
-        put_format(&page->text, "  with it, %s: ", follower->rule->title);
+        put_string(&page->text, "  with it, ");
+        put_change_title(&page->text, follower);
+        put_string(&page->text, ": ");
         put_change_place(&page->text, follower);
         flush(page, COLOR_DIM);
         put_char(page->out, '\n');
@@ -118,12 +124,18 @@ static void put_followers(struct page *page, const struct change *change)
 static void put_finding(struct page *page, const struct change *change)
 {
     put_heading(page, change);
+    put_char(page->out, '\n');
+    put_place(page, change);
     if (change->outcomes.length && change->old_site && change->new_site) {
         put_table(page, change);
     } else {
         put_line(page, "    old: ", change->old_text);
         put_line(page, "    new: ", change->new_text);
     }
+    if (change->decisions[OLD])
+        put_line(page, "    was: ", change->decisions[OLD]);
+    if (change->decisions[NEW])
+        put_line(page, "    now: ", change->decisions[NEW]);
     put_line(page, "  ", change->why);
     if (change->accepted)
         put_line(page, "  accepted: ", change->accepted);
@@ -131,13 +143,43 @@ static void put_finding(struct page *page, const struct change *change)
     put_char(page->out, '\n');
 }
 
+/* Gains stand last, so a long list loses its middle, where the impact is least. */
+static void put_brief_findings(struct page *page)
+{
+    size_t count = 0, passed = 0;
+    FOR_EACH (change, page->diff->changes)
+        count += !change->cause && change->is_brief;
+    size_t left_out = page->diff->options.all ? 0 : count - MIN_OF(count, MOST_BRIEF_SHOWN);
+    FOR_EACH (change, page->diff->changes) {
+        if (change->cause || !change->is_brief)
+            continue;
+        size_t place = passed++;
+        if (left_out && place == MOST_BRIEF_SHOWN / 2)
+            put_format(page->out, "%zu more; --all shows them\n", left_out);
+        if (place >= MOST_BRIEF_SHOWN / 2 && place < MOST_BRIEF_SHOWN / 2 + left_out)
+            continue;
+        put_heading(page, change);
+        put_string(&page->text, " in ");
+        put_change_place(&page->text, change);
+        flush(page, COLOR_DIM);
+        put_char(page->out, '\n');
+    }
+    put_string(page->out, count ? "\n" : "");
+}
+
 struct error *report_text(struct buffer *out, const struct diff *diff, bool color)
 {
     CLEANUP(page_deinit) struct page page = {out, diff, color, {0}};
+    if (diff->has_cost) {
+        put_cost_summary(&page.text, diff);
+        flush(&page, COLOR_BOLD);
+        put_string(out, diff->changes.length ? "\n\n" : "\n");
+    }
     FOR_EACH (change, diff->changes) {
-        if (!change->cause)
+        if (!change->cause && !change->is_brief)
             put_finding(&page, change);
     }
+    put_brief_findings(&page);
     FOR_EACH (remark, diff->remarks)
         put_line(&page, "remark: ", *remark);
     put_diff_totals(out, diff);

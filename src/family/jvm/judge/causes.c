@@ -116,7 +116,7 @@ static bool same_types(const struct site *a, const struct site *b)
  */
 static bool echoes(const struct change *echo, const struct change *finding)
 {
-    if (!echo->new_site && !echo->old_site)
+    if ((!echo->new_site && !echo->old_site) || echo->is_about_cost)
         return false;
     if (echo->old_site == finding->old_site && echo->new_site == finding->new_site)
         return echo->rule->kind == finding->rule->kind
@@ -134,15 +134,65 @@ static bool is_finding(const struct change *change)
     return change->severity != SEVERITY_NOTE && !change->cause;
 }
 
+/* One new type that reaches ten sites is one finding: the costliest site, with the others after it.
+ */
+static struct error *group_by_new_type(change_vector *changes)
+{
+    CLEANUP(name_table_deinit) struct name_table firsts = {0};
+    FOR_EACH (change, *changes) {
+        if (!is_finding(change) || change->severity != SEVERITY_REGRESSION ||
+            change->rule->kind != CHANGE_MORPHISM || change->is_about_cost || !change->old_site ||
+            !change->new_site)
+            continue;
+        FOR_EACH (type, change->new_site->rows) {
+            if (!type->name || rows_find(change->old_site->rows, type->name))
+                continue;
+            struct name_entry *first =
+                name_table_add(&firsts, NULL, type->name, strlen(type->name));
+            TRY_ALLOCATE(first);
+            if (!first->pointer)
+                first->pointer = change;
+            else if (!change->cause && first->pointer != change)
+                change->cause = first->pointer;
+        }
+    }
+    return NULL;
+}
+
+/* An exception or a trap that the VM noted follows from the cost of them in the same method. */
+static struct error *group_events(change_vector *changes)
+{
+    CLEANUP(name_table_deinit) struct name_table costly = {0};
+    FOR_EACH (change, *changes) {
+        if (change->severity == SEVERITY_NOTE ||
+            (change->rule->kind != CHANGE_EXCEPTION && change->rule->kind != CHANGE_DEOPTIMIZATION))
+            continue;
+        struct name_entry *first =
+            name_table_add(&costly, NULL, change->method, strlen(change->method));
+        TRY_ALLOCATE(first);
+        if (change->is_about_cost && change->impact > 0 && !first->pointer)
+            first->pointer = change;
+        else if (!change->is_about_cost && change->severity == SEVERITY_REGRESSION &&
+                 !change->cause)
+            change->cause = first->pointer;
+    }
+    return NULL;
+}
+
 struct error *jvm_find_causes(struct comparison *comparison)
 {
     change_vector *changes = &comparison->changes;
     CLEANUP(tracer_deinit)
     struct tracer tracer = {
         .runs = {(double)comparison->headers[OLD]->runs, (double)comparison->headers[NEW]->runs}};
+    if (comparison->diff->has_cost) {
+        TRY(group_by_new_type(changes));
+        TRY(group_events(changes));
+    }
     FOR_EACH (change, *changes) {
         struct callee callee = {.change = change};
-        if (kind_is_about_work(change->rule->kind) && jvm_name_split(change->method, &callee.name))
+        if (kind_is_about_work(change->rule->kind) && !change->cause &&
+            jvm_name_split(change->method, &callee.name))
             TRY_ALLOCATE(VECTOR_PUSH(&tracer.callees, callee));
     }
     /* Findings at sites go first: they say why a callee's work changed, and a method's do not. */

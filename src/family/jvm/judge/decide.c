@@ -1,6 +1,6 @@
 /*
- * A guess, from shares alone, at what the compiler does with a call, a type check or an arm: it
- * inlines up to two receivers, and leaves out an arm that never ran.
+ * What follows from shares alone. The compiler leaves out an arm that never ran. Where a side lacks
+ * C2's dispatch, as an .iprof does, the compiler is taken to inline up to two receivers.
  */
 #include "family/jvm/judge/stages.h"
 
@@ -79,6 +79,9 @@ static struct claim morphism_claim(const struct comparison *comparison, enum sid
 
 struct error *decide_dispatch(struct comparison *comparison)
 {
+    if (comparison->diff->has_cost)
+        return propose(comparison,
+                       (struct claim){&jvm_rules[RECEIVER_SHIFTED], .choice = LAST_CHOICE});
     uint32_t least = count_types(comparison, NEW, AT_LEAST),
              most = count_types(comparison, NEW, AT_MOST);
     if (least > count_types(comparison, OLD, AT_MOST))

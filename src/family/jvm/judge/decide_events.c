@@ -27,9 +27,9 @@ static struct error *decide_lone_site(struct comparison *comparison)
     const struct site *site = comparison->sites[side];
     if (!site || site->kind == SITE_TRAP || site_is_goto(site) || !site->count)
         return NULL;
-    return propose(
-        comparison,
-        (struct claim){&jvm_rules[side == NEW ? SITE_APPEARED : SITE_DISAPPEARED], .side = side});
+    return propose(comparison,
+                   (struct claim){&jvm_rules[side == NEW ? SITE_APPEARED : SITE_DISAPPEARED], side,
+                                  .choice = LAST_CHOICE});
 }
 
 /* The states are tristates, and nothing is claimed if either is unknown. */
@@ -58,6 +58,10 @@ struct error *jvm_decide_site(struct comparison *comparison)
     const struct site *old_site = comparison->sites[OLD], *new_site = comparison->sites[NEW];
     const struct profiling_info *old_info = comparison->infos[OLD],
                                 *new_info = comparison->infos[NEW];
+    if (comparison->diff->has_cost)
+        TRY(decide_site_cost(comparison));
+    if (!old_info || !new_info) /* the method is reported as a whole */
+        return NULL;
     if (new_site && comparison->has_shares)
         TRY(new_site->kind->judge(comparison));
     if (old_site && new_site)

@@ -1,6 +1,10 @@
-/* The evidence for nulls, exceptions and traps. */
+/* The evidence for nulls, exceptions, traps and sizes, and C2's decisions. */
 #include "family/jvm/judge/stages.h"
 
+#include "diff/decide_cost.h"
+#include "family/jvm/c2/describe.h"
+#include "family/jvm/c2/options.h"
+#include "family/jvm/cost/keys.h"
 #include "model/baseline_words.h"
 #include "model/describe.h"
 
@@ -18,4 +22,37 @@ void put_exception_state(struct buffer *out, const struct comparison *comparison
 void put_traps(struct buffer *out, const struct comparison *comparison, enum side side)
 {
     put_reason_names(out, traps_on(comparison, side));
+}
+
+void put_size_evidence(struct buffer *out, const struct comparison *comparison, enum side side)
+{
+    const struct cost_subject *cost = &comparison->cost;
+    const struct profiling_info *info = comparison->infos[side];
+    struct c2_options options = c2_options_of(&comparison->headers[side]->producer);
+    if (!info) {
+        put_string(out, "absent");
+        return;
+    }
+    put_counted(out, info->code_size, "byte");
+    if (cost->part == COST_WORK) {
+        put_format(out, " (the limit is %d); ", HUGE_METHOD_LIMIT);
+        put_cost_evidence(out, comparison, side);
+        return;
+    }
+    double each = cost_weight_of(FAMILY_JVM, KEY_TOO_BIG)->nanoseconds;
+    put_format(out, " (the limit is %u at a hot call, and else %u); ", options.hot_inline_size,
+               options.cold_inline_size);
+    put_counted(out, round_count(cost->sides[side] * comparison->impacts.base / each), "call");
+    put_string(out, " not inlined");
+}
+
+void jvm_put_decision(struct buffer *out, const struct profiling_info *info,
+                      const struct site *site)
+{
+    size_t start = out->length;
+    c2_put_dispatch(out, info, site);
+    if (!sections_at(info->sections, SECTION_DECISIONS, site->index).length)
+        return;
+    put_string(out, out->length > start ? "; C2's log: " : "C2's log: ");
+    c2_put_decisions(out, info, site->index);
 }

@@ -39,6 +39,13 @@ struct error *jvm_remark(struct comparison *comparison)
                    old_header->producer.type_width, new_header->producer.type_width);
         TRY(take_remark(comparison));
     }
+    if (comparison->diff->has_cost && !(producer_records(&old_header->producer, RECORDS_CLASSES) &&
+                                        producer_records(&new_header->producer, RECORDS_CLASSES))) {
+        put_string(out,
+                   "A side has no class hierarchy, so its estimate guesses which calls are bound, "
+                   "and lacks slow type checks and native calls; profrecord records it.");
+        TRY(take_remark(comparison));
+    }
     if (comparison->wrapped_methods) {
         put_string(out, "Counters overflowed and may have wrapped in ");
         put_counted(out, comparison->wrapped_methods, "method");

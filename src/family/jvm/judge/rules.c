@@ -1,18 +1,19 @@
 #include "family/jvm/judge/rules.h"
 
+#include "diff/decide_cost.h"
 #include "diff/explain.h"
 #include "family/jvm/judge/stages.h"
 
 const struct rule jvm_rules[JVM_RULE_COUNT] = {
-    [CALL_MEGAMORPHIC] = {"call-megamorphic", CHANGE_MORPHISM, SEVERITY_REGRESSION,
-                          "call went megamorphic",
-                          "The JIT inlines at most two receivers, so unless one has 90% it now "
-                          "calls through a table and optimises nothing across the call.",
-                          morphism_doubts, NULL},
+    [CALL_MEGAMORPHIC] =
+        {"call-megamorphic", CHANGE_MORPHISM, SEVERITY_REGRESSION, "call went megamorphic",
+         "The JIT keeps the first two types that arrive. With more, unless one of those has 90%, "
+         "it calls through a table and optimises nothing across the call.",
+         morphism_doubts, NULL},
     [CALL_BIMORPHIC] = {"call-bimorphic", CHANGE_MORPHISM, SEVERITY_REGRESSION,
                         "call went bimorphic",
-                        "The JIT must now test for two types and inline two bodies, which uses up "
-                        "its inlining budget.",
+                        "The JIT must now test for two types, and may inline two bodies, which "
+                        "uses up its inlining budget.",
                         morphism_doubts, NULL},
     [CALL_BACK_TO_BIMORPHIC] =
         {"call-back-to-bimorphic", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT, "call became bimorphic",
@@ -20,7 +21,8 @@ const struct rule jvm_rules[JVM_RULE_COUNT] = {
          morphism_doubts, NULL},
     [CALL_MONOMORPHIC] = {"call-monomorphic", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT,
                           "call became monomorphic",
-                          "The JIT can now inline the one target behind a single type check.",
+                          "The JIT can now call the one target directly, with at most one type "
+                          "check, and inline it.",
                           morphism_doubts, NULL},
     [CHECK_MEGAMORPHIC] =
         {"check-megamorphic", CHANGE_MORPHISM, SEVERITY_REGRESSION, "type check went megamorphic",
@@ -115,4 +117,117 @@ const struct rule jvm_rules[JVM_RULE_COUNT] = {
     [METHOD_COOLED] = {"method-cooled", CHANGE_HOTNESS, SEVERITY_CHANGE, "method cooled down",
                        "The JIT is less likely to inline it, and compiles it later.",
                        hotness_doubts, put_work_evidence},
+    [CALL_MAJOR_ONLY] = {"call-major-only", CHANGE_MORPHISM, SEVERITY_REGRESSION,
+                         "call keeps only its major receiver",
+                         "C2 tests for the one type that has 90% of the calls. The rest now go "
+                         "through a table, and what follows the call must allow for that.",
+                         morphism_doubts, NULL},
+    [CALL_MAJOR_GAINED] =
+        {"call-major-gained", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT, "call gained a major receiver",
+         "One type now has a row and 90% of the calls, so C2 tests for it and calls it directly.",
+         morphism_doubts, NULL},
+    [TABLE_CALL_NEW] =
+        {"table-call-new", CHANGE_MORPHISM, SEVERITY_REGRESSION, "new call through a table",
+         "C2 cannot inline a call that goes through a table, and optimises nothing across it.",
+         site_cost_doubts, NULL},
+    [TABLE_CALL_GONE] = {"table-call-gone", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT,
+                         "call through a table is gone",
+                         "The run no longer makes this call, which C2 could not inline.",
+                         site_cost_doubts, NULL},
+    [TABLE_CALL_HEATED] = {"table-call-heated", CHANGE_MORPHISM, SEVERITY_REGRESSION,
+                           "more calls through a table",
+                           "C2 cannot inline a call that goes through a table, and the run now "
+                           "makes more of them here.",
+                           site_cost_doubts, NULL},
+    [TABLE_CALL_COOLED] = {"table-call-cooled", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT,
+                           "fewer calls through a table",
+                           "The run makes fewer calls here that C2 cannot inline.",
+                           site_cost_doubts, NULL},
+    [GUARD_HEATED] =
+        {"two-way-call-heated", CHANGE_MORPHISM, SEVERITY_REGRESSION,
+         "more choices between two receivers",
+         "C2 tests for each of two types here, and the run now takes the second test more often.",
+         site_cost_doubts, NULL},
+    [GUARD_COOLED] =
+        {"two-way-call-cooled", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT,
+         "fewer choices between two receivers",
+         "C2 tests for each of two types here, and the run now takes the second test less often.",
+         site_cost_doubts, NULL},
+    [CHECK_SLOWER] = {"check-slower", CHANGE_MORPHISM, SEVERITY_REGRESSION,
+                      "type check takes the slow path more",
+                      "On this JDK a class remembers only the last interface that it passed. A "
+                      "check that fails, or that alternates with another, searches its supertypes.",
+                      site_cost_doubts, NULL},
+    [CHECK_FASTER] = {"check-faster", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT,
+                      "type check takes the slow path less",
+                      "Fewer checks here have to search the supertypes of a class.",
+                      site_cost_doubts, NULL},
+    [OUTSIDE_DISPATCH_ROSE] =
+        {"outside-dispatch-rose", CHANGE_MORPHISM, SEVERITY_REGRESSION,
+         "call leads to more table calls",
+         "The code that this calls is shared with other callers, whose types it has seen too. "
+         "Unless C2 can prove the type here, it goes through a table.",
+         cost_doubts, put_cost_evidence},
+    [OUTSIDE_DISPATCH_FELL] = {"outside-dispatch-fell", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT,
+                               "call leads to fewer table calls",
+                               "The code that this calls makes fewer calls that C2 cannot inline.",
+                               cost_doubts, put_cost_evidence},
+    [INLINING_LOST] = {"inlining-lost", CHANGE_INLINING, SEVERITY_REGRESSION,
+                       "more calls are not inlined",
+                       "C2 does not inline a method past its size limit. Each call then has a cost "
+                       "of its own, and objects that cross it must be allocated.",
+                       cost_doubts, put_size_evidence},
+    [INLINING_GAINED] = {"inlining-gained", CHANGE_INLINING, SEVERITY_IMPROVEMENT,
+                         "fewer calls are not inlined",
+                         "Fewer calls reach a method that is too big for C2 to inline.",
+                         cost_doubts, put_size_evidence},
+    [COMPILING_LOST] = {"compiling-lost", CHANGE_INLINING, SEVERITY_REGRESSION,
+                        "method is never compiled",
+                        "HotSpot interprets a method of more than 8,000 bytes, or one that a flag "
+                        "excludes, however hot it is.",
+                        cost_doubts, put_size_evidence},
+    [COMPILING_GAINED] = {"compiling-gained", CHANGE_INLINING, SEVERITY_IMPROVEMENT,
+                          "method is no longer interpreted",
+                          "HotSpot was not compiling this method, because of its size or a flag.",
+                          cost_doubts, put_size_evidence},
+    [ALLOCATION_ROSE] = {"allocation-rose", CHANGE_ALLOCATION, SEVERITY_REGRESSION,
+                         "more allocation",
+                         "Each object takes time to make and to collect, unless C2 can prove that "
+                         "it does not escape.",
+                         cost_doubts, put_cost_evidence},
+    [ALLOCATION_FELL] = {"allocation-fell", CHANGE_ALLOCATION, SEVERITY_IMPROVEMENT,
+                         "less allocation", "There are fewer objects to make and to collect.",
+                         cost_doubts, put_cost_evidence},
+    [EXCEPTIONS_ROSE] = {"exceptions-rose", CHANGE_EXCEPTION, SEVERITY_REGRESSION,
+                         "more exceptions",
+                         "A throw that leaves its compiled method is looked up by the VM, and "
+                         "filling in a stack trace costs far more again.",
+                         cost_doubts, put_cost_evidence},
+    [EXCEPTIONS_FELL] = {"exceptions-fell", CHANGE_EXCEPTION, SEVERITY_IMPROVEMENT,
+                         "fewer exceptions", "The run throws or catches fewer exceptions here.",
+                         cost_doubts, put_cost_evidence},
+    [TRAPS_ROSE] = {"traps-rose", CHANGE_DEOPTIMIZATION, SEVERITY_REGRESSION,
+                    "more traps are taken",
+                    "Each trap leaves compiled code and goes on in the interpreter.", cost_doubts,
+                    put_cost_evidence},
+    [TRAPS_FELL] = {"traps-fell", CHANGE_DEOPTIMIZATION, SEVERITY_IMPROVEMENT,
+                    "fewer traps are taken",
+                    "Compiled code falls back to the interpreter less often here.", cost_doubts,
+                    put_cost_evidence},
+    [WORK_ROSE] =
+        {"work-rose", CHANGE_WORK, SEVERITY_REGRESSION, "more work",
+         "The method, with what it calls outside the included methods, executes more bytecodes.",
+         cost_doubts, put_cost_evidence},
+    [WORK_FELL] =
+        {"work-fell", CHANGE_WORK, SEVERITY_IMPROVEMENT, "less work",
+         "The method, with what it calls outside the included methods, executes fewer bytecodes.",
+         cost_doubts, put_cost_evidence},
+    [CALLEES_ROSE] =
+        {"callees-rose", CHANGE_WORK, SEVERITY_REGRESSION, "call leads to more work",
+         "The methods that it reaches cost more, because this method calls them more often.",
+         cost_doubts, put_cost_evidence},
+    [CALLEES_FELL] =
+        {"callees-fell", CHANGE_WORK, SEVERITY_IMPROVEMENT, "call leads to less work",
+         "The methods that it reaches cost less, because this method calls them less often.",
+         cost_doubts, put_cost_evidence},
 };

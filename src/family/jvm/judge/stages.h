@@ -42,7 +42,15 @@ static inline row_list traps_on(const struct comparison *comparison, enum side s
 MUST_CHECK struct error *jvm_decide_method(struct comparison *comparison);
 MUST_CHECK struct error *jvm_decide_site(struct comparison *comparison);
 
+/* decide_dispatch.c */
+
+MUST_CHECK struct error *decide_site_cost(struct comparison *comparison);
+MUST_CHECK struct error *jvm_decide_cost(struct comparison *comparison);
+
 /* weigh.c */
+
+extern doubt_test *const cost_doubts[];
+extern doubt_test *const site_cost_doubts[];
 
 extern doubt_test *const morphism_doubts[];
 extern doubt_test *const receiver_doubts[];
@@ -58,7 +66,9 @@ extern doubt_test *const hotness_doubts[];
 
 /* explain.c, causes.c and remarks.c */
 
-evidence_writer put_null_state, put_exception_state, put_traps;
+void jvm_put_decision(struct buffer *out, const struct profiling_info *info,
+                      const struct site *site);
+evidence_writer put_size_evidence, put_null_state, put_exception_state, put_traps;
 MUST_CHECK struct error *jvm_find_causes(struct comparison *comparison);
 MUST_CHECK struct error *jvm_remark(struct comparison *comparison);
 

@@ -1,6 +1,7 @@
 /* The doubts that come from how HotSpot counts, and the list of doubts for each kind of claim. */
 #include "family/jvm/judge/stages.h"
 
+#include "diff/decide_cost.h"
 #include "diff/measure.h"
 #include "diff/weigh.h"
 #include "family/jvm/thrown.h"
@@ -70,6 +71,8 @@ static const char *doubt_about_morphism(const struct comparison *comparison,
                                         const struct claim *claim)
 {
     const char *cold = doubt_if_cold(comparison, claim);
+    if (claim->has_impact)
+        return cold ? cold : doubt_if_faint(comparison, claim);
     if (!claim->is_faint)
         return cold ? not_worth_a_note : NULL;
     return cold ? cold : "The types that differ are rare, or did not show in every run.";
@@ -168,6 +171,52 @@ static const char *doubt_if_tiered(const struct comparison *comparison, const st
            "chance.";
 }
 
+static const char *doubt_if_site_is_rarely_run(const struct comparison *comparison,
+                                               const struct claim *claim)
+{
+    double runs = (double)comparison->headers[claim->side]->runs;
+    return (double)comparison->samples[claim->side] < runs * comparison->thresholds[MIN_SAMPLES]
+               ? "It ran too rarely to judge."
+               : NULL;
+}
+
+static const char *doubt_if_run_is_short(const struct comparison *comparison,
+                                         const struct claim *claim)
+{
+    (void)claim;
+    return comparison->work_per_run[NEW] < comparison->thresholds[MIN_SAMPLES]
+               ? "The run is too short to judge."
+               : NULL;
+}
+
+/* Without a budget, the same table call must run much more or much less, as a hot method must. */
+static const char *doubt_if_site_is_steady(const struct comparison *comparison,
+                                           const struct claim *claim)
+{
+    const double *costs = comparison->cost.sides;
+    (void)claim;
+    return !comparison->diff->options.has_budget &&
+                   are_within_factor(costs[OLD], costs[NEW], comparison->thresholds[HOTNESS_FACTOR])
+               ? "It runs about as often as it did."
+               : NULL;
+}
+
+static const char *doubt_if_tiered_counts_moved(const struct comparison *comparison,
+                                                const struct claim *claim)
+{
+    return comparison->cost.sides[!claim->side] > 0 || comparison->cost.part == COST_WORK
+               ? doubt_if_tiered(comparison, claim)
+               : NULL;
+}
+
+doubt_test *const cost_doubts[] = {doubt_if_cost_only_moved, doubt_if_impact_is_small,
+                                   doubt_if_run_is_short,    doubt_if_tiered_counts_moved,
+                                   doubt_if_wrapped,         doubt_if_run_is_longer,
+                                   doubt_if_work_varied,     NULL};
+doubt_test *const site_cost_doubts[] = {
+    doubt_if_cost_only_moved, doubt_if_impact_is_small,     doubt_if_site_is_rarely_run,
+    doubt_if_site_is_steady,  doubt_if_tiered_counts_moved, doubt_if_wrapped,
+    doubt_if_run_is_longer,   doubt_if_work_varied,         NULL};
 doubt_test *const morphism_doubts[] = {doubt_about_morphism, NULL};
 doubt_test *const arm_doubts[] = {drop_if_arms_are_rare, NULL};
 doubt_test *const lone_site_doubts[] = {doubt_about_lone_site, NULL};

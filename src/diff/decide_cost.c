@@ -1,0 +1,217 @@
+#include "diff/decide_cost.h"
+
+#include "diff/measure.h"
+#include "diff/weigh.h"
+#include "model/describe.h"
+
+#include <math.h>
+
+void measure_site_cost(struct comparison *comparison)
+{
+    struct cost_subject *cost = &comparison->cost;
+    enum side shown = comparison->infos[NEW] ? NEW : OLD;
+    *cost = (struct cost_subject){node_of(comparison, shown, comparison->infos[shown]),
+                                  .part = COST_DISPATCH};
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct site *site = comparison->sites[side];
+        if (site)
+            cost->sides[side] = cost_fraction(comparison, side,
+                                              sections_at(comparison->infos[side]->sections,
+                                                          SECTION_COST, site->index))
+                                    .parts[COST_DISPATCH];
+    }
+}
+
+static struct cost_subject measure_part(const struct comparison *comparison, struct cost_node *node,
+                                        enum cost_part part)
+{
+    struct cost_subject cost = {node, .part = part, .is_whole_method = true};
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct profiling_info *info = info_on(methods_of(comparison, node), side);
+        cost.sides[side] = part != COST_DISPATCH ? node->costs[side].parts[part]
+                           : info                ? cost_fraction(comparison, side,
+                                                                 sections_tagged(info->sections, SECTION_OUTSIDE))
+                                        .parts[part]
+                                  : 0;
+    }
+    return cost;
+}
+
+static struct error *judge_cost(struct comparison *comparison, struct cost_subject cost,
+                                subject_judge *judge)
+{
+    if (fabs(cost.sides[NEW] - cost.sides[OLD]) < LEAST_IMPACT)
+        return NULL;
+    struct subject subject = subject_of_methods(methods_of(comparison, cost.node));
+    comparison->cost = cost;
+    return judge(comparison, &subject);
+}
+
+struct error *for_each_cost_subject(struct comparison *comparison, subject_judge *judge)
+{
+    struct cost_node *nodes = comparison->impacts.nodes.items;
+    size_t count = comparison->diff->pairs.length;
+    CLEANUP(memory_release) struct cost_subject *callers = memory_allocate(count, sizeof *callers);
+    CLEANUP(memory_release) double *largest = memory_allocate(count, sizeof *largest);
+    TRY_ALLOCATE(callers && largest);
+    for (struct cost_node *node = nodes; node < nodes + count; node++) {
+        const struct cost_node *first = first_called_differently(comparison, node);
+        double sums[SIDES] = {0};
+        for (enum cost_part part = 0; part < COST_PART_COUNT; part++) {
+            struct cost_subject cost = measure_part(comparison, node, part);
+            sums[OLD] += cost.sides[OLD];
+            sums[NEW] += cost.sides[NEW];
+            TRY(judge_cost(comparison, cost, judge));
+        }
+        if (!first)
+            continue;
+        size_t number = (size_t)(first->main_call.caller - nodes);
+        struct cost_subject *caller = &callers[number];
+        caller->node = first->main_call.caller;
+        caller->sides[OLD] += sums[OLD];
+        caller->sides[NEW] += sums[NEW];
+        /* A call that NEW still makes is the better place to show. */
+        double size = fabs(sums[NEW] - sums[OLD]) * (first->main_call.side == NEW ? 2 : 1);
+        caller->callee = !caller->callee || size > largest[number] ? first : caller->callee;
+        largest[number] = MAX_OF(largest[number], size);
+    }
+    for (size_t i = 0; i < count; i++) {
+        callers[i].is_whole_method = true;
+        TRY(callers[i].callee ? judge_cost(comparison, callers[i], judge) : NULL);
+    }
+    return NULL;
+}
+
+static double subject_impact(const struct comparison *comparison)
+{
+    return comparison->cost.sides[NEW] - comparison->cost.sides[OLD];
+}
+
+/* The cluster's net impact in the subject's part; positive if it goes the subject's way. */
+static double net_impact(const struct comparison *comparison)
+{
+    const struct cost *net = &cluster_of(comparison->cost.node)->net;
+    double impact = comparison->cost.callee ? cost_total(net) : net->parts[comparison->cost.part];
+    return subject_impact(comparison) > 0 ? impact : -impact;
+}
+
+/* Work and allocation vary with any input, so they must move further than what should not be there.
+ */
+static double least_impact(const struct comparison *comparison)
+{
+    const struct diff_options *options = &comparison->diff->options;
+    enum cost_part part = comparison->cost.part;
+    double least = comparison->thresholds[METHOD_SHARE] /
+                   (part == COST_WORK || part == COST_ALLOCATION ? 1 : 10);
+    return options->has_budget ? MIN_OF(least, options->budget / 2) : least;
+}
+
+const char *doubt_if_cost_only_moved(const struct comparison *comparison, const struct claim *claim)
+{
+    (void)claim;
+    double impact = fabs(subject_impact(comparison));
+    return net_impact(comparison) <
+                   MIN_OF(impact / 2, MAX_OF(least_impact(comparison), impact / 20))
+               ? "The cost only moved between methods."
+               : NULL;
+}
+
+const char *doubt_if_impact_is_small(const struct comparison *comparison, const struct claim *claim)
+{
+    (void)claim;
+    return MIN_OF(fabs(subject_impact(comparison)), net_impact(comparison)) <
+                   least_impact(comparison)
+               ? "It is too small a part of the cost to matter."
+               : NULL;
+}
+
+/* Whether the same code costs as much as before for each call and loop turn. */
+static bool only_ran_more_or_less(const struct comparison *comparison)
+{
+    const struct cost_subject *cost = &comparison->cost;
+    const struct profiling_info *const *infos = comparison->infos;
+    if (!infos[OLD] || !infos[NEW] || node_was_edited(comparison, cost->node))
+        return false;
+    const double *scale = comparison->impacts.scale;
+    return are_within_factor(
+        cost->sides[OLD] * (double)profiling_info_work(infos[NEW]) * scale[NEW],
+        cost->sides[NEW] * (double)profiling_info_work(infos[OLD]) * scale[OLD], 1.25);
+}
+
+const char *doubt_if_run_is_longer(const struct comparison *comparison, const struct claim *claim)
+{
+    const struct diff *diff = comparison->diff;
+    const double *sides = comparison->cost.sides;
+    (void)claim;
+    if (diff->options.has_budget || !only_ran_more_or_less(comparison))
+        return NULL;
+    return are_within_factor(sides[OLD] * (1 + diff->impact), sides[NEW],
+                             comparison->thresholds[HOTNESS_FACTOR])
+               ? "Its share of the run is much the same; --budget judges the run's whole cost."
+               : NULL;
+}
+
+const char *doubt_if_work_varied(const struct comparison *comparison, const struct claim *claim)
+{
+    const struct profiling_info *more = comparison->infos[claim->side],
+                                *less = comparison->infos[!claim->side];
+    if (!more || !less || comparison->diff->options.per || !only_ran_more_or_less(comparison))
+        return NULL;
+    struct count_range high = profiling_info_work_range(more),
+                       low = profiling_info_work_range(less);
+    return high.low <= low.high && (high.low < high.high || low.low < low.high) ? DOUBT_VARIED
+                                                                                : NULL;
+}
+
+static void put_amount(struct buffer *out, double amount, const char *noun)
+{
+    if (amount >= 10 || amount == floor(amount))
+        put_counted(out, round_count(amount), noun);
+    else
+        put_format(out, "%.2f %ss", amount, noun);
+}
+
+static void put_counts(struct buffer *out, const struct comparison *comparison, enum side side)
+{
+    const struct cost_subject *cost = &comparison->cost;
+    section_list all = comparison->infos[side]->sections, own = sections_tagged(all, SECTION_COST),
+                 outside = sections_tagged(all, SECTION_OUTSIDE);
+    size_t start = out->length;
+    if (comparison->sites[side])
+        own = sections_at(all, SECTION_COST, comparison->sites[side]->index);
+    FOR_EACH (weight, comparison->headers[side]->family->weights) {
+        double count = (cost->is_whole_method && cost->part == COST_DISPATCH
+                            ? 0
+                            : (double)sections_total(own, weight->key)) +
+                       (cost->is_whole_method ? (double)sections_total(outside, weight->key) : 0);
+        if (weight->part != cost->part || count <= 0)
+            continue;
+        put_string(out, out->length > start ? ", " : "");
+        put_amount(out, count * comparison->impacts.scale[side], weight->noun);
+    }
+    put_string(out, out->length == start            ? "none"
+                    : comparison->diff->options.per ? " a call"
+                                                    : " a run");
+    double elsewhere =
+        cost->is_whole_method ? cost_fraction(comparison, side, outside).parts[cost->part] : 0;
+    if (elsewhere < cost->sides[side] / 100 || elsewhere <= 0)
+        return;
+    put_string(out, " (");
+    put_percent(out, (uint32_t)(MIN_OF(elsewhere / cost->sides[side], 1) * SHARE_ALL + 0.5));
+    put_string(out, " in methods that are left out)");
+}
+
+void put_cost_evidence(struct buffer *out, const struct comparison *comparison, enum side side)
+{
+    const struct cost_node *callee = comparison->cost.callee;
+    if (!comparison->infos[side]) {
+        put_string(out, "absent");
+    } else if (callee) {
+        const struct method_pair *methods = methods_of(comparison, callee);
+        put_amount(out, callee->main_call.calls[side], "call");
+        put_format(out, " of %s",
+                   (methods->new_info ? methods->new_info : methods->old_info)->name);
+    } else {
+        put_counts(out, comparison, side);
+    }
+}

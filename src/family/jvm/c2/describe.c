@@ -1,0 +1,39 @@
+#include "family/jvm/c2/describe.h"
+
+#include "family/jvm/c2/model.h"
+#include "family/jvm/family.h"
+
+void c2_put_dispatch(struct buffer *out, const struct profiling_info *info, const struct site *site)
+{
+    static const char *const words[DISPATCH_COUNT] = {
+        "bound without a test of the receiver", "one target, called directly",
+        "two receivers, each behind a test",
+        "the major receiver behind a test, others through a table", "through a table"};
+    if (site->kind != SITE_TYPE || site_is_type_check(site) || !site->count)
+        return;
+    enum dispatch dispatch = c2_stored_dispatch(info, site);
+    section_list first = sections_at(info->sections, SECTION_ARRIVAL, site->index);
+    put_string(out, words[dispatch]);
+    /* The order of arrival matters only if it kept the commonest type out. */
+    bool has_commonest = !site->rows.length;
+    FOR_EACH (row, first)
+        has_commonest =
+            has_commonest || !compare_optional_names(row->name, site->rows.items[0].name);
+    if (dispatch != DISPATCH_TABLE || has_commonest || !first.length || first.length > 2)
+        return;
+    FOR_EACH (row, first)
+        put_format(out, "%s%s", row == first.items ? ", since " : " and ",
+                   row->name ? row->name : "?");
+    put_string(out, " arrived first and took C2's rows");
+}
+
+void c2_put_decisions(struct buffer *out, const struct profiling_info *info, int32_t index)
+{
+    enum { MOST_QUOTED = 3 };
+    section_list all = sections_at(info->sections, SECTION_DECISIONS, index);
+    for (size_t i = 0; i < MIN_OF(all.length, MOST_QUOTED); i++) {
+        put_format(out, "%s%s", i ? ", " : "", all.items[i].key);
+        if (all.items[i].name)
+            put_format(out, " (%s)", all.items[i].name);
+    }
+}
