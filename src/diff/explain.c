@@ -92,6 +92,7 @@ static struct error *add_impact(struct comparison *comparison, const struct clai
                                 struct change *change)
 {
     const struct cost_subject *cost = &comparison->cost;
+    const struct family *family = comparison->headers[NEW]->family;
     change->node = cost->node;
     change->is_about_cost = cost->is_whole_method;
     change->impact = claim->has_impact ? cost->sides[NEW] - cost->sides[OLD] : 0;
@@ -100,11 +101,10 @@ static struct error *add_impact(struct comparison *comparison, const struct clai
     if (cost->is_whole_method)
         TRY(find_costly_place(comparison, change));
     const struct site *sites[SIDES] = {change->old_site, change->new_site};
-    for (enum side side = OLD; side < SIDES && claim->has_impact && comparison->judge->put_decision;
-         side++) {
+    for (enum side side = OLD; side < SIDES && claim->has_impact && family->put_decision; side++) {
         if (sites[side])
-            comparison->judge->put_decision(&comparison->text, comparison->infos[side],
-                                            sites[side]);
+            family->put_decision(&comparison->text, comparison->headers[side],
+                                 comparison->infos[side], sites[side]);
         if (comparison->text.length)
             TRY(buffer_take(&comparison->text, &comparison->diff->arena, &change->decisions[side]));
     }

@@ -57,10 +57,6 @@ struct judge {
 
     /* Explain */
 
-    /* What the compiler does at the change's site, or nothing. May be NULL. */
-    void (*put_decision)(struct buffer *out, const struct profiling_info *info,
-                         const struct site *site);
-
     /* Sets the cause of each change that follows from another; costliest come first. May be NULL.
      */
     struct error *(*find_causes)(struct comparison *comparison);

@@ -1,6 +1,8 @@
 /* Copies the changes that a report shows into the diff, and reaches the verdict. */
 #include "diff/publish.h"
 
+#include <math.h>
+
 /* A finding's impact has grown by its followers'. Otherwise the addresses are in order. */
 static int compare_by_cause(const void *a_pointer, const void *b_pointer)
 {
@@ -12,6 +14,7 @@ static int compare_by_cause(const void *a_pointer, const void *b_pointer)
     order = order ? order : COMPARE(b_head->impact, a_head->impact);
     order = order ? order : COMPARE(a_head, b_head);
     order = order ? order : COMPARE(a->cause != NULL, b->cause != NULL);
+    order = order ? order : COMPARE(fabs(b->impact), fabs(a->impact));
     return order ? order : COMPARE(a, b);
 }
 

@@ -1,5 +1,6 @@
 #include "model/describe.h"
 
+#include "model/profile.h"
 #include <math.h>
 
 enum { MOST_ROWS_SHOWN = 8 };
@@ -75,4 +76,15 @@ void put_impact(struct buffer *out, double fraction)
         put_string(out, "0%");
     else
         put_format(out, "%+.*f%%", size < 1 ? 2 : size < 100 ? 1 : 0, fraction * 100);
+}
+
+void put_site_decision(struct buffer *out, const struct profile_header *header,
+                       const struct profiling_info *info, const struct site *site)
+{
+    size_t start = out->length;
+    put_string(out, "; ");
+    size_t after_separator = out->length;
+    if (header->family->put_decision)
+        header->family->put_decision(out, header, info, site);
+    out->length = out->length > after_separator ? out->length : start;
 }

@@ -21,6 +21,10 @@ static inline void put_site_evidence(struct buffer *out, const struct family *fa
     site->kind->describe(out, family, site, runs);
 }
 
+/* "; through a table", if the profile has the compiler's decision at the site. */
+void put_site_decision(struct buffer *out, const struct profile_header *header,
+                       const struct profiling_info *info, const struct site *site);
+
 /* "range_check, null_check", or "none". */
 void put_reason_names(struct buffer *out, row_list reasons);
 

@@ -92,8 +92,16 @@ struct family {
     /* Whether one name may stand for many bodies, so that differing code is no news. May be NULL.
      */
     bool (*name_is_generated)(const char *name);
-    /* How many targets a dynamic call has seen; 0 for any other site. May be NULL. */
-    uint32_t (*call_morphism)(const struct site *site);
+    /*
+     * For a dynamic call, 1 if it has one target, 2 if the compiler tests for it, and 3 or more if
+     * it uses a table; without a stored dispatch, the types seen. 0 for any other site. May be
+     * NULL.
+     */
+    uint32_t (*call_morphism)(const struct profile_header *header,
+                              const struct profiling_info *info, const struct site *site);
+    /* What the compiler does at the site, in words, if the profile has that. May be NULL. */
+    void (*put_decision)(struct buffer *out, const struct profile_header *header,
+                         const struct profiling_info *info, const struct site *site);
     bool (*is_polymorphic)(const struct site *site);
 
     /* A site's `label` in the schema, which is a name for its `value`. Both may be NULL. */

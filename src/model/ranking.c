@@ -44,13 +44,14 @@ struct error *rank_profile(const struct profile *profile, enum ranking_kind kind
     return NULL;
 }
 
-void profile_totals_add(struct profile_totals *totals, const struct family *family,
+void profile_totals_add(struct profile_totals *totals, const struct profile_header *header,
                         const struct profiling_info *info)
 {
     totals->work = saturating_add(totals->work, profiling_info_work(info));
     totals->sites += info->sites.length;
     FOR_EACH (site, info->sites) {
-        uint32_t morphism = family->call_morphism ? family->call_morphism(site) : 0;
+        uint32_t morphism =
+            header->family->call_morphism ? header->family->call_morphism(header, info, site) : 0;
         morphism = MIN_OF(morphism, MEGAMORPHIC);
         if (!morphism)
             continue;
@@ -63,6 +64,15 @@ struct profile_totals profile_totals(const struct profile *profile)
 {
     struct profile_totals totals = {0};
     FOR_EACH (info, profile->methods)
-        profile_totals_add(&totals, profile->header.family, info);
+        profile_totals_add(&totals, &profile->header, info);
     return totals;
+}
+
+const char *call_morphism_name(const struct profile_header *header, uint32_t morphism)
+{
+    static const char *const names[MEGAMORPHIC + 1] = {NULL, "Direct", "Behind type tests",
+                                                       "Through a table"};
+    return morphism && producer_records(&header->producer, SECTION_DISPATCH)
+               ? names[morphism]
+               : morphism_name(morphism);
 }

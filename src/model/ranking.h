@@ -32,5 +32,8 @@ struct profile_totals {
 };
 
 struct profile_totals profile_totals(const struct profile *profile);
-void profile_totals_add(struct profile_totals *totals, const struct family *family,
+void profile_totals_add(struct profile_totals *totals, const struct profile_header *header,
                         const struct profiling_info *info);
+
+/* What to call the calls of profile_totals.calls[morphism]. */
+const char *call_morphism_name(const struct profile_header *header, uint32_t morphism);

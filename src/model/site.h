@@ -110,6 +110,12 @@ static inline uint32_t share_of(uint64_t part, uint64_t total)
     return MAX_OF(MIN_OF(share, SHARE_ALL - 1), 1);
 }
 
+/* The same for a fraction that is not negative. */
+static inline uint32_t share_of_fraction(double fraction)
+{
+    return fraction > 0 ? (uint32_t)MAX_OF(MIN_OF(fraction * SHARE_ALL + 0.5, SHARE_ALL), 1) : 0;
+}
+
 /* As strcmp(), with NULL first. */
 int compare_optional_names(const char *a, const char *b);
 

@@ -80,7 +80,11 @@ void page_put_bar(struct buffer *out, const char *css_class, uint32_t share)
     put_string(out, "</span>");
 }
 
-static const char *const morphism_classes[] = {"plain", "mono", "bi", "mega"};
+const char *page_morphism_class(uint32_t morphism)
+{
+    static const char *const classes[] = {"plain", "mono", "bi", "mega"};
+    return classes[MIN_OF(morphism, MEGAMORPHIC)];
+}
 
 /* A bar that is `length` long, and is divided as the virtual calls are. */
 static void put_morphism_bar(struct buffer *out, const struct profile_totals *totals,
@@ -92,7 +96,7 @@ static void put_morphism_bar(struct buffer *out, const struct profile_totals *to
                          : totals->all_calls ? 0
                                              : SHARE_ALL;
         if (share)
-            put_segment(out, morphism_classes[morphism], (uint32_t)(share * length / SHARE_ALL));
+            put_segment(out, page_morphism_class(morphism), (uint32_t)(share * length / SHARE_ALL));
     }
     put_string(out, "</span>");
 }
@@ -119,7 +123,7 @@ struct error *page_put_overview(struct buffer *out, const struct profile *before
     put_string(out, "<section class=\"overview\"><div><h3>Where the work is</h3>\n");
     for (size_t i = 0; i < MIN_OF(ranks.length, METHODS_SHOWN); i++) {
         struct profile_totals totals = {0};
-        profile_totals_add(&totals, profile->header.family, ranks.items[i].info);
+        profile_totals_add(&totals, &profile->header, ranks.items[i].info);
         put_string(out, "<div class=\"row\"><code title=\"");
         page_put_name(out, ranks.items[i].info->name);
         put_string(out, "\">");
@@ -136,8 +140,8 @@ struct error *page_put_overview(struct buffer *out, const struct profile *before
     put_call_mix(out, before ? "new" : "all", profile);
     put_string(out, "<p class=\"legend\">");
     for (uint32_t morphism = 0; morphism <= MEGAMORPHIC; morphism++)
-        put_format(out, "<span><i class=\"%s\"></i>%s</span> ", morphism_classes[morphism],
-                   morphism ? morphism_name(morphism) : "No virtual calls");
+        put_format(out, "<span><i class=\"%s\"></i>%s</span> ", page_morphism_class(morphism),
+                   morphism ? call_morphism_name(&profile->header, morphism) : "No virtual calls");
     put_string(out, "</p></div></section>\n");
     return NULL;
 }

@@ -22,3 +22,6 @@ void page_put_bar(struct buffer *out, const char *css_class, uint32_t share);
 /* The picture of where the work is. `before` may be NULL. */
 MUST_CHECK struct error *page_put_overview(struct buffer *out, const struct profile *before,
                                            const struct profile *profile);
+
+/* The colour of calls with that family.call_morphism(). */
+const char *page_morphism_class(uint32_t morphism);

@@ -21,14 +21,15 @@ static bool has_a_mix(const struct site *site)
            (site->taken && site->taken < site_total(site));
 }
 
-static void put_site(struct buffer *out, struct buffer *text, const struct family *family,
-                     const struct site *site)
+static void put_site(struct buffer *out, struct buffer *text, const struct profile_header *header,
+                     const struct profiling_info *info, const struct site *site)
 {
     enum { MOST_BARS = 16 };
     uint64_t total = site_total(site);
     text->length = 0;
     put_format(text, "%s #%d %s: ", site->kind->label, site->index, site->op ? site->op : "");
-    put_site_evidence(text, family, site, 1);
+    put_site_evidence(text, header->family, site, 1);
+    put_site_decision(text, header, info, site);
     if (site->traps.length) {
         put_string(text, " traps: ");
         put_reason_names(text, site->traps);
@@ -40,9 +41,9 @@ static void put_site(struct buffer *out, struct buffer *text, const struct famil
     put_string(out, "</code></p>");
     if (!has_a_mix(site))
         return;
-    const char *css_class = site->kind->rows != ROWS_TYPES       ? "plain"
-                            : site_morphism(site) >= MEGAMORPHIC ? "mega"
-                                                                 : "bi";
+    uint32_t morphism =
+        header->family->call_morphism ? header->family->call_morphism(header, info, site) : 0;
+    const char *css_class = page_morphism_class(morphism);
     if (site->kind->fields & SITE_HAS_TAKEN)
         put_outcome(out, "taken", css_class, share_of(site->taken, total));
     for (size_t i = 0; i < MIN_OF(site->rows.length, MOST_BARS); i++)
@@ -57,7 +58,7 @@ static void put_method(struct buffer *out, struct buffer *text, const struct pro
 {
     struct profile_totals totals = {0};
     bool deoptimized = info->deoptimizations.length;
-    profile_totals_add(&totals, profile->header.family, info);
+    profile_totals_add(&totals, &profile->header, info);
     FOR_EACH (site, info->sites)
         deoptimized |= site->traps.length > 0;
     put_format(out, "<details class=\"item\" data-kind=\"%s%s%s%s\"><summary><code>",
@@ -79,7 +80,7 @@ static void put_method(struct buffer *out, struct buffer *text, const struct pro
     put_string(out, "</span></summary>");
     FOR_EACH (site, info->sites) {
         if (site->count || !(site->known & SITE_HAS_COUNT) || site->traps.length)
-            put_site(out, text, profile->header.family, site);
+            put_site(out, text, &profile->header, info, site);
     }
     put_string(out, "</details>\n");
 }

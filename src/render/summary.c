@@ -2,9 +2,27 @@
 #include "render/render.h"
 
 #include "base/escape.h"
+#include "model/cost.h"
 #include "model/describe.h"
 #include "model/ranking.h"
 #include "render/color.h"
+
+static void put_cost_parts(struct buffer *out, const struct profile *profile)
+{
+    struct cost cost = cost_of_profile(profile);
+    const char *lead = "Estimated cost: ";
+    if (!profile_has_cost(&profile->header) || cost_total(&cost) <= 0)
+        return;
+    for (enum cost_part part = 0; part < COST_PART_COUNT; part++) {
+        if (cost.parts[part] <= 0)
+            continue;
+        put_string(out, lead);
+        put_percent(out, share_of_fraction(cost.parts[part] / cost_total(&cost)));
+        put_format(out, " %s", cost_part_names[part]);
+        lead = ", ";
+    }
+    put_char(out, '\n');
+}
 
 static void put_totals(struct buffer *out, const struct profile *profile,
                        const struct profile_totals *totals)
@@ -24,8 +42,10 @@ static void put_totals(struct buffer *out, const struct profile *profile,
     for (uint32_t morphism = 1; totals->all_calls && morphism <= MEGAMORPHIC; morphism++) {
         put_string(out, morphism == 1 ? "Virtual calls: " : ", ");
         put_percent(out, share_of(totals->calls[morphism], totals->all_calls));
-        put_format(out, " %s%s", morphism_name(morphism), morphism == MEGAMORPHIC ? "\n" : "");
+        put_format(out, " %s%s", call_morphism_name(&profile->header, morphism),
+                   morphism == MEGAMORPHIC ? "\n" : "");
     }
+    put_cost_parts(out, profile);
     FOR_EACH (info, profile->methods) {
         if (info->wrapped) {
             put_string(out, "Counters overflowed, so ratios cannot be trusted, in ");
@@ -47,6 +67,7 @@ static void put_line(struct buffer *line, const struct profile *profile, enum ra
         put_reason_names(line, site ? site->traps : ranked->info->deoptimizations);
     } else if (site) {
         put_site_evidence(line, profile->header.family, site, 1);
+        put_site_decision(line, &profile->header, ranked->info, site);
     } else {
         put_percent(line, share_of(ranked->weight, all_work));
         put_string(line, " (");

@@ -1,5 +1,7 @@
 #include "family/jvm/family.h"
 
+#include "family/jvm/c2/describe.h"
+#include "family/jvm/c2/model.h"
 #include "family/jvm/cost/keys.h"
 #include "family/jvm/judge/judge.h"
 #include "family/jvm/name.h"
@@ -7,9 +9,15 @@
 #include "model/validate.h"
 #include "render/render.h"
 
-static uint32_t call_morphism(const struct site *site)
+static uint32_t call_morphism(const struct profile_header *header,
+                              const struct profiling_info *info, const struct site *site)
 {
-    return site_is_type_check(site) ? 0 : site_morphism(site);
+    static const uint32_t morphisms[DISPATCH_COUNT] = {1, 1, 2, 2, 3};
+    if (site->kind != SITE_TYPE || site_is_type_check(site))
+        return 0;
+    if (!producer_records(&header->producer, SECTION_DISPATCH))
+        return site_morphism(site);
+    return site->count ? morphisms[c2_stored_dispatch(info, site)] : 0;
 }
 
 static bool is_polymorphic(const struct site *site)
@@ -35,6 +43,7 @@ const struct family jvm_family = {
     .brief_name = jvm_name_brief,
     .name_is_generated = jvm_name_is_generated,
     .call_morphism = call_morphism,
+    .put_decision = c2_put_decision,
     .is_polymorphic = is_polymorphic,
     .weights = {jvm_weights, JVM_WEIGHT_COUNT},
     .baseline = &jvm_baseline_syntax,

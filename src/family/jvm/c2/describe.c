@@ -3,7 +3,8 @@
 #include "family/jvm/c2/model.h"
 #include "family/jvm/family.h"
 
-void c2_put_dispatch(struct buffer *out, const struct profiling_info *info, const struct site *site)
+static void put_dispatch(struct buffer *out, const struct profile_header *header,
+                         const struct profiling_info *info, const struct site *site)
 {
     static const char *const words[DISPATCH_COUNT] = {
         "bound without a test of the receiver", "one target, called directly",
@@ -14,8 +15,11 @@ void c2_put_dispatch(struct buffer *out, const struct profiling_info *info, cons
     enum dispatch dispatch = c2_stored_dispatch(info, site);
     section_list first = sections_at(info->sections, SECTION_ARRIVAL, site->index);
     put_string(out, words[dispatch]);
-    /* The order of arrival matters only if it kept the commonest type out. */
-    bool has_commonest = !site->rows.length;
+    /* The order of arrival matters only if it kept out a type that would have been the major one.
+     */
+    bool has_commonest = !site->rows.length ||
+                         100 * (double)site->rows.items[0].count <
+                             c2_options_of(&header->producer).major_percent * (double)site->count;
     FOR_EACH (row, first)
         has_commonest =
             has_commonest || !compare_optional_names(row->name, site->rows.items[0].name);
@@ -27,7 +31,7 @@ void c2_put_dispatch(struct buffer *out, const struct profiling_info *info, cons
     put_string(out, " arrived first and took C2's rows");
 }
 
-void c2_put_decisions(struct buffer *out, const struct profiling_info *info, int32_t index)
+static void put_logged(struct buffer *out, const struct profiling_info *info, int32_t index)
 {
     enum { MOST_QUOTED = 3 };
     section_list all = sections_at(info->sections, SECTION_DECISIONS, index);
@@ -36,4 +40,16 @@ void c2_put_decisions(struct buffer *out, const struct profiling_info *info, int
         if (all.items[i].name)
             put_format(out, " (%s)", all.items[i].name);
     }
+}
+
+void c2_put_decision(struct buffer *out, const struct profile_header *header,
+                     const struct profiling_info *info, const struct site *site)
+{
+    size_t start = out->length;
+    if (producer_records(&header->producer, SECTION_DISPATCH))
+        put_dispatch(out, header, info, site);
+    if (!sections_at(info->sections, SECTION_DECISIONS, site->index).length)
+        return;
+    put_string(out, out->length > start ? "; C2's log: " : "C2's log: ");
+    put_logged(out, info, site->index);
 }

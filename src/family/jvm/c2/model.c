@@ -5,6 +5,13 @@
 
 enum { ACCESSOR_SIZE = 5 }; /* a getter, which is inlined even when nothing else is */
 
+/*
+ * C2 compiles a call after some thousands of them. A stray type among a million calls has most
+ * likely come later, and then it only traps: the code is replaced at the fourth trap
+ * (PerBytecodeTrapLimit).
+ */
+enum { LONG_PAST_COMPILING = 1000000, TRAPS_BEFORE_RECOMPILING = 4 };
+
 const char *const dispatch_keys[] = {KEY_BOUND, KEY_ONE, KEY_TWO, KEY_MAJOR, KEY_TABLE, NULL};
 
 /* Production gives its rows to the first types to arrive, and only counts the others. */
@@ -12,7 +19,10 @@ static struct call_plan plan_by_types(const struct c2_options *options,
                                       const struct virtual_call *call)
 {
     row_list kept = {call->types.items, MIN_OF(call->types.length, options->type_rows)};
-    bool overflowed = call->others || kept.length < call->types.length;
+    double all = (double)rows_total(call->types) + (double)call->others,
+           overflow = all - (double)rows_total(kept);
+    bool overflowed =
+        overflow > 0 && (overflow >= TRAPS_BEFORE_RECOMPILING || all < LONG_PAST_COMPILING);
     if (!options->uses_types || !options->type_rows)
         return (struct call_plan){DISPATCH_TABLE, NULL};
     if (kept.length <= 1 && !overflowed)
@@ -25,7 +35,6 @@ static struct call_plan plan_by_types(const struct c2_options *options,
     const struct row *major = NULL;
     FOR_EACH (type, kept)
         major = !major || type->count > major->count ? type : major;
-    double all = (double)rows_total(call->types) + (double)call->others;
     if (major && 100 * (double)major->count >= options->major_percent * all)
         return (struct call_plan){DISPATCH_MAJOR, major};
     return (struct call_plan){DISPATCH_TABLE, NULL};

@@ -198,8 +198,9 @@ static void count_dynamic_call(const struct call *call)
     struct slice rest = call->signature, name, parameters;
     int32_t bci = call->step->code.bci;
     double calls = call->step->executions, parts = 1;
-    if (!take_until(&rest, "(", &name) || !take_until(&rest, ")", &parameters) ||
-        slice_is_empty(parameters))
+    /* JDK 21 prints no bootstrap method, and an unrelated constant in place of the call's name. */
+    if (!slice_starts_with(call->step->code.operands, "bsm=") || !take_until(&rest, "(", &name) ||
+        !take_until(&rest, ")", &parameters) || slice_is_empty(parameters))
         return;
     bool is_concatenation = slice_starts_with(name, "makeConcat");
     if (is_concatenation) {

@@ -1,8 +1,7 @@
-/* The evidence for nulls, exceptions, traps and sizes, and C2's decisions. */
+/* The evidence for nulls, exceptions, traps and sizes. */
 #include "family/jvm/judge/stages.h"
 
 #include "diff/decide_cost.h"
-#include "family/jvm/c2/describe.h"
 #include "family/jvm/c2/options.h"
 #include "family/jvm/cost/keys.h"
 #include "model/baseline_words.h"
@@ -44,15 +43,4 @@ void put_size_evidence(struct buffer *out, const struct comparison *comparison, 
                options.cold_inline_size);
     put_counted(out, round_count(cost->sides[side] * comparison->impacts.base / each), "call");
     put_string(out, " not inlined");
-}
-
-void jvm_put_decision(struct buffer *out, const struct profiling_info *info,
-                      const struct site *site)
-{
-    size_t start = out->length;
-    c2_put_dispatch(out, info, site);
-    if (!sections_at(info->sections, SECTION_DECISIONS, site->index).length)
-        return;
-    put_string(out, out->length > start ? "; C2's log: " : "C2's log: ");
-    c2_put_decisions(out, info, site->index);
 }

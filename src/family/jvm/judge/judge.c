@@ -15,7 +15,7 @@ const struct judge jvm_judge = {
     .decide_method = jvm_decide_method,
     .decide_site = jvm_decide_site,
     .decide_cost = jvm_decide_cost,
-    .put_decision = jvm_put_decision,
+
     .find_causes = jvm_find_causes,
     .remark = jvm_remark,
     .blesses_in_part = true,

@@ -66,8 +66,6 @@ extern doubt_test *const hotness_doubts[];
 
 /* explain.c, causes.c and remarks.c */
 
-void jvm_put_decision(struct buffer *out, const struct profiling_info *info,
-                      const struct site *site);
 evidence_writer put_size_evidence, put_null_state, put_exception_state, put_traps;
 MUST_CHECK struct error *jvm_find_causes(struct comparison *comparison);
 MUST_CHECK struct error *jvm_remark(struct comparison *comparison);
