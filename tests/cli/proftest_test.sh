@@ -234,3 +234,77 @@ test_a_budget_needs_cost_data_and_a_bless_replaces_a_baseline_without_it() {
     expect_equal "$(ls baselines)" t.baseline
     expect_status 0 proftest
 }
+
+test_a_budget_decides_the_verdict() {
+    budget_suite
+    cp baselines/t.baseline before
+    costly_profile 1010000 | sed 's/taken: 1000/taken: 9000/' >run.prof
+    expect_status 0 proftest --arch amd64
+    expect_status 0 proftest --arch amd64 --bless
+    expect_same baselines/t.baseline before
+    costly_profile 1030000 >run.prof
+    expect_status 1 proftest --arch amd64
+    expect_status 0 proftest --arch amd64 --bless
+    expect_status 0 proftest --arch amd64
+}
+
+test_a_gain_passes_and_a_bless_locks_it_in() {
+    budget_suite
+    costly_profile 950000 >run.prof
+    expect_status 0 proftest --arch amd64
+    expect_in stdout 'proftest --arch amd64 --bless t'
+    expect_status 0 proftest --arch amd64 --bless
+    expect_status 0 proftest --arch amd64
+    expect_not_in stdout bless
+    costly_profile 1000000 >run.prof
+    expect_status 1 proftest --arch amd64
+}
+
+test_an_architectures_gain_is_not_redundant() {
+    budget_suite
+    sed -i 's/\[amd64\]/[amd64, arm]/' proftest.yaml
+    costly_profile 950000 >run.prof
+    proftest --arch arm --bless >/dev/null
+    expect_status 0 proftest --check-baselines
+    costly_profile 900000 >run.prof
+    proftest --arch arm --bless >/dev/null
+    expect_in baselines/t.arm.baseline 900000
+    sed -i 's/2%/20%/' proftest.yaml
+    expect_status 1 proftest --check-baselines
+    expect_in stdout redundant
+}
+
+test_per_divides_the_cost_by_calls() {
+    budget_suite
+    costly_profile 2000000 20000 >run.prof
+    expect_status 1 proftest --arch amd64
+    echo 'per: "a.B.f(*"' >>proftest.yaml
+    expect_status 0 proftest --arch amd64
+}
+
+test_compiler_reaches_the_recorder() {
+    tolls classes
+    printf 'compiler: true\ntests: [{name: t, record: [java, -cp, classes, Tolls], include: ["Tolls*"]}]\n' >proftest.yaml
+    expect_status 0 proftest --bless
+    expect_equal "$(profdump --format json baselines/t.baseline | jq '.producer.records | any(. == "decisions")')" true
+}
+
+# crowded_profile BYTECODES OTHERS: costly_profile with twenty more methods of OTHERS bytecodes each.
+crowded_profile() {
+    costly_profile "$1"
+    for i in {1..20}; do costly_profile "$2" | sed "1,4d; s/a.B.f/a.B.g$i/"; done
+}
+
+test_a_bless_under_a_budget_is_small_unless_that_leaves_cost_behind() {
+    budget_suite
+    crowded_profile 1000000 50000 >run.prof
+    rm baselines/t.baseline
+    proftest --arch amd64 --bless >/dev/null
+    crowded_profile 2000000 50001 >run.prof
+    proftest --arch amd64 --bless >/dev/null
+    expect_in baselines/t.baseline 2000000
+    expect_not_in baselines/t.baseline 50001
+    crowded_profile 3000000 52000 >run.prof
+    proftest --arch amd64 --bless >/dev/null
+    expect_equal "$(grep -c 52000 baselines/t.baseline)" 20
+}
