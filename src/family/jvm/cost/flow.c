@@ -130,8 +130,10 @@ bool flow_count(const struct profiling_info *info, step_list steps)
     attach_sites(info, steps);
     FOR_EACH (step, steps)
         turns += is_jump(step) ? add_jumps(steps, step) : 0;
-    double running = count_arrivals(steps, steps.items, false);
-    running = running < 0 ? (double)info->invocations : running;
+    /* A call that throws never reaches the first branch, so its own count is heeded too. */
+    double running = count_arrivals(steps, steps.items, false) < 0
+                         ? (double)info->invocations
+                         : count_arrivals(steps, steps.items, true);
     if (running + turns <= 0)
         return false;
     double scale = info->wrapped ? 1 : MAX_OF(all / (running + turns), 1);
