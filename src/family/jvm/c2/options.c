@@ -59,11 +59,14 @@ bool c2_heeds_flag(struct slice flag)
 static void apply_flag(struct c2_options *options, struct slice flag)
 {
     size_t row = find_setting(flag);
-    struct slice digits;
+    struct slice digits = slice_of("");
     uint64_t value = slice_starts_with(flag, "-XX:+");
     if (row == LENGTH_OF(settings) ||
         (take_after_last(&flag, '=', &digits) && !take_unsigned(&digits, &value)))
         return;
+    value = MIN_OF(value, UINT32_MAX);
+    if (slice_equals(digits, "k") || slice_equals(digits, "K"))
+        value *= 1024;
     *(uint32_t *)((char *)options + settings[row].offset) = (uint32_t)MIN_OF(value, UINT32_MAX);
 }
 
