@@ -14,6 +14,18 @@ static bool acceptance_matches(const struct acceptance *acceptance, const struct
            name_or_glob_matches(acceptance->method, change->method);
 }
 
+bool would_accept_regression(const struct comparison *comparison, const struct change *change)
+{
+    const struct policy *policy = comparison->diff->options.policy;
+    struct change regression = *change;
+    regression.severity = SEVERITY_REGRESSION;
+    for (size_t i = 0; policy && i < policy->acceptances.length; i++) {
+        if (acceptance_matches(&policy->acceptances.items[i], &regression))
+            return true;
+    }
+    return false;
+}
+
 static struct error *apply_entry(struct comparison *comparison, const struct acceptance *entry)
 {
     bool used = false;

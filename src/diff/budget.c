@@ -1,5 +1,7 @@
 #include "diff/budget.h"
 
+#include "diff/accept.h"
+
 enum { MOST_IN_FULL = 5 };
 
 /* Sums of rounded counts must not fail a budget of 0. */
@@ -16,13 +18,14 @@ static double net_of_cluster(struct cost_node *node)
 
 /* How much of a rise the findings explain. */
 struct explained {
-    double impact;
+    double impact, accepted;
     size_t promoted;
 };
 
 static bool needs_more(const struct comparison *comparison, const struct explained *explained,
                        double rise)
 {
+    rise -= explained->accepted;
     return exceeds_budget(comparison, rise) && explained->impact < rise / 2 &&
            explained->promoted < MOST_IN_FULL;
 }
@@ -40,6 +43,15 @@ struct error *promote_over_budget(struct comparison *comparison)
         double net = net_of_cluster(change->node);
         if (change->impact <= 0 || change->rule->severity != SEVERITY_REGRESSION)
             continue;
+        /* An accepted rise explains no failure. It must be a finding to be taken off the total. */
+        if (net > 0 && exceeds_budget(comparison, MAX_OF(net, comparison->diff->impact)) &&
+            would_accept_regression(comparison, change)) {
+            change->severity = SEVERITY_REGRESSION;
+            change->why = change->rule->why;
+            cluster->accepted += change->own_impact;
+            run.accepted += change->own_impact;
+            continue;
+        }
         if (change->severity == SEVERITY_NOTE) {
             if (!needs_more(comparison, cluster, net) &&
                 !(net > 0 && needs_more(comparison, &run, comparison->diff->impact)))
