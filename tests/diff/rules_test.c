@@ -1,5 +1,5 @@
 /* The rules' ids are a promise to scripts: each stays, is documented, and can fire. */
-#include "support/diffs.h"
+#include "support/costs.h"
 
 #include "diff/judge.h"
 
@@ -14,7 +14,23 @@
 #define TWO "{name: A, count: 5000}, {name: B, count: 4000}"
 #define THREE "{name: A, count: 3000}, {name: B, count: 3000}, {name: C, count: 3000}"
 
-/* Two profiles, the rule from the first to the second, and the rule on the way back. */
+#define ENTRY(tag, key, count) "{tag: " tag ", key: " key ", index: 1, count: " #count "},"
+#define WORK(key, count) "{tag: cost, key: " key ", count: " #count "},"
+#define COSTED(fields, entries)                                                                    \
+    COSTED_HEADER "- {name: f, invocations: 9000, " fields "sections: [" entries "]}\n"
+#define PLAIN(entries) COSTED("", WORK("bytecodes", 90000) entries)
+#define TYPED(op, count, entries)                                                                  \
+    COSTED("sites: [{kind: type, index: 1, op: " op ", count: " #count "}], ",                     \
+           WORK("bytecodes", 90000) entries)
+#define DISPATCHED(how, key, count)                                                                \
+    TYPED("invokevirtual I.g", count, ENTRY("dispatch", how, count) ENTRY("cost", key, count))
+#define CALLING(count)                                                                             \
+    PLAIN("")                                                                                      \
+    "- {name: g, invocations: " #count ", sections: [" WORK(                                       \
+        "bytecodes", count) "{tag: callers, key: calls, name: f, index: 1, count: " #count "}]}"
+
+/* Two profiles, the rule from the first to the second, and the rule on the way back. That is NULL
+ * if it has another example. */
 static const struct example {
     const char *first, *second, *forth, *back;
 } examples[] = {
@@ -71,12 +87,37 @@ static const struct example {
     {SLOT("kind: param, value: 9") "- {name: g}",
      SLOT("kind: param, value: 9") "- {name: g, sites: [{kind: param, index: 0, value: 9}]}",
      "function-appeared", "function-disappeared"},
+
+    {DISPATCHED("two", "guard", 9000), DISPATCHED("major", "vtable", 9000), "call-major-only",
+     NULL},
+    {DISPATCHED("table", "vtable", 9000), DISPATCHED("major", "vtable", 9000), "call-major-gained",
+     NULL},
+    {PLAIN(""), DISPATCHED("table", "vtable", 9000), "table-call-new", "table-call-gone"},
+    {DISPATCHED("table", "vtable", 9000), DISPATCHED("table", "vtable", 90000), "table-call-heated",
+     "table-call-cooled"},
+    {DISPATCHED("two", "guard", 9000), DISPATCHED("two", "guard", 90000), "two-way-call-heated",
+     "two-way-call-cooled"},
+    {TYPED("instanceof I", 9000, ""), TYPED("instanceof I", 9000, ENTRY("cost", "scan", 9000)),
+     "check-slower", "check-faster"},
+    {PLAIN(""), PLAIN(ENTRY("outside", "itable", 9000)), "outside-dispatch-rose",
+     "outside-dispatch-fell"},
+    {PLAIN(""), PLAIN(ENTRY("cost", "too_big", 9000)), "inlining-lost", "inlining-gained"},
+    {PLAIN(""), COSTED("", WORK("interpreted", 90000)), "compiling-lost", "compiling-gained"},
+    {PLAIN(""), PLAIN(ENTRY("cost", "object", 9000)), "allocation-rose", "allocation-fell"},
+    {PLAIN(""), PLAIN(ENTRY("cost", "throw", 9000)), "exceptions-rose", "exceptions-fell"},
+    {PLAIN(""), PLAIN(ENTRY("cost", "trap", 90)), "traps-rose", "traps-fell"},
+    {PLAIN(""), COSTED("", WORK("bytecodes", 900000)), "work-rose", "work-fell"},
+    {CALLING(9000), CALLING(900000), "callees-rose", "callees-fell"},
 };
 
 static const struct rule *only_rule(const char *old, const char *new)
 {
     const struct diff *diff = diffed_without_notes(loaded(old), loaded(new), FAIL_ON_DEFAULT);
-    ck_assert_msg(diff->failed && diff->changes.length == 1, "not one finding: %s",
+    /* A finding about callees is always followed by what changed in them. */
+    bool has_followers =
+        diff->changes.length && !strncmp(diff->changes.items[0].rule->id, "callees-", 8);
+    size_t followers = has_followers ? count_followers(diff, diff->changes.items) : 0;
+    ck_assert_msg(diff->failed && diff->changes.length == 1 + followers, "not one finding: %s",
                   explanations(diff));
     return diff->changes.items[0].rule;
 }
@@ -84,10 +125,9 @@ static const struct rule *only_rule(const char *old, const char *new)
 TEST_LOOP(each_example_fires_its_rule_alone, LENGTH_OF(examples))
 {
     const struct example *example = &examples[_i];
-    const struct rule *forth = only_rule(example->first, example->second),
-                      *back = only_rule(example->second, example->first);
-    ck_assert_str_eq(forth->id, example->forth);
-    ck_assert_str_eq(back->id, example->back);
+    ck_assert_str_eq(only_rule(example->first, example->second)->id, example->forth);
+    if (example->back)
+        ck_assert_str_eq(only_rule(example->second, example->first)->id, example->back);
 }
 END_TEST
 
@@ -95,7 +135,8 @@ static size_t count_examples(const char *id)
 {
     size_t count = 0;
     for (size_t i = 0; i < LENGTH_OF(examples); i++)
-        count += !strcmp(examples[i].forth, id) || !strcmp(examples[i].back, id);
+        count +=
+            !strcmp(examples[i].forth, id) || (examples[i].back && !strcmp(examples[i].back, id));
     return count;
 }
 

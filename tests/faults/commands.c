@@ -48,6 +48,11 @@ static const struct scenario {
      "out.html", 1},
     {profdiff_main, "-o @/out.diff baselines/engine.baseline baselines/engine.warm.baseline",
      "out.diff", 1},
+    {profdump_main, "-o @/out.prof --include Tokens.score* " FIXTURE "tokens-17.txt", "out.prof",
+     0},
+    {profmerge_main, "-j 1 -o @/out.prof --include app.* " FIXTURE "cost-new.prof", "out.prof", 0},
+    {profdiff_main, "-o @/out --budget 2 " FIXTURE "cost-old.prof " FIXTURE "cost-new.prof", "out",
+     1},
     {proftest_main, "-f @/suite.yaml --arch arm --bless", "t.arm.baseline", 0},
 };
 

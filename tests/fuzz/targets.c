@@ -7,12 +7,14 @@
 #include "load/format.h"
 #include "load/load.h"
 #include "model/combine.h"
+#include "model/selection.h"
 #include "packed/layout.h"
 #include "packed/writer.h"
 #include "render/render.h"
 #include "report/report.h"
 #include "suite/suite.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -46,6 +48,27 @@ static void check_round_trip(profile_renderer *render, const struct profile *pro
     require(same, "a round trip changed the text");
 }
 
+/* Leaves out one method, and judges the change in cost both ways. */
+static void use_cost(const struct profile *profile)
+{
+    CLEANUP(buffer_deinit) struct buffer out = {0};
+    CLEANUP(input_deinit) struct input input = {0};
+    CLEANUP(profile_deinit) struct profile part = {0};
+    const char *glob = profile->methods.items[profile->methods.length / 2].name;
+    require_ok(render_profb(&out, profile));
+    require_ok(input_from_bytes(&input, "written", out.data, out.length));
+    require_ok(load_input(&input, NULL, &part));
+    require_ok(selection_apply(&(struct selection){.exclude = {&glob, 1}}, &part));
+    for (int is_back = 0; is_back < 2; is_back++) {
+        CLEANUP(diff_deinit) struct diff diff = {0};
+        const struct diff_options options = {"a", "b", .has_budget = true, .budget = 0.02};
+        struct error *error =
+            diff_profiles(is_back ? &part : profile, is_back ? profile : &part, &options, &diff);
+        require(error || isfinite(diff.impact), "an impact is no number");
+        error_destroy(error ? error : report_text(&out, &diff, false));
+    }
+}
+
 static void use_profile(struct profile *profile, size_t choice)
 {
     static profile_renderer *const stored[] = {render_yaml, render_json, render_profb,
@@ -65,6 +88,8 @@ static void use_profile(struct profile *profile, size_t choice)
                                                        .all = true},
                                 &diff));
     require(!diff.failed, "a profile differs from itself");
+    if (profile_has_cost(&profile->header))
+        use_cost(profile);
     FOR_EACH (info, profile->methods) {
         struct profiling_info sum;
         unsigned notes = 0;

@@ -1,0 +1,199 @@
+/* Impacts, and the verdict under a budget. */
+#include "support/costs.h"
+
+#define BUDGET ((struct diff_options){.has_budget = true, .budget = 0.02})
+
+enum { CALLS = 10000, MILLION = 1000000 };
+
+static struct profile *unrelated(unsigned a, unsigned b)
+{
+    return costed(joined(working("a", CALLS, a, ""), working("b", CALLS, b, "")));
+}
+
+static struct diff *after(unsigned a, unsigned b, const char *policy)
+{
+    return diffed_with(unrelated(MILLION, MILLION), unrelated(a, b), BUDGET, policy);
+}
+
+TEST(the_budget_is_the_most_that_passes)
+{
+    ck_assert(!after(1040000, MILLION, NULL)->failed);
+    const struct diff *diff = after(1042000, MILLION, NULL);
+    ck_assert(diff->failed);
+    ck_assert_str_eq(rules_fired(diff), "work-rose a");
+    ck_assert_double_eq_tol(diff->impact, 0.021, 1e-9);
+    ck_assert_double_eq_tol(diff->changes.items[0].impact, 0.021, 1e-9);
+    assert_contains(reported(report_text, diff), "+2.1% (work +2.1%), over the budget of 2%.");
+    assert_contains(reported(report_json, diff), "0.021000");
+}
+END_TEST
+
+TEST(an_unrelated_gain_does_not_hide_a_regression)
+{
+    const struct diff *diff = after(1200000, 500000, NULL);
+    ck_assert(diff->failed && !diff->has_gain);
+    ck_assert_double_eq_tol(diff->impact, -0.15, 1e-9);
+    ck_assert_str_eq(rules_fired(diff), "work-rose a; work-fell b");
+    assert_contains(reported(report_text, diff), "but one regression alone is +10");
+}
+END_TEST
+
+TEST(a_gain_passes_and_asks_for_a_bless)
+{
+    const struct diff *diff = after(MILLION, 500000, NULL);
+    ck_assert(!diff->failed && diff->has_gain);
+    assert_contains(reported(report_text, diff), "a bless would lock it in");
+    ck_assert(!after(MILLION, 980000, NULL)->has_gain);
+}
+END_TEST
+
+TEST(what_is_accepted_is_not_charged_to_the_budget)
+{
+    const char *policy = "accept: [{method: a, reason: planned}]";
+    const struct diff *diff = after(2000000, 1030000, policy);
+    ck_assert(!diff->failed);
+    assert_contains(reported(report_text, diff), "what is not accepted is within");
+    ck_assert(after(2000000, 1050000, policy)->failed);
+}
+END_TEST
+
+static struct profile *many(unsigned bytecodes)
+{
+    const char *methods = "";
+    for (int i = 0; i < 50; i++)
+        methods = joined(methods, working(formatted("m%d", i), CALLS, bytecodes, ""));
+    return costed(methods);
+}
+
+TEST(many_small_rises_fail_and_some_are_shown)
+{
+    const struct diff *diff = diffed_with(many(MILLION), many(1050000), BUDGET, NULL);
+    ck_assert(diff->failed);
+    ck_assert_uint_eq(diff->totals[SEVERITY_REGRESSION], 5);
+    ck_assert(!diff->changes.items[0].is_brief);
+}
+END_TEST
+
+TEST(accepting_what_is_shown_of_many_small_rises_shows_others)
+{
+    const struct diff *diff = diffed_with(many(MILLION), many(1050000), BUDGET,
+                                          "accept: [{method: 'm[01]*', reason: planned}]");
+    ck_assert(diff->failed);
+    ck_assert_uint_gt(diff->totals[SEVERITY_REGRESSION], 0);
+    ck_assert(!diffed_with(many(MILLION), many(1050000), BUDGET,
+                           "accept: [{method: 'm*', reason: planned}]")
+                   ->failed);
+}
+END_TEST
+
+static struct profile *with_helper(const char *name)
+{
+    return costed(joined(working("a", CALLS, 400000, ""),
+                         working(name, CALLS, 600000, called_by("a", 3, CALLS))));
+}
+
+TEST(extracting_inlining_or_renaming_a_method_nets_to_nothing)
+{
+    const struct profile *whole = costed(working("a", CALLS, MILLION, ""));
+    const struct diff *diffs[] = {diffed_with(whole, with_helper("b"), BUDGET, NULL),
+                                  diffed_with(with_helper("b"), whole, BUDGET, NULL),
+                                  diffed_with(with_helper("b"), with_helper("c"), BUDGET, NULL)};
+    for (size_t i = 0; i < LENGTH_OF(diffs); i++) {
+        ck_assert(!diffs[i]->failed && !diffs[i]->has_gain);
+        ck_assert_double_eq_tol(diffs[i]->largest_rise, 0, 1e-9);
+        ck_assert_uint_eq(diffs[i]->totals[SEVERITY_REGRESSION], 0);
+    }
+}
+END_TEST
+
+TEST(cost_for_each_call_ignores_the_length_of_the_run)
+{
+    const struct profile *old = costed(working("a", CALLS, MILLION, "")),
+                         *longer = costed(working("a", 3 * CALLS, 3 * MILLION, "")),
+                         *slower = costed(working("a", CALLS / 2, MILLION, ""));
+    struct diff_options options = BUDGET;
+    ck_assert(diffed_with(old, longer, options, NULL)->failed);
+    options.per = "a";
+    ck_assert(!diffed_with(old, longer, options, NULL)->failed);
+    const struct diff *diff = diffed_with(old, slower, options, NULL);
+    ck_assert(diff->failed);
+    ck_assert_double_eq_tol(diff->impact, 1, 1e-9);
+}
+END_TEST
+
+static struct error *refusal(const struct profile *old, const struct profile *new, const char *per)
+{
+    CLEANUP(diff_deinit) struct diff diff = {0};
+    const struct diff_options options = {"old", "new", .has_budget = true, .per = per};
+    return diff_profiles(old, new, &options, &diff);
+}
+
+TEST(a_budget_needs_cost_on_both_sides_and_calls_to_divide_by)
+{
+    const struct profile *with = unrelated(1, 1), *without = jvm_profile(two_methods(CALLS, CALLS));
+    assert_error(refusal(without, with, NULL), "old: it has no cost data");
+    assert_error(refusal(with, without, NULL), "new: it has no cost data");
+    assert_error(refusal(unrelated(0, 0), with, NULL), "old: it has no cost data");
+    assert_error(refusal(with, with, "z*"), "old: no method that matches 'z*'");
+    ck_assert(!diffed(without, with, NULL)->has_cost);
+}
+END_TEST
+
+/* A method whose call sees two types, or also `third` and goes through a table. */
+static const char *caller(const char *name, const char *third, unsigned bytecodes)
+{
+    return formatted(
+        "- {name: \"%s\", invocations: 9000, sites: [{kind: type, index: 1, count: 9000, op: "
+        "invokeinterface I.g, types: [{name: A, count: 3000}, {name: B, count: %s}]}], sections: "
+        "[{tag: cost, key: bytecodes, count: %u}, {tag: dispatch, index: 1, count: 9000, key: "
+        "%s}]}\n",
+        name, third ? formatted("3000}, {name: \"%s\", count: 3000", third) : "6000", bytecodes,
+        third ? formatted("table}, {tag: cost, key: itable, index: 1, count: 9000}, {tag: arrival, "
+                          "key: row, index: 1, count: 1, name: \"%s\"",
+                          third)
+              : "two");
+}
+
+TEST(one_new_type_at_several_sites_is_one_finding)
+{
+    const struct profile *old = costed(joined(caller("a", NULL, 9000), caller("b", NULL, 9000)));
+    const struct diff *diff = diffed_with(
+        old, costed(joined(caller("a", "C", 9000), caller("b", "C", 9000))), BUDGET, NULL);
+    ck_assert_str_eq(rules_fired(diff), "call-megamorphic a; >call-megamorphic b");
+    ck_assert_double_eq_tol(diff->changes.items[0].impact,
+                            weight_of(KEY_ITABLE) / weight_of(KEY_BYTECODES), 1e-9);
+    diff = diffed_with(old, costed(joined(caller("a", "C", 9000), caller("b", "D", 9000))), BUDGET,
+                       NULL);
+    ck_assert_str_eq(rules_fired(diff), "call-megamorphic a; call-megamorphic b");
+}
+END_TEST
+
+TEST(a_regression_never_stands_beneath_an_improvement)
+{
+    const struct diff *diff = diffed_with(costed(caller("a", "C", 9000)),
+                                          costed(caller("a", NULL, 90 * MILLION)), BUDGET, NULL);
+    ck_assert(diff->failed);
+    ck_assert_str_eq(rules_fired(diff), "work-rose a; call-back-to-bimorphic a");
+}
+END_TEST
+
+#define HOSTILE "</script><b>|`x`\\n::error::boo\\e[31m"
+
+TEST(names_stay_text_in_decisions_and_brief_findings)
+{
+    static diff_renderer *const formats[] = {report_text,   report_json, report_markdown,
+                                             report_github, report_html, report_policy};
+    const struct diff *diff = diffed_with(
+        costed(joined(caller("a", NULL, 9000), caller(HOSTILE, NULL, MILLION))),
+        costed(joined(caller("a", HOSTILE, 9000), caller(HOSTILE, NULL, 9000))), BUDGET, NULL);
+    assert_contains(diff->changes.items[0].decisions[NEW], "boo");
+    ck_assert(diff->changes.items[1].is_brief);
+    for (size_t i = 0; i < LENGTH_OF(formats); i++) {
+        const char *report = reported(formats[i], diff);
+        assert_lacks(report, "\033");
+        assert_lacks(report, "\n::error::boo");
+    }
+    assert_lacks(reported(report_html, diff), "</script><b>");
+    assert_lacks(strstr(reported(report_markdown, diff), "\nNow: "), "since </script>");
+}
+END_TEST
