@@ -14,7 +14,7 @@ void measure_site_cost(struct comparison *comparison)
                                   .part = COST_DISPATCH};
     for (enum side side = OLD; side < SIDES; side++) {
         const struct site *site = comparison->sites[side];
-        if (site)
+        if (site && comparison->infos[side])
             cost->sides[side] = cost_fraction(comparison, side,
                                               sections_at(comparison->infos[side]->sections,
                                                           SECTION_COST, site->index))
