@@ -144,10 +144,10 @@ static const char *caller(const char *name, const char *third, unsigned bytecode
 {
     return formatted(
         "- {name: \"%s\", invocations: 9000, sites: [{kind: type, index: 1, count: 9000, op: "
-        "invokeinterface I.g, types: [{name: A, count: 3000}, {name: B, count: %s}]}], sections: "
+        "invokeinterface I.g, types: [{name: A, count: 8400}, {name: B, count: %s}]}], sections: "
         "[{tag: cost, key: bytecodes, count: %u}, {tag: dispatch, index: 1, count: 9000, key: "
         "%s}]}\n",
-        name, third ? formatted("3000}, {name: \"%s\", count: 3000", third) : "6000", bytecodes,
+        name, third ? formatted("300}, {name: \"%s\", count: 300", third) : "600", bytecodes,
         third ? formatted("table}, {tag: cost, key: itable, index: 1, count: 9000}, {tag: arrival, "
                           "key: row, index: 1, count: 1, name: \"%s\"",
                           third)
