@@ -18,10 +18,10 @@
 #define WORK(key, count) "{tag: cost, key: " key ", count: " #count "},"
 #define COSTED(fields, entries)                                                                    \
     COSTED_HEADER "- {name: f, invocations: 9000, " fields "sections: [" entries "]}\n"
-#define PLAIN(entries) COSTED("", WORK("bytecodes", 90000) entries)
+#define PLAIN(entries) COSTED("", entries WORK("bytecodes", 90000))
 #define TYPED(op, count, entries)                                                                  \
     COSTED("sites: [{kind: type, index: 1, op: " op ", count: " #count "}], ",                     \
-           WORK("bytecodes", 90000) entries)
+           entries WORK("bytecodes", 90000))
 #define DISPATCHED(how, key, count)                                                                \
     TYPED("invokevirtual I.g", count, ENTRY("dispatch", how, count) ENTRY("cost", key, count))
 #define CALLING(count)                                                                             \

@@ -29,17 +29,18 @@ TEST(text_puts_old_and_new_side_by_side_under_the_source_line)
 {
     struct diff *diff = sample("Shop");
     add_source(diff, "src/Shop.java", "    return card.fee();");
-    ck_assert_str_eq(reported(report_text, diff),
-                     "src/Shop.java:71: regression: call went bimorphic [morphism]\n"
-                     "  in Shop.pay()int #8, invokeinterface Shop.fee\n"
-                     "     71 | return card.fee();\n"
-                     "          old          new\n"
-                     "         100%        33.3%  Shop1\n"
-                     "           0%        66.7%  Shop2\n"
-                     "        9,000        9,000  samples a run\n"
-                     "  The JIT must now test for two types and inline two bodies, which uses up "
-                     "its inlining budget.\n\n"
-                     "1 regression, 0 changes, 0 improvements in 1 method compared: FAIL\n");
+    ck_assert_str_eq(
+        reported(report_text, diff),
+        "src/Shop.java:71: regression: call went bimorphic [morphism]\n"
+        "  in Shop.pay()int #8, invokeinterface Shop.fee\n"
+        "     71 | return card.fee();\n"
+        "          old          new\n"
+        "         100%        33.3%  Shop1\n"
+        "           0%        66.7%  Shop2\n"
+        "        9,000        9,000  samples a run\n"
+        "  The JIT must now test for two types, and may inline two bodies, which uses up "
+        "its inlining budget.\n\n"
+        "1 regression, 0 changes, 0 improvements in 1 method compared: FAIL\n");
 }
 END_TEST
 
