@@ -18,5 +18,5 @@ jobs:
         run: profrecord -o run.prof --runs 3 --include 'com.example.*' -- mvn -q test
       - name: Compare
         run: |
-          profdiff --format markdown baselines/app run.prof >>"$GITHUB_STEP_SUMMARY" || true
-          profdiff --format github baselines/app run.prof
+          profdiff --budget 2% --format markdown baselines/app run.prof >>"$GITHUB_STEP_SUMMARY" || true
+          profdiff --budget 2% --format github baselines/app run.prof
