@@ -4,9 +4,10 @@ architectures: [amd64, arm64, arm]
 tests:
 - name: tolls
   record: [java, -cp, build/examples, Tolls]
+  budget: 2%
   include: ["Tolls*"]
   source_path: examples
-- name: tokens
+- name: tokens # no budget, so that any finding fails it
   record: [java, -cp, build/examples, Tokens]
   runs: 2
   include: ["Tokens*"]
@@ -15,6 +16,7 @@ tests:
   - {name: digits, args: [digits], runs: 1}
 - name: checksum
   record: [java, -cp, build/examples, Checksum]
+  budget: 2%
   include: ["Checksum*"]
   source_path: examples
 - name: engine # TOY_ENGINE names a cross-built one, with its emulator
