@@ -1,6 +1,9 @@
 # The tests beyond `make check`, and the programs that some tests need.
 
 SAMPLES ?= ../shared/samples
+CASES ?= ../shared/cases
+# The cases that `make conformance` checks; empty for all of them.
+VERDICTS ?= slower
 FAILING_CALLS = calloc memalign realloc free read write fsync rename
 
 .PHONY: check-faults check-threads check-browser check-install conformance coverage fuzzer
@@ -25,8 +28,9 @@ check-install: all
 $(BUILD)/bin/check-oracle: $(call objects,tests/conformance/check_oracle.c) $(LIBRARY)
 	$(LINK) -o $@ $^ $(LIBS)
 
-# Checks real producers' files, which are not part of this repository.
+# Checks programs with a known verdict and real producers' files, which are not part of this repository.
 conformance: all $(BUILD)/bin/check-oracle
+	tests/conformance/run-cases $(BUILD)/bin $(CASES) $(VERDICTS)
 	SAMPLES=$(abspath $(SAMPLES)) tests/support/run-commands $(BUILD)/bin tests/conformance/*_test.sh
 
 coverage:

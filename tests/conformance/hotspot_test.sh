@@ -59,9 +59,17 @@ test_odd_names_and_wrapped_counters() {
 }
 
 test_one_program_on_other_jvms_has_the_same_code_and_no_findings() {
+    # -XX:+PrintInlining shows this difference too.
+    cat >policy.yaml <<'END'
+accept:
+- method: "Shop.currency(*"
+  kind: inlining
+  op: invokevirtual java.lang.String.equals
+  reason: from JDK 18, a call that its method seldom makes is not hot
+END
     for pair in 'paired-11.txt paired-17.txt' 'paired-17.txt paired-21.txt' 'arm64-17.txt logfile-25.log' \
         'default-17.txt default-25.txt'; do
-        expect_status 0 profdiff --include 'Shop.*' --include 'Shop$*' --fail-on regression,improvement "$hotspot/${pair% *}.gz" "$hotspot/${pair#* }.gz"
+        expect_status 0 profdiff --policy policy.yaml --include 'Shop.*' --include 'Shop$*' --fail-on regression,improvement "$hotspot/${pair% *}.gz" "$hotspot/${pair#* }.gz"
     done
     expect_status 0 profmerge -o merged.prof --include 'Shop.*' "$hotspot"/{arm-17,arm64-17,default-17}.txt.gz
     expect_equal "$(cat stderr)" ''
