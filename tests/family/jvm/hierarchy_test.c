@@ -353,7 +353,7 @@ TEST(a_class_file_that_is_cut_off_before_its_last_method_is_refused)
 END_TEST
 
 /* It has java.lang's Object, with a native hashCode(), Plain, Other, and a compressed Packed. */
-#define IMAGE "tests/fixtures/tiny.jimage"
+#define IMAGE "tests/class-fixtures/tiny.jimage"
 
 TEST(the_runtime_image_gives_only_whole_and_plain_classes)
 {
@@ -376,7 +376,7 @@ TEST(a_log_in_the_jvms_own_form_leads_to_the_runtime_image)
 {
     CLEANUP(hierarchy_destroy) struct hierarchy *logged = NULL;
     write_bytes("jdk/lib/modules", file_contents(IMAGE));
-    assert_ok(hierarchy_create("tests/fixtures/shapes.classlog", scratch_path("jdk"), &logged));
+    assert_ok(hierarchy_create("tests/class-fixtures/shapes.classlog", scratch_path("jdk"), &logged));
     const struct declared_method *method =
         hierarchy_resolve(logged, slice_of("app.Square[]"), slice_of("hashCode()int"));
     ck_assert(method && method->is_native);
