@@ -30,7 +30,8 @@ static double claim_to_lead(const struct comparison *comparison, const struct ch
                               2
                         : 0;
     }
-    bool is_decision = change->rule->kind != CHANGE_WORK && change->rule->kind != CHANGE_ALLOCATION;
+    bool is_decision =
+        !change->is_about_cost || (change->rule->kind == CHANGE_INLINING && !change_site(change));
     return fabs(change->impact) * (is_decision ? 8 : 1);
 }
 
@@ -39,8 +40,9 @@ static const struct change *find_lead(const struct comparison *comparison, const
 {
     const struct leads *leads = &all[node - comparison->impacts.nodes.items];
     const struct change *own = leads->by_side[dearer_side(follower)];
-    return own || follower->severity != SEVERITY_NOTE ? own
-                                                      : leads->by_side[!dearer_side(follower)];
+    bool has_direction =
+        follower->severity == SEVERITY_REGRESSION || follower->severity == SEVERITY_IMPROVEMENT;
+    return own || has_direction ? own : leads->by_side[!dearer_side(follower)];
 }
 
 static bool leads_to(const struct change *change, const struct change *cause)
@@ -79,7 +81,8 @@ struct error *find_causes_of_cost(struct comparison *comparison)
     }
     FOR_EACH (change, comparison->changes) {
         if (change->is_about_cost || kind_is_about_work(change->rule->kind) ||
-            (change->severity == SEVERITY_NOTE && change->impact != 0))
+            (change->severity == SEVERITY_NOTE && change->impact != 0) ||
+            (change->impact == 0 && node_is_platform(comparison, change->node)))
             follow_lead(comparison, leads, change);
     }
     return NULL;

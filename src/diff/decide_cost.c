@@ -55,7 +55,7 @@ struct error *for_each_cost_subject(struct comparison *comparison, subject_judge
     CLEANUP(memory_release) double *largest = memory_allocate(count, sizeof *largest);
     TRY_ALLOCATE(callers && largest);
     for (struct cost_node *node = nodes; node < nodes + count; node++) {
-        const struct cost_node *first = first_called_differently(comparison, node);
+        struct cost_node *first = first_called_differently(comparison, node);
         double sums[SIDES] = {0};
         for (enum cost_part part = 0; part < COST_PART_COUNT; part++) {
             struct cost_subject cost = measure_part(comparison, node, part);
@@ -82,6 +82,15 @@ struct error *for_each_cost_subject(struct comparison *comparison, subject_judge
     return NULL;
 }
 
+double cost_left_out(const struct comparison *comparison, enum side side)
+{
+    const struct profiling_info *info = comparison->infos[side];
+    if (!info || !comparison->cost.is_whole_method)
+        return 0;
+    return cost_fraction(comparison, side, sections_tagged(info->sections, SECTION_OUTSIDE))
+        .parts[comparison->cost.part];
+}
+
 static double subject_impact(const struct comparison *comparison)
 {
     return comparison->cost.sides[NEW] - comparison->cost.sides[OLD];
@@ -90,6 +99,11 @@ static double subject_impact(const struct comparison *comparison)
 /* The cluster's net impact in the subject's part; positive if it goes the subject's way. */
 static double net_impact(const struct comparison *comparison)
 {
+    struct cost_node *callee = comparison->cost.callee;
+    /* A call that runs as often as before joins no clusters, so nothing offsets what it leads to.
+     */
+    if (callee && cluster_of(callee) != cluster_of(comparison->cost.node))
+        return fabs(subject_impact(comparison));
     const struct cost *net = &cluster_of(comparison->cost.node)->net;
     double impact = comparison->cost.callee ? cost_total(net) : net->parts[comparison->cost.part];
     return subject_impact(comparison) > 0 ? impact : -impact;
@@ -192,12 +206,11 @@ static void put_counts(struct buffer *out, const struct comparison *comparison, 
     put_string(out, out->length == start            ? "none"
                     : comparison->diff->options.per ? " a call"
                                                     : " a run");
-    double elsewhere =
-        cost->is_whole_method ? cost_fraction(comparison, side, outside).parts[cost->part] : 0;
+    double elsewhere = cost_left_out(comparison, side);
     if (elsewhere < cost->sides[side] / 100 || elsewhere <= 0)
         return;
     put_string(out, " (");
-    put_percent(out, (uint32_t)(MIN_OF(elsewhere / cost->sides[side], 1) * SHARE_ALL + 0.5));
+    put_percent(out, share_of_fraction(elsewhere / MAX_OF(cost->sides[side], elsewhere)));
     put_string(out, " in methods that are left out)");
 }
 

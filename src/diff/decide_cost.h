@@ -18,6 +18,9 @@ MUST_CHECK struct error *for_each_cost_subject(struct comparison *comparison, su
 /* Fills comparison->cost with the dispatch at the subject's sites. */
 void measure_site_cost(struct comparison *comparison);
 
+/* How much of the subject's part is in methods that were left out. */
+double cost_left_out(const struct comparison *comparison, enum side side);
+
 /* The site to show for a method's part: where it changed most. Leaves both NULL if nowhere. */
 MUST_CHECK struct error *find_costly_place(struct comparison *comparison, struct change *change);
 

@@ -102,7 +102,11 @@ static struct error *add_impact(struct comparison *comparison, const struct clai
         TRY(find_costly_place(comparison, change));
     const struct site *sites[SIDES] = {change->old_site, change->new_site};
     for (enum side side = OLD; side < SIDES && claim->has_impact && family->put_decision; side++) {
-        if (sites[side])
+        /* At the place of a method's cost, only the compiler's own word adds anything. */
+        if (sites[side] &&
+            (!cost->is_whole_method ||
+             sections_at(comparison->infos[side]->sections, SECTION_DECISIONS, sites[side]->index)
+                 .length))
             family->put_decision(&comparison->text, comparison->headers[side],
                                  comparison->infos[side], sites[side]);
         if (comparison->text.length)

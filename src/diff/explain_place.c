@@ -80,6 +80,12 @@ static struct error *show_at(struct comparison *comparison, enum side side, int3
     return NULL;
 }
 
+static struct group own_inlining(const struct comparison *comparison, enum side side)
+{
+    return (struct group){NULL, side, WHOLE,
+                          comparison->cost.sides[side] - cost_left_out(comparison, side)};
+}
+
 struct error *find_costly_place(struct comparison *comparison, struct change *change)
 {
     const struct cost_subject *cost = &comparison->cost;
@@ -89,10 +95,15 @@ struct error *find_costly_place(struct comparison *comparison, struct change *ch
         return show_at(comparison, cost->callee->main_call.side, cost->callee->main_call.index,
                        change);
     for (enum side side = OLD; side < SIDES; side++) {
-        TRY(cost->part == COST_DISPATCH ? NULL
-                                        : list_places(comparison, side, SECTION_COST, &places));
+        TRY(cost->part == COST_DISPATCH || cost->part == COST_INLINING
+                ? NULL
+                : list_places(comparison, side, SECTION_COST, &places));
         TRY(list_places(comparison, side, SECTION_OUTSIDE, &places));
     }
+    /* The calls of a method that is too big have no place in it. */
+    TRY_ALLOCATE(cost->part != COST_INLINING ||
+                 (VECTOR_PUSH(&places, own_inlining(comparison, OLD)) &&
+                  VECTOR_PUSH(&places, own_inlining(comparison, NEW))));
     SORT(places, compare_groups);
     const struct group *place =
         find_most_changed(&places, more, node_was_edited(comparison, cost->node));

@@ -210,6 +210,37 @@ static struct error *list_calls(const struct comparison *comparison, const struc
     return NULL;
 }
 
+bool node_is_platform(const struct comparison *comparison, const struct cost_node *node)
+{
+    const struct method_pair *pair = methods_of(comparison, node);
+    const struct family *family = comparison->headers[NEW]->family;
+    return pair && family->is_platform &&
+           family->is_platform(info_on(pair, pair->new_info ? NEW : OLD)->name);
+}
+
+/*
+ * A VM keeps no record of a trivial method, such as a getter. When one grows, it seems to be new,
+ * but the caller's own count shows that it was called all along.
+ */
+static bool was_called_all_along(const struct comparison *comparison, const struct cost_node *node)
+{
+    const struct cost_node *caller = node->main_call.caller;
+    const struct method_pair *pair = caller ? methods_of(comparison, caller) : NULL;
+    if (!pair || node->calls[!node->main_call.side] > 0 || node_was_edited(comparison, caller))
+        return false;
+    const struct site *was = profiling_info_site_at(pair->old_info, node->main_call.index),
+                      *now = profiling_info_site_at(pair->new_info, node->main_call.index);
+    const double *scale = comparison->impacts.scale;
+    if (!was || !now ||
+        !are_within_factor((double)was->count * scale[OLD], (double)now->count * scale[NEW], 1.1))
+        return false;
+    FOR_EACH (type, now->rows) {
+        if (type->name && was->rows.length && !rows_find(was->rows, type->name))
+            return false;
+    }
+    return was->rows.length <= now->rows.length || !now->rows.length;
+}
+
 static void link_to_callers(const struct comparison *comparison, struct cost_node *node,
                             const call_vector *calls)
 {
@@ -227,12 +258,17 @@ static void link_to_callers(const struct comparison *comparison, struct cost_nod
         if (fabs(sums[NEW] - sums[OLD]) > least ||
             (node_was_edited(comparison, node) && node_was_edited(comparison, caller)))
             join(node, caller);
-        if (sums[more] - sums[!more] <= most)
+        double claim = sums[more] - sums[!more];
+        if (node_is_platform(comparison, node)) /* if its calls did not change, their input did */
+            claim = claim > least ? least + claim + node->calls[more] : least + sums[more];
+        if (claim <= most)
             continue;
-        most = sums[more] - sums[!more];
+        most = claim;
         node->main_call =
             (__typeof__(node->main_call)){caller, {sums[OLD], sums[NEW]}, more, busiest};
     }
+    if (was_called_all_along(comparison, node))
+        node->main_call.caller = NULL;
 }
 
 struct error *measure_impacts(struct comparison *comparison)
@@ -266,11 +302,18 @@ static bool has_known_main_call(const struct comparison *comparison, const struc
     return node->main_call.caller && methods_of(comparison, node->main_call.caller);
 }
 
-/* Whether the change in the node's own calls explains at least half of the change in `amounts`. */
-static bool follows_calls(const struct cost_node *node, const double amounts[SIDES])
+/*
+ * Whether the change in the node's own calls explains at least half of the change in `amounts`.
+ * What changes in the platform's code is always its caller's doing.
+ */
+static bool follows_calls(const struct comparison *comparison, const struct cost_node *node,
+                          const double amounts[SIDES])
 {
-    if (node->calls[OLD] <= 0 || node->calls[NEW] <= 0)
+    if (node_is_platform(comparison, node) ||
+        !are_within_factor(node->calls[OLD], node->calls[NEW], 10))
         return true;
+    if (node->calls[OLD] <= 0)
+        return false;
     double by_calls = amounts[OLD] * (node->calls[NEW] / node->calls[OLD] - 1),
            change = amounts[NEW] - amounts[OLD];
     return by_calls * change > 0 && fabs(by_calls) >= fabs(change) / 2;
@@ -281,12 +324,12 @@ struct cost_node *first_called_differently(const struct comparison *comparison,
 {
     enum { MOST_STEPS = 64 }; /* recursion leads round in a circle */
     double costs[SIDES] = {cost_total(&node->costs[OLD]), cost_total(&node->costs[NEW])};
-    if (!has_known_main_call(comparison, node) || !follows_calls(node, costs))
+    if (!has_known_main_call(comparison, node) || !follows_calls(comparison, node, costs))
         return NULL;
     for (int step = 0; step < MOST_STEPS; step++) {
         struct cost_node *caller = node->main_call.caller;
         if (!has_known_main_call(comparison, caller) ||
-            !follows_calls(caller, node->main_call.calls))
+            !follows_calls(comparison, caller, node->main_call.calls))
             break;
         node = caller;
     }

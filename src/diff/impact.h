@@ -70,3 +70,5 @@ static inline double part_impact(const struct cost_node *node, enum cost_part pa
 
 /* Whether only one side has the method, or its code differs. */
 bool node_was_edited(const struct comparison *comparison, const struct cost_node *node);
+
+bool node_is_platform(const struct comparison *comparison, const struct cost_node *node);

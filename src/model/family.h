@@ -102,6 +102,8 @@ struct family {
     /* What the compiler does at the site, in words, if the profile has that. May be NULL. */
     void (*put_decision)(struct buffer *out, const struct profile_header *header,
                          const struct profiling_info *info, const struct site *site);
+    /* Whether the method is the VM's own library's, which no user edits. May be NULL. */
+    bool (*is_platform)(const char *name);
     bool (*is_polymorphic)(const struct site *site);
 
     /* A site's `label` in the schema, which is a name for its `value`. Both may be NULL. */

@@ -43,6 +43,7 @@ const struct family jvm_family = {
     .brief_name = jvm_name_brief,
     .name_is_generated = jvm_name_is_generated,
     .call_morphism = call_morphism,
+    .is_platform = jvm_name_is_platform,
     .put_decision = c2_put_decision,
     .is_polymorphic = is_polymorphic,
     .weights = {jvm_weights, JVM_WEIGHT_COUNT},

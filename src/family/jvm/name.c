@@ -170,3 +170,10 @@ bool put_vm_method(struct buffer *out, struct slice holder, struct slice name_an
     put_slice(out, name);
     return put_jvm_signature(out, descriptor);
 }
+
+bool jvm_name_is_platform(const char *name)
+{
+    struct slice rest = slice_of(name);
+    return take_prefix(&rest, "java.") || take_prefix(&rest, "jdk.internal.") ||
+           take_prefix(&rest, "sun.");
+}

@@ -42,5 +42,8 @@ void put_jvm_method_descriptor(struct buffer *buffer, const struct jvm_method_na
 /* Whether the VM made the class, so that one name may stand for many bodies. */
 bool jvm_name_is_generated(const char *name);
 
+/* Whether the class or method is the JDK's own. */
+bool jvm_name_is_platform(const char *name);
+
 /* Spells "pkg.Holder.name(int)void" from a VM's "pkg/Holder" and "name(I)V". */
 bool put_vm_method(struct buffer *out, struct slice holder, struct slice name_and_descriptor);

@@ -6,11 +6,11 @@
 enum { ACCESSOR_SIZE = 5 }; /* a getter, which is inlined even when nothing else is */
 
 /*
- * C2 compiles a call after some thousands of them. A stray type among a million calls has most
- * likely come later, and then it only traps: the code is replaced at the fourth trap
+ * C2 compiles a call after some thousands of them. A stray type among far more calls than that has
+ * most likely come later, and then it only traps: the code is replaced at the fourth trap
  * (PerBytecodeTrapLimit).
  */
-enum { LONG_PAST_COMPILING = 1000000, TRAPS_BEFORE_RECOMPILING = 4 };
+enum { LONG_PAST_COMPILING = 100000, TRAPS_BEFORE_RECOMPILING = 4 };
 
 const char *const dispatch_keys[] = {KEY_BOUND, KEY_ONE, KEY_TWO, KEY_MAJOR, KEY_TABLE, NULL};
 

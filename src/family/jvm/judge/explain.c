@@ -32,6 +32,11 @@ void put_size_evidence(struct buffer *out, const struct comparison *comparison, 
         put_string(out, "absent");
         return;
     }
+    double outside = cost_left_out(comparison, NEW) - cost_left_out(comparison, OLD);
+    if (cost->part == COST_INLINING && outside / (cost->sides[NEW] - cost->sides[OLD]) > 0.5) {
+        put_cost_evidence(out, comparison, side); /* its own size has nothing to do with it */
+        return;
+    }
     put_counted(out, info->code_size, "byte");
     if (cost->part == COST_WORK) {
         put_format(out, " (the limit is %d); ", HUGE_METHOD_LIMIT);
@@ -41,6 +46,9 @@ void put_size_evidence(struct buffer *out, const struct comparison *comparison, 
     double each = cost_weight_of(FAMILY_JVM, KEY_TOO_BIG)->nanoseconds;
     put_format(out, " (the limit is %u at a hot call, and else %u); ", options.hot_inline_size,
                options.cold_inline_size);
-    put_counted(out, round_count(cost->sides[side] * comparison->impacts.base / each), "call");
+    put_counted(out,
+                round_count(MAX_OF(cost->sides[side] - cost_left_out(comparison, side), 0) *
+                            comparison->impacts.base / each),
+                "call");
     put_string(out, " not inlined");
 }

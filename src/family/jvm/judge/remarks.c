@@ -53,7 +53,12 @@ struct error *jvm_remark(struct comparison *comparison)
                    ", whose ratios cannot be trusted and are not judged; record a shorter run.");
         TRY(take_remark(comparison));
     }
-    if (comparison->cooled_sites > comparison->warm_sites || !comparison->warm_sites) {
+    /* The cost of a run that is long enough is judged even if an edit left no site as it was. */
+    bool has_judged_cost = comparison->diff->has_cost &&
+                           comparison->work_per_run[NEW] >= comparison->work_per_run[OLD] / 10 &&
+                           comparison->work_per_run[NEW] >= comparison->thresholds[MIN_SAMPLES];
+    if (!has_judged_cost &&
+        (comparison->cooled_sites > comparison->warm_sites || !comparison->warm_sites)) {
         put_string(
             out,
             comparison->warm_sites

@@ -164,14 +164,15 @@ const struct rule jvm_rules[JVM_RULE_COUNT] = {
                       site_cost_doubts, NULL},
     [OUTSIDE_DISPATCH_ROSE] =
         {"outside-dispatch-rose", CHANGE_MORPHISM, SEVERITY_REGRESSION,
-         "call leads to more table calls",
+         "call leads to dearer dispatch",
          "The code that this calls is shared with other callers, whose types it has seen too. "
-         "Unless C2 can prove the type here, it goes through a table.",
+         "Unless C2 can prove the type here, it tests for it or uses a table.",
          cost_doubts, put_cost_evidence},
-    [OUTSIDE_DISPATCH_FELL] = {"outside-dispatch-fell", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT,
-                               "call leads to fewer table calls",
-                               "The code that this calls makes fewer calls that C2 cannot inline.",
-                               cost_doubts, put_cost_evidence},
+    [OUTSIDE_DISPATCH_FELL] =
+        {"outside-dispatch-fell", CHANGE_MORPHISM, SEVERITY_IMPROVEMENT,
+         "call leads to cheaper dispatch",
+         "The code that this calls makes fewer calls that need a table or a second test.",
+         cost_doubts, put_cost_evidence},
     [INLINING_LOST] = {"inlining-lost", CHANGE_INLINING, SEVERITY_REGRESSION,
                        "more calls are not inlined",
                        "C2 does not inline a method past its size limit. Each call then has a cost "
@@ -193,7 +194,7 @@ const struct rule jvm_rules[JVM_RULE_COUNT] = {
     [ALLOCATION_ROSE] = {"allocation-rose", CHANGE_ALLOCATION, SEVERITY_REGRESSION,
                          "more allocation",
                          "Each object takes time to make and to collect, unless C2 can prove that "
-                         "it does not escape.",
+                         "it does not escape; profrecord --compiler shows whether it can.",
                          cost_doubts, put_cost_evidence},
     [ALLOCATION_FELL] = {"allocation-fell", CHANGE_ALLOCATION, SEVERITY_IMPROVEMENT,
                          "less allocation", "There are fewer objects to make and to collect.",
@@ -214,20 +215,20 @@ const struct rule jvm_rules[JVM_RULE_COUNT] = {
                     "fewer traps are taken",
                     "Compiled code falls back to the interpreter less often here.", cost_doubts,
                     put_cost_evidence},
-    [WORK_ROSE] =
-        {"work-rose", CHANGE_WORK, SEVERITY_REGRESSION, "more work",
-         "The method, with what it calls outside the included methods, executes more bytecodes.",
-         cost_doubts, put_cost_evidence},
-    [WORK_FELL] =
-        {"work-fell", CHANGE_WORK, SEVERITY_IMPROVEMENT, "less work",
-         "The method, with what it calls outside the included methods, executes fewer bytecodes.",
-         cost_doubts, put_cost_evidence},
-    [CALLEES_ROSE] =
-        {"callees-rose", CHANGE_WORK, SEVERITY_REGRESSION, "call leads to more work",
-         "The methods that it reaches cost more, because this method calls them more often.",
-         cost_doubts, put_cost_evidence},
-    [CALLEES_FELL] =
-        {"callees-fell", CHANGE_WORK, SEVERITY_IMPROVEMENT, "call leads to less work",
-         "The methods that it reaches cost less, because this method calls them less often.",
-         cost_doubts, put_cost_evidence},
+    [WORK_ROSE] = {"work-rose", CHANGE_WORK, SEVERITY_REGRESSION, "more work",
+                   "The method, with what it calls outside the included methods, executes more "
+                   "bytecodes or native calls.",
+                   cost_doubts, put_cost_evidence},
+    [WORK_FELL] = {"work-fell", CHANGE_WORK, SEVERITY_IMPROVEMENT, "less work",
+                   "The method, with what it calls outside the included methods, executes fewer "
+                   "bytecodes or native calls.",
+                   cost_doubts, put_cost_evidence},
+    [CALLEES_ROSE] = {"callees-rose", CHANGE_WORK, SEVERITY_REGRESSION, "call leads to more cost",
+                      "The methods that it reaches cost more, because they are called more often "
+                      "or with other input.",
+                      cost_doubts, put_cost_evidence},
+    [CALLEES_FELL] = {"callees-fell", CHANGE_WORK, SEVERITY_IMPROVEMENT, "call leads to less cost",
+                      "The methods that it reaches cost less, because they are called less often "
+                      "or with other input.",
+                      cost_doubts, put_cost_evidence},
 };
