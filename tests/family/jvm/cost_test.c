@@ -1,6 +1,8 @@
 /* What is counted for the cost estimate when a dump is loaded. */
 #include "support/costs.h"
 
+#include "model/describe.h"
+
 #define RULE "------------------------------------------------------------------------\n"
 #define M "Bell.ring()void"
 #define IF(bci, target, taken, not_taken)                                                          \
@@ -136,5 +138,117 @@ TEST(copies_of_a_class_do_not_add_up_to_a_table_call)
                                          interface_call(0, 1, " 'C'(1000 1.0)\n"));
     assert_section(profile, M, SECTION_COST, "guard@0 1000");
     assert_section(profile, M, SECTION_DISPATCH, "two@0 1000");
+}
+END_TEST
+
+TEST(calls_that_were_counted_without_a_type_are_bound)
+{
+    const char *four_rows =
+        "0 invokeinterface 7 <Tone.play()V>\n 0 bci: 0 VirtualCallData count(0) "
+        "entries(4)\n 'A'(1 0.2)\n 'B'(1 0.2)\n 'C'(1 0.2)\n 'D'(1 0.2)\n";
+    const struct profile *profile =
+        dump(interface_call(700, 3, " 'A'(100 0.1)\n 'B'(100 0.1)\n 'C'(100 0.1)\n"),
+             method("Wide::rows()V", 4, 0, formatted("%s5 return\n", four_rows)));
+    assert_section(profile, M, SECTION_COST, "itable@0 300");
+    assert_section(profile, M, SECTION_DISPATCH, "bound@0 700, table@0 300");
+    struct buffer mix = {0};
+    put_site_mix(&mix, method_named(profile, M)->sites.items);
+    ck_assert_str_eq(buffer_string(&mix), "A 33.3% | B 33.3% | C 33.3%");
+    buffer_deinit(&mix);
+}
+END_TEST
+
+#define HELPER "Help.run(long,Tone)void"
+#define LAMBDA "1 invokedynamic bsm=9 7 <play()LTone;>\n"
+#define CALL_HELPER(name)                                                                          \
+    "20 invokestatic 7 <Help." name "(JLTone;)V>\n 0 bci: 20 CounterData count(300000)\n23 "       \
+                                    "return\n"
+
+/* It calls its second parameter, which has three types. */
+static const char *helper(unsigned calls, unsigned turns, const char *start, unsigned size)
+{
+    return method("static Help::run(JLTone;)V", calls, turns,
+                  formatted("%s2 aload_2\n3 invokeinterface 7 <Tone.play()V>\n 0 bci: 3 "
+                            "VirtualCallData count(0) entries(3)\n 'A'(9 0.3)\n 'B'(9 0.3)\n"
+                            " 'C'(9 0.3)\n%u return\n",
+                            start, size));
+}
+
+static const char *passing(const char *argument)
+{
+    return ring(300000, 0, formatted("0 lconst_0\n%s" CALL_HELPER("run"), argument));
+}
+
+#define assert_dispatch(callers, callee, expected)                                                 \
+    assert_section(dump(callers, callee), HELPER, SECTION_DISPATCH, expected)
+
+TEST(a_receiver_that_the_inlining_caller_made_is_bound)
+{
+    const char *small = helper(300000, 0, "", 8);
+    assert_section(dump(passing(LAMBDA), small), HELPER, SECTION_COST, "");
+    assert_dispatch(passing(LAMBDA), small, "bound@3 300000");
+    assert_dispatch(passing("1 fast_aldc \"text\"\n3 checkcast 2 <Tone>\n"), small,
+                    "bound@3 300000");
+    assert_dispatch(passing("1 new 3 <A>\n4 dup\n5 iload_1\n6 iconst_1\n7 iadd\n"
+                            "8 invokespecial 4 <A.<init>(I)V>\n11 astore #4\n13 aload #4\n"),
+                    small, "bound@3 300000");
+}
+END_TEST
+
+TEST(a_declared_type_binds_the_call_if_it_leaves_one_target)
+{
+    const char *small = helper(300000, 0, "", 8);
+    assert_dispatch(passing("1 getstatic 3 <Bell.tone:LTone;>\n"), small, "table@3 300000");
+    assert_dispatch(passing("1 getstatic 3 <Bell.tone:LA;>\n"), small, "bound@3 300000");
+    assert_dispatch(passing("1 getstatic 3 <Bell.tones/[LA;>\n4 iload_1\n5 aaload\n"), small,
+                    "bound@3 300000");
+}
+END_TEST
+
+TEST(only_the_calls_of_callers_that_know_the_receiver_are_bound)
+{
+    assert_dispatch(passing(LAMBDA), helper(400000, 0, "", 8), "bound@3 300000, table@3 100000");
+}
+END_TEST
+
+TEST(a_receiver_is_followed_through_another_inlined_method)
+{
+    const char *outer = ring(300000, 0, "0 lconst_0\n" LAMBDA CALL_HELPER("pass")),
+               *middle = method("static Help::pass(JLTone;)V", 300000, 0,
+                                "0 lload_0\n1 aload_2\n" CALL_HELPER("run"));
+    assert_dispatch(formatted("%s%s", outer, middle), helper(300000, 0, "", 8), "bound@3 300000");
+}
+END_TEST
+
+TEST(a_helper_that_is_too_big_or_replaces_its_parameter_keeps_the_table)
+{
+    assert_dispatch(passing(LAMBDA), helper(300000, 0, "", 400), "table@3 300000");
+    assert_dispatch(passing(LAMBDA), helper(300000, 0, "0 aaload\n1 astore_2\n", 8),
+                    "table@3 300000");
+}
+END_TEST
+
+TEST(a_value_is_forgotten_where_paths_meet)
+{
+    assert_dispatch(passing(IF(1, 18, 300000, 0) "4 aload_1\n" GOTO(5, 20, 0) "18 ldc \"text\"\n"),
+                    helper(300000, 0, "", 8), "table@3 300000");
+}
+END_TEST
+
+TEST(a_helper_with_a_hot_loop_runs_alone_at_first)
+{
+    const struct profile *profile = dump(passing(LAMBDA), helper(300000, 900000, "", 8));
+    assert_section(profile, HELPER, SECTION_DISPATCH, "bound@3 800000, table@3 400000");
+}
+END_TEST
+
+TEST(this_is_known_behind_the_type_test_of_a_caller)
+{
+    const char *caller = interface_call(0, 1, " 'A'(1000 1.0)\n"),
+               *callee = method("A::play()V", 1000, 0,
+                                "0 aload_0\n1 invokeinterface 7 <Tone.stop()V>\n 0 bci: 1 "
+                                "VirtualCallData count(0) entries(2)\n 'A'(9 0.5)\n 'B'(9 0.5)\n"
+                                "6 return\n");
+    assert_section(dump(caller, callee), "A.play()void", SECTION_DISPATCH, "bound@1 1000");
 }
 END_TEST

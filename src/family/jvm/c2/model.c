@@ -78,6 +78,18 @@ bool c2_refuses_to_inline(const struct c2_options *options, const struct direct_
            (call_is_hot(options, call) ? options->hot_inline_size : options->cold_inline_size);
 }
 
+/*
+ * C2 takes a method after 5,000 calls, or 15,000 calls and loop turns, so one with more than two
+ * turns a call is compiled alone, before its callers. That code runs until the loop around them
+ * is compiled too (Tier3BackEdgeThreshold and then Tier4BackEdgeThreshold).
+ */
+double c2_calls_once_inlined(const struct profiling_info *callee, double calls)
+{
+    enum { TURNS_TO_GO_FIRST = 2, CALLS_UNTIL_INLINED = 60000 + 40000 };
+    bool goes_first = (double)callee->backedges > TURNS_TO_GO_FIRST * (double)callee->invocations;
+    return goes_first ? MAX_OF(calls - CALLS_UNTIL_INLINED, 0) : calls;
+}
+
 bool c2_never_compiles(const struct c2_options *options, const struct profiling_info *info)
 {
     /* From JDK 17, the limit is not applied when C2 is the only compiler. */

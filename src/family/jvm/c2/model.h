@@ -53,6 +53,9 @@ struct direct_call {
 /* Whether the callee's size, or the user's flags, keep it from being inlined there. */
 bool c2_refuses_to_inline(const struct c2_options *options, const struct direct_call *call);
 
+/* How many of the calls from one place run the inlined copy, and not the callee's own code. */
+double c2_calls_once_inlined(const struct profiling_info *callee, double calls);
+
 bool c2_never_compiles(const struct c2_options *options, const struct profiling_info *info);
 
 /*

@@ -21,6 +21,8 @@ struct target {
     const struct declared_method *declared;
 };
 
+enum route { ROUTE_TABLE, ROUTE_GUARDED, ROUTE_BOUND };
+
 static struct method *find_in(const struct name_table *table, struct slice name)
 {
     const struct name_entry *entry = name_table_find(table, name.start, slice_length(name));
@@ -89,8 +91,20 @@ static void count_native(const struct call *call, const struct declared_method *
                key ? key : KEY_BYTECODES, calls);
 }
 
+static void note_inlining(const struct call *call, struct method *callee, double calls,
+                          enum route route)
+{
+    struct inlined_call *inlined = arena_allocate(&call->estimator->scratch, 1, sizeof *inlined);
+    call->estimator->failed |= !inlined;
+    if (!inlined)
+        return;
+    *inlined = (struct inlined_call){callee->inlined_at, call->caller, call->step, calls,
+                                     route == ROUTE_GUARDED};
+    callee->inlined_at = inlined;
+}
+
 static void count_target(const struct call *call, struct target target, double calls,
-                         bool is_direct)
+                         enum route route)
 {
     struct estimator *estimator = call->estimator;
     const struct declared_method *declared = target.declared;
@@ -102,7 +116,7 @@ static void count_target(const struct call *call, struct target target, double c
     }
     if (!declared && slice_equals(call->signature, "fillInStackTrace(int)java.lang.Throwable"))
         count_cost(estimator, call->caller, call->step->code.bci, KEY_TRACE, calls);
-    if (!is_direct || !target.method || calls < LEAST_NOTED_CALLS || call->caller->is_interpreted)
+    if (route == ROUTE_TABLE || !target.method || call->caller->is_interpreted)
         return;
     struct direct_call direct = {target.method->info->name,
                                  target.method->info->code_size,
@@ -110,7 +124,9 @@ static void count_target(const struct call *call, struct target target, double c
                                  (double)call->caller->info->invocations,
                                  declared && declared->is_intrinsic,
                                  declared && declared->force_inline};
-    if (c2_refuses_to_inline(&estimator->options, &direct))
+    if (!c2_refuses_to_inline(&estimator->options, &direct))
+        note_inlining(call, target.method, calls, route);
+    else if (calls >= LEAST_NOTED_CALLS)
         count_entry(estimator, call->caller,
                     (struct section_entry){SECTION_COST, KEY_TOO_BIG, direct.callee,
                                            call->step->code.bci, 0},
@@ -136,28 +152,43 @@ static struct call_plan plan_call(const struct call *call, bool is_interface)
     return c2_plan_call(options, &facts);
 }
 
-static void count_dispatch(const struct call *call, struct call_plan plan, bool is_interface,
-                           double table_calls)
+static double typed_calls(const struct site *site)
 {
-    struct estimator *estimator = call->estimator;
+    return (double)rows_total(site->rows) + (double)site_other(site);
+}
+
+/* Up to JDK 21, a call that C1 bound after inlining its method is counted without a type. */
+static double share_bound_by_c1(const struct site *site)
+{
+    return 1 - typed_calls(site) / MAX_OF((double)site->count, typed_calls(site));
+}
+
+static void count_dispatch(struct estimator *estimator, const struct mixed_call *call)
+{
     const struct step *step = call->step;
     row_list types = step->site->rows;
+    enum dispatch dispatch = call->plan.dispatch;
     int32_t bci = step->code.bci;
-    if (plan.dispatch == DISPATCH_ONE)
-        return;
-    count_entry(
-        estimator, call->caller,
-        (struct section_entry){SECTION_DISPATCH, dispatch_keys[plan.dispatch], NULL, bci, 0},
-        step->executions);
+    double by_callers = dispatch == DISPATCH_BOUND ? 1 : share_bound_by_callers(estimator, call);
+    /* What C1 can bind, C2 can too, so the two shares overlap. */
+    double bound = step->executions * MAX_OF(by_callers, share_bound_by_c1(step->site)),
+           calls = step->executions - bound, each = calls / typed_calls(step->site);
+    count_entry(estimator, call->caller,
+                (struct section_entry){SECTION_DISPATCH, KEY_BOUND, NULL, bci, 0}, bound);
+    count_entry(estimator, call->caller,
+                (struct section_entry){SECTION_DISPATCH, dispatch_keys[dispatch], NULL, bci, 0},
+                calls);
     if (call->caller->is_interpreted)
         return;
-    count_cost(estimator, call->caller, bci, is_interface ? KEY_ITABLE : KEY_VTABLE, table_calls);
-    if (plan.dispatch == DISPATCH_TWO) /* only the rarer type takes a second test */
+    if (dispatch == DISPATCH_TWO) /* only the rarer type takes a second test */
         count_cost(estimator, call->caller, bci, KEY_GUARD,
-                   2 * step->executions *
-                       (double)MIN_OF(types.items[0].count, types.items[1].count) /
-                       (double)MAX_OF(rows_total(types), 1));
-    if (plan.dispatch < DISPATCH_MAJOR || step->executions < LEAST_NOTED_CALLS)
+                   2 * each * (double)MIN_OF(types.items[0].count, types.items[1].count));
+    if (dispatch < DISPATCH_MAJOR)
+        return;
+    count_cost(estimator, call->caller, bci,
+               slice_equals(step->code.opcode, "invokeinterface") ? KEY_ITABLE : KEY_VTABLE,
+               calls - (call->plan.major ? each * (double)call->plan.major->count : 0));
+    if (calls < LEAST_NOTED_CALLS)
         return;
     for (size_t i = 0; i < MIN_OF(types.length, estimator->options.type_rows); i++)
         count_entry(estimator, call->caller,
@@ -165,23 +196,32 @@ static void count_dispatch(const struct call *call, struct call_plan plan, bool 
                     1);
 }
 
+void count_mixed_calls(struct estimator *estimator)
+{
+    FOR_EACH (call, estimator->mixed_calls)
+        count_dispatch(estimator, call);
+}
+
 static void count_virtual_call(const struct call *call)
 {
     struct estimator *estimator = call->estimator;
     const struct step *step = call->step;
     const struct site *site = step->site;
-    bool is_interface = slice_equals(step->code.opcode, "invokeinterface");
-    struct call_plan plan = plan_call(call, is_interface);
-    double each = step->executions / ((double)rows_total(site->rows) + (double)site_other(site)),
-           untyped = each * (double)site_other(site),
-           table_calls = plan_is_direct_for(plan, NULL) ? 0 : untyped;
-    FOR_EACH (type, site->rows) {
-        double calls = each * (double)type->count;
-        bool is_direct = plan_is_direct_for(plan, type);
-        table_calls += is_direct ? 0 : calls;
-        count_target(call, find_target(call, slice_of(type->name)), calls, is_direct);
+    struct call_plan plan = plan_call(call, slice_equals(step->code.opcode, "invokeinterface"));
+    /* The calls that were counted without a type are taken to reach the same methods. */
+    double each = step->executions / typed_calls(site), untyped = each * (double)site_other(site);
+    enum route direct = plan.dispatch == DISPATCH_BOUND ? ROUTE_BOUND : ROUTE_GUARDED;
+    FOR_EACH (type, site->rows)
+        count_target(call, find_target(call, slice_of(type->name)), each * (double)type->count,
+                     plan_is_direct_for(plan, type) ? direct : ROUTE_TABLE);
+    if (plan.dispatch != DISPATCH_ONE) {
+        struct mixed_call mixed = {call->caller, step,
+                                   name_table_intern(&estimator->names, &estimator->profile->arena,
+                                                     call->signature.start,
+                                                     slice_length(call->signature)),
+                                   plan};
+        estimator->failed |= !mixed.signature || !VECTOR_PUSH(&estimator->mixed_calls, mixed);
     }
-    count_dispatch(call, plan, is_interface, table_calls);
     struct untyped_call rest = {call->caller, find_in(&estimator->by_signature, call->signature),
                                 step, untyped};
     if (untyped >= 1 && rest.first_namesake)
@@ -237,7 +277,7 @@ void count_call(struct estimator *estimator, struct method *caller, const struct
     else if (site && site->kind == SITE_TYPE && (rows_total(site->rows) || site_other(site)))
         count_virtual_call(&call);
     else
-        count_target(&call, find_target(&call, call.holder), step->executions, true);
+        count_target(&call, find_target(&call, call.holder), step->executions, ROUTE_BOUND);
 }
 
 static double untraced_calls(const struct method *method)

@@ -21,7 +21,9 @@ static void estimator_deinit(struct estimator *estimator)
     buffer_deinit(&estimator->signature);
     buffer_deinit(&estimator->text);
     vector_release(&estimator->untyped_calls);
+    vector_release(&estimator->mixed_calls);
     vector_release(&estimator->checks);
+    arena_deinit(&estimator->scratch);
 }
 
 void count_entry(struct estimator *estimator, struct method *method, struct section_entry entry,
@@ -198,6 +200,7 @@ struct error *estimate_cost(struct profile *profile, step_list steps, const size
     FOR_EACH (method, estimator.methods)
         count_method(&estimator, method);
     trace_untyped_calls(&estimator);
+    count_mixed_calls(&estimator);
     count_cache_misses(&estimator);
     count_implicit_exceptions(&estimator);
     return store_sections(&estimator);

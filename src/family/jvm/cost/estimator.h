@@ -4,6 +4,7 @@
 #include "base/name_table.h"
 #include "family/jvm/cost/estimate.h"
 #include "family/jvm/cost/keys.h"
+#include "family/jvm/cost/values.h"
 
 struct method {
     struct profiling_info *info;
@@ -13,6 +14,25 @@ struct method {
     bool is_interpreted;
     double traced_calls; /* those whose caller is known */
     VECTOR(struct section_entry) entries;
+    const struct inlined_call *inlined_at;
+    value_list *operands; /* read them with operand_of() */
+};
+
+/* A place where C2 would inline a method. */
+struct inlined_call {
+    const struct inlined_call *next;
+    struct method *caller;
+    const struct step *step;
+    double calls;
+    bool is_guarded; /* by a test of the receiver's class */
+};
+
+/* A call with several receiver types. Its cost waits until the callers of its method are known. */
+struct mixed_call {
+    struct method *caller;
+    const struct step *step;
+    const char *signature;
+    struct call_plan plan;
 };
 
 /* Calls whose receivers found no row, so that only their signature is known. */
@@ -38,7 +58,9 @@ struct estimator {
     struct name_table by_name, by_signature, names;
     struct buffer signature, text;
     VECTOR(struct untyped_call) untyped_calls;
+    VECTOR(struct mixed_call) mixed_calls;
     VECTOR(struct interface_check) checks;
+    struct arena scratch;
     bool failed; /* memory ran out */
 };
 
@@ -60,6 +82,16 @@ void spell_class(struct estimator *estimator, const struct bytecode *code);
 
 void count_call(struct estimator *estimator, struct method *caller, const struct step *step);
 void trace_untyped_calls(struct estimator *estimator);
+void count_mixed_calls(struct estimator *estimator);
+
+/* inlined.c */
+
+/* See value_list for `place`. */
+struct value operand_of(struct estimator *estimator, struct method *method, const struct step *step,
+                        size_t place);
+
+/* The share of a virtual call's executions whose target C2 learns from an inlining caller. */
+double share_bound_by_callers(struct estimator *estimator, const struct mixed_call *call);
 
 /* checks.c */
 
