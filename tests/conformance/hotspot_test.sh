@@ -64,7 +64,6 @@ test_one_program_on_other_jvms_has_the_same_code_and_no_findings() {
 accept:
 - method: "Shop.currency(*"
   kind: inlining
-  op: invokevirtual java.lang.String.equals
   reason: from JDK 18, a call that its method seldom makes is not hot
 END
     for pair in 'paired-11.txt paired-17.txt' 'paired-17.txt paired-21.txt' 'arm64-17.txt logfile-25.log' \

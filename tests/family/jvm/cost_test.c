@@ -162,7 +162,7 @@ END_TEST
 #define LAMBDA "1 invokedynamic bsm=9 7 <play()LTone;>\n"
 #define CALL_HELPER(name)                                                                          \
     "20 invokestatic 7 <Help." name "(JLTone;)V>\n 0 bci: 20 CounterData count(300000)\n23 "       \
-                                    "return\n"
+    "return\n"
 
 /* It calls its second parameter, which has three types. */
 static const char *helper(unsigned calls, unsigned turns, const char *start, unsigned size)
@@ -250,5 +250,35 @@ TEST(this_is_known_behind_the_type_test_of_a_caller)
                                 "VirtualCallData count(0) entries(2)\n 'A'(9 0.5)\n 'B'(9 0.5)\n"
                                 "6 return\n");
     assert_section(dump(caller, callee), "A.play()void", SECTION_DISPATCH, "bound@1 1000");
+}
+END_TEST
+
+TEST(a_long_array_of_constant_length_costs_its_bytes)
+{
+    assert_cost(ring(10, 0, "0 sipush 164\n3 newarray long\n5 return\n"),
+                "array@3 10, cleared@3 8000");
+    assert_cost(ring(10, 0, "0 ldc 164\n2 anewarray Tone\n5 return\n"),
+                "array@2 10, cleared@2 4000");
+    assert_cost(ring(10, 0, "0 bipush 64\n2 newarray long\n4 return\n"), "array@2 10");
+}
+END_TEST
+
+TEST(a_copy_of_constant_length_costs_its_bytes)
+{
+    assert_cost(ring(10, 0,
+                     "0 getstatic 3 <Bell.notes:[C>\n3 iconst_0\n4 aload_1\n5 iconst_0\n"
+                     "6 sipush 164\n9 invokestatic 7 <java/lang/System.arraycopy("
+                     "Ljava/lang/Object;ILjava/lang/Object;II)V>\n"
+                     " 0 bci: 9 CounterData count(10)\n12 return\n"),
+                "bytecodes 10, copied@9 2000");
+}
+END_TEST
+
+TEST(a_test_that_never_found_null_is_free)
+{
+    const char *body = "0 ifnull 4\n 0 bci: 0 BranchData taken(%u) displacement(8)\n"
+                       " not taken(%u)\n3 return\n4 return\n";
+    assert_cost(ring(10, 0, formatted(body, 0, 10)), "");
+    assert_cost(ring(10, 0, formatted(body, 1, 9)), "bytecodes 10");
 }
 END_TEST

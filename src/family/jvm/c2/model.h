@@ -56,6 +56,9 @@ bool c2_refuses_to_inline(const struct c2_options *options, const struct direct_
 /* How many of the calls from one place run the inlined copy, and not the callee's own code. */
 double c2_calls_once_inlined(const struct profiling_info *callee, double calls);
 
+/* A test that never found null is left to the next access, which faults on it. NULL is no site. */
+bool c2_folds_null_test(struct slice opcode, const struct site *branch);
+
 bool c2_never_compiles(const struct c2_options *options, const struct profiling_info *info);
 
 /*

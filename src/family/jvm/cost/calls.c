@@ -272,6 +272,9 @@ void count_call(struct estimator *estimator, struct method *caller, const struct
                         {all.start, all.start + holder_length},
                         {all.start + holder_length, all.end}};
     const struct site *site = step->site;
+    if (slice_equals(call.holder, "java.lang.System") &&
+        slice_starts_with(call.signature, "arraycopy("))
+        count_copy(estimator, caller, step);
     if (slice_equals(step->code.opcode, "invokedynamic"))
         count_dynamic_call(&call);
     else if (site && site->kind == SITE_TYPE && (rows_total(site->rows) || site_other(site)))

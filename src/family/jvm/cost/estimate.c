@@ -87,7 +87,7 @@ static bool leaves_machine_code(step_list steps, const struct step *step)
 {
     struct slice before = step > steps.items ? step[-1].code.operands : slice_of("");
     if (step->kind == STEP_IF)
-        return !take_suffix(&before, ")Z>");
+        return !take_suffix(&before, ")Z>") && !c2_folds_null_test(step->code.opcode, step->site);
     return step->kind == STEP_WORK || step->kind == STEP_SWITCH || step->kind == STEP_CHECK;
 }
 
@@ -132,7 +132,7 @@ static void count_step(struct estimator *estimator, struct method *method, const
     else if (step->kind == STEP_NEW)
         count_object(estimator, method, step);
     else if (step->kind == STEP_NEW_ARRAY)
-        count_cost(estimator, method, bci, KEY_ARRAY, step->executions);
+        count_array(estimator, method, step);
     else if (step->kind == STEP_THROW)
         count_cost(estimator, method, bci, KEY_THROW, step->executions);
 }

@@ -93,6 +93,11 @@ struct value operand_of(struct estimator *estimator, struct method *method, cons
 /* The share of a virtual call's executions whose target C2 learns from an inlining caller. */
 double share_bound_by_callers(struct estimator *estimator, const struct mixed_call *call);
 
+/* lengths.c */
+
+void count_array(struct estimator *estimator, struct method *method, const struct step *step);
+void count_copy(struct estimator *estimator, struct method *method, const struct step *step);
+
 /* checks.c */
 
 void count_check(struct estimator *estimator, struct method *method, const struct step *step);

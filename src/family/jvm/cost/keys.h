@@ -19,13 +19,15 @@
 #define KEY_TOO_BIG "too_big"   /* hot calls that are not inlined; the entry names the callee */
 #define KEY_OBJECT "object"     /* objects allocated, capturing lambdas included */
 #define KEY_ARRAY "array"       /* arrays allocated */
+#define KEY_CLEARED "cleared"   /* bytes of new arrays of constant length, past 64 elements */
+#define KEY_COPIED "copied"     /* the same for System.arraycopy */
 #define KEY_THROW "throw"       /* executions of athrow */
 #define KEY_CATCH "catch"       /* entries into a handler */
 #define KEY_TRACE "trace"       /* stack traces filled in */
 #define KEY_IMPLICIT "implicit" /* exceptions that the VM throws itself, such as on null */
 #define KEY_TRAP "trap"         /* deoptimizations */
 
-enum { JVM_WEIGHT_COUNT = 15 };
+enum { JVM_WEIGHT_COUNT = 17 };
 extern const struct cost_weight jvm_weights[JVM_WEIGHT_COUNT];
 
 /*
