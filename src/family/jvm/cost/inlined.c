@@ -24,8 +24,9 @@ struct value operand_of(struct estimator *estimator, struct method *method, cons
                          declared ? tristate_of(declared->is_static) : TRI_UNKNOWN, method->steps);
         estimator->failed |= !method->operands;
     }
-    value_list operands =
-        method->operands ? method->operands[step - method->steps.items] : (value_list){0};
+    if (!method->operands)
+        return (struct value){0};
+    value_list operands = method->operands[step - method->steps.items];
     return place < operands.length ? operands.items[place] : (struct value){0};
 }
 
