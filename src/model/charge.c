@@ -73,8 +73,9 @@ static struct error *add_left_out(struct charger *charger, const struct profilin
     struct node *node = &charger->nodes[edge.callee];
     hold(charger, edge.callee, sections_tagged(info->sections, SECTION_COST));
     hold(charger, edge.callee, sections_tagged(info->sections, SECTION_OUTSIDE));
-    node->calls += (double)info->invocations;
     section_list callers = sections_tagged(info->sections, SECTION_CALLERS);
+    node->calls +=
+        MAX_OF((double)info->invocations - (double)sections_total(callers, KEY_OMITTED), 0);
     FOR_EACH (entry, callers) {
         if (!entry->name || !entry->count || !find_node(charger, entry->name, &edge.caller))
             continue;

@@ -17,8 +17,9 @@
 /* Of the whole profile: cost in methods that were left out, to which no known call leads. */
 #define SECTION_UNTRACED "untraced"
 
-/* The key in SECTION_CALLERS. The entry has the caller's name, and the place of its call. */
-#define KEY_CALLS "calls"
+/* The keys in SECTION_CALLERS. */
+#define KEY_CALLS "calls"     /* the entry has the caller's name, and the place of its call */
+#define KEY_OMITTED "omitted" /* calls that only the recording made, whose cost is not counted */
 
 /* The index of an entry that is about the whole method or profile. */
 enum { WHOLE = INT32_MIN };

@@ -161,3 +161,27 @@ test_any_temporary_folder_serves_and_the_output_stays_the_same() {
         expect_equal "$(ls -A "$name")" ''
     done
 }
+
+test_objects_and_stack_traces_cost_only_where_compiled_code_makes_them() {
+    cat >Pairs.java <<'JAVA'
+public class Pairs {
+    static class Pair { int left; int left() { return left; } }
+    static int read(int n) { Pair pair = new Pair(); pair.left = n; return pair.left(); }
+    static int first(int[] cells) { try { return cells[0]; } catch (NullPointerException e) { return 0; } }
+    public static void main(String[] args) {
+        int[] cells = {1};
+        for (int i = 0; i < 20000; i++) cells[0] = read(i) + first(i % 2 == 0 ? cells : null);
+    }
+}
+JAVA
+    javac Pairs.java
+    expect_status 0 profrecord -o fast.json --include 'Pairs*' java Pairs
+    expect_equal "$(section fast.json Pairs.read cost)" 'local 20000'
+    expect_equal "$(section fast.json Pairs.first cost)" 'implicit 10000'
+    expect_status 0 profrecord -o slow.json --include 'Pairs*' -- \
+        java -XX:-OmitStackTraceInFastThrow -XX:-DoEscapeAnalysis Pairs
+    expect_equal "$(section slow.json Pairs.read cost)" 'object 20000'
+    expect_equal "$(section slow.json Pairs.first cost)" 'implicit 10000, trace 10000'
+    expect_status 0 profrecord -o logged.json --compiler --include 'Pairs*' java Pairs
+    expect_equal "$(section logged.json Pairs.read decisions | grep -o 'removed.*0')" 'removed 20000'
+}

@@ -1,6 +1,7 @@
 /* What is counted for the cost estimate when a dump is loaded. */
 #include "support/costs.h"
 
+#include "model/charge.h"
 #include "model/describe.h"
 
 #define RULE "------------------------------------------------------------------------\n"
@@ -270,7 +271,7 @@ TEST(a_copy_of_constant_length_costs_its_bytes)
                      "6 sipush 164\n9 invokestatic 7 <java/lang/System.arraycopy("
                      "Ljava/lang/Object;ILjava/lang/Object;II)V>\n"
                      " 0 bci: 9 CounterData count(10)\n12 return\n"),
-                "bytecodes 10, copied@9 2000");
+                "copied@9 2000");
 }
 END_TEST
 
@@ -280,5 +281,139 @@ TEST(a_test_that_never_found_null_is_free)
                        " not taken(%u)\n3 return\n4 return\n";
     assert_cost(ring(10, 0, formatted(body, 0, 10)), "");
     assert_cost(ring(10, 0, formatted(body, 1, 9)), "bytecodes 10");
+}
+END_TEST
+
+TEST(reading_a_field_or_a_length_is_free)
+{
+    assert_cost(ring(10, 0,
+                     "0 getstatic 2 <Bell.all/[I>\n3 arraylength\n4 fast_igetfield 3 <Bell.n/I>\n"
+                     "7 fast_iputfield 3 <Bell.n/I>\n10 return\n"),
+                "bytecodes 10");
+}
+END_TEST
+
+#define CALL(bci, kind, target)                                                                    \
+#bci " invoke" kind " 7 <" target ">\n 0 bci: " #bci " CounterData count(1000)\n"
+#define CATCHES(bci) #bci " astore_1\n90 return\n"
+
+static const char *thrower(unsigned last_bci)
+{
+    return method("Tone::play()V", 1000, 0,
+                  formatted(IF(0, 4, 800, 200) "3 athrow\n%u return\n", last_bci));
+}
+
+TEST(a_throw_to_a_later_handler_of_its_method_is_a_jump)
+{
+    assert_cost(
+        ring(1000, 0, IF(0, 8, 800, 200) "3 athrow\n4 astore_1\n" GOTO(5, 8, 200) "8 return\n"),
+        "bytecodes 1000");
+    assert_cost(
+        ring(1000, 0, IF(0, 8, 800, 200) "3 athrow\n4 astore_1\n" GOTO(5, 8, 50) "8 return\n"),
+        "bytecodes 1000, throw@3 150");
+}
+END_TEST
+
+TEST(a_throw_is_a_jump_only_if_the_catching_caller_inlines_it)
+{
+    const char *catcher = ring(1000, 0, STATIC_CALL(0, 1000) "3 return\n" CATCHES(4));
+    assert_section(dump(catcher, thrower(4)), "Tone.play()void", SECTION_COST, "bytecodes 1000");
+    assert_section(dump(catcher, thrower(400)), "Tone.play()void", SECTION_COST,
+                   "bytecodes 1000, throw@3 200");
+    assert_section(dump(ring(1000, 0, STATIC_CALL(0, 1000) "3 return\n"), thrower(4)),
+                   "Tone.play()void", SECTION_COST, "bytecodes 1000, throw@3 200");
+}
+END_TEST
+
+#define THROWABLE "java.lang.Throwable.<init>()void"
+
+/* The VM makes 1,000 exceptions, and Bell.make() as many of another class. */
+static struct profile *null_and_explicit_exceptions(void)
+{
+    const char *constructs = CALL(0, "special", "java/lang/Throwable.<init>()V") "3 return\n";
+    return dump(
+        formatted("%s%s", ring(4000, 0, "0 iaload\n1 return\n" CATCHES(2)),
+                  method("Bell::make()V", 1000, 0, constructs)),
+        formatted("%s%s", method("java.lang.NullPointerException::<init>()V", 1000, 0, constructs),
+                  method("java.lang.Throwable::<init>()V", 2000, 0,
+                         "0 invokevirtual 7 <java/lang/Throwable.fillInStackTrace(I)Ljava/lang/"
+                         "Throwable;>\n3 return\n")));
+}
+
+TEST(exceptions_from_the_vm_have_no_stack_trace_and_the_others_keep_theirs)
+{
+    struct profile *profile = null_and_explicit_exceptions();
+    bool is_kept[4];
+    assert_section(profile, M, SECTION_COST, "bytecodes 4000, implicit@2 1000");
+    assert_section(profile, THROWABLE, SECTION_COST, "trace@0 1000");
+    ck_assert_uint_eq(profile->methods.length, LENGTH_OF(is_kept));
+    for (size_t i = 0; i < LENGTH_OF(is_kept); i++)
+        is_kept[i] = !strncmp(profile->methods.items[i].name, "Bell", 4);
+    assert_ok(charge_left_out(profile, is_kept));
+    assert_section(profile, "Bell.make()void", SECTION_OUTSIDE, "trace@0 1000");
+    ck_assert_str_eq(entries_of(profile->header.sections, SECTION_UNTRACED), "");
+}
+END_TEST
+
+#define NEW_TONE "0 new 2 <Tone>\n3 dup\n" CALL(4, "special", "Tone.<init>()V")
+#define PASS(bci) CALL(bci, "static", "Tone.use(JLTone;)V")
+#define READ "0 aload_2\n1 getfield 3 <Tone.n/I>\n"
+
+/* What Bell.ring() does with a new Tone, the code of Tone.use(), and the key of the allocation. */
+static const char *const uses[][3] = {
+    {"7 getfield 3 <Tone.n/I>\n", "", "local"},
+    {"7 putstatic 3 <Tone.last/LTone;>\n", "", "object"},
+    {"7 astore #4\n9 lconst_0\n10 aload #4\n" PASS(12), READ "4 return\n", "local"},
+    {"7 astore_1\n9 lconst_0\n10 aload_1\n" PASS(12), READ "40 return\n", "object"},
+    {"7 astore_1\n9 lconst_0\n10 aload_1\n" PASS(12),
+     "0 aload_3\n1 aload_2\n2 putfield 3 <Tone.next/LTone;>\n5 return\n", "object"},
+    {"7 astore_1\n8 aconst_null\n9 astore_1\n10 aload_1\n11 getfield 3 <Tone.n/I>\n", "", "object"},
+};
+
+static const char *tone_constructor(void)
+{
+    return method(
+        "Tone::<init>()V", 1000, 0,
+        "0 aload_0\n" CALL(
+            1, "special",
+            "java/lang/Object.<init>()V") "4 aload_0\n"
+                                          "5 iconst_1\n6 putfield 3 <Tone.n/I>\n9 return\n");
+}
+
+TEST_LOOP(an_object_that_plainly_stays_local_is_free, LENGTH_OF(uses))
+{
+    const char *use = *uses[_i][1] ? method("Tone::use(JLTone;)V", 1000, 0, uses[_i][1]) : "";
+    const struct profile *profile =
+        dump(ring(1000, 0, formatted(NEW_TONE "%s20 return\n", uses[_i][0])),
+             formatted("%s%s", tone_constructor(), use));
+    section_list costs = sections_at(method_named(profile, M)->sections, SECTION_COST, 0);
+    ck_assert_str_eq(entries_of(costs, SECTION_COST), formatted("%s@0 Tone 1000", uses[_i][2]));
+    assert_section(profile, "Tone.<init>()void", SECTION_COST, "");
+}
+END_TEST
+
+TEST(an_object_stays_if_a_jump_can_skip_the_store_to_its_local)
+{
+    assert_section(
+        dump(ring(2000, 0,
+                  IF(0, 11, 1000, 1000) "3 new 2 <Tone>\n6 dup\n" CALL(
+                      7, "special", "Tone.<init>()V") "10 astore_1\n11 aload_1\n12 getfield 3 "
+                                                      "<Tone.n/I>\n15 return\n"),
+             tone_constructor()),
+        M, SECTION_COST, "bytecodes 2000, object@3 Tone 1000");
+}
+END_TEST
+
+TEST(a_returned_object_is_free_for_the_callers_that_only_read_it)
+{
+    const char *caller =
+        ring(1000, 0,
+             CALL(0, "static", "Tone.of()LTone;") "3 getfield 3 <Tone.n/I>\n" CALL(
+                 6, "static", "Tone.of()LTone;") "9 putstatic 4 <Tone.last/LTone;>\n12 return\n");
+    const char *factory = method(
+        "Tone::of()LTone;", 2000, 0,
+        "0 new 2 <Tone>\n3 dup\n4 invokespecial 7 <java/lang/Object.<init>()V>\n7 areturn\n");
+    assert_section(dump(caller, factory), "Tone.of()Tone", SECTION_COST,
+                   "local@0 Tone 1000, object@0 Tone 1000");
 }
 END_TEST

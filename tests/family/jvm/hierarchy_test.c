@@ -376,7 +376,8 @@ TEST(a_log_in_the_jvms_own_form_leads_to_the_runtime_image)
 {
     CLEANUP(hierarchy_destroy) struct hierarchy *logged = NULL;
     write_bytes("jdk/lib/modules", file_contents(IMAGE));
-    assert_ok(hierarchy_create("tests/class-fixtures/shapes.classlog", scratch_path("jdk"), &logged));
+    assert_ok(
+        hierarchy_create("tests/class-fixtures/shapes.classlog", scratch_path("jdk"), &logged));
     const struct declared_method *method =
         hierarchy_resolve(logged, slice_of("app.Square[]"), slice_of("hashCode()int"));
     ck_assert(method && method->is_native);

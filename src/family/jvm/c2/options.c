@@ -18,6 +18,9 @@ static const struct {
     {"TieredCompilation", offsetof(struct c2_options, is_tiered)},
     {"UseSecondarySupersTable", offsetof(struct c2_options, hashes_supertypes)},
     {"DontCompileHugeMethods", offsetof(struct c2_options, skips_huge_methods)},
+    {"OmitStackTraceInFastThrow", offsetof(struct c2_options, omits_traces)},
+    {"DoEscapeAnalysis", offsetof(struct c2_options, analyses_escapes)},
+    {"EliminateAllocations", offsetof(struct c2_options, removes_objects)},
 };
 
 struct slice c2_flag_name(struct slice flag)
@@ -96,6 +99,9 @@ struct c2_options c2_options_of(const struct producer *producer)
                                  .uses_two_types = 1,
                                  .is_tiered = 1,
                                  .skips_huge_methods = 1,
+                                 .omits_traces = 1,
+                                 .analyses_escapes = 1,
+                                 .removes_objects = 1,
                                  .flags = producer->flags};
     find_release(producer, &options);
     options.hashes_supertypes = options.jdk >= 23 || (options.jdk == 21 && options.update >= 10);

@@ -11,7 +11,9 @@ struct c2_options {
     uint32_t major_percent;
     /* Each of these is 0 or 1. */
     uint32_t inlines, uses_types, uses_two_types, skips_huge_methods, is_tiered;
+    uint32_t analyses_escapes, removes_objects;
     uint32_t hashes_supertypes; /* a check against an interface needs no search */
+    uint32_t omits_traces;      /* a hot exception that the VM throws itself is a ready-made one */
 
     name_list flags; /* the user's, for their -XX:CompileCommand entries */
 };

@@ -65,7 +65,10 @@ static struct error *read_code(struct arena *arena, struct class_reader *reader,
     if (method->is_abstract || method->is_native)
         return NULL;
     cursor_bytes(&code, 4); /* the sizes of the frame */
-    method->code_size = (uint32_t)slice_length(cursor_bytes(&code, cursor_big_endian(&code, 4)));
+    struct slice body = cursor_bytes(&code, cursor_big_endian(&code, 4));
+    method->code_size = (uint32_t)slice_length(body);
+    /* aload_0 and getfield leave room only for a return. */
+    method->is_getter = method->code_size == 5 && slice_starts_with(body, "\x2a\xb4");
     size_t count = read_u16(&code), distinct = 0;
     if (!cursor_expect(&code, count, HANDLER_BYTES)) {
         cursor_fail(&reader->cursor);

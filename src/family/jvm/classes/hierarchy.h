@@ -17,6 +17,7 @@ struct declared_method {
     uint32_t code_size;
     bool is_abstract, is_native, is_static;
     bool is_final;                  /* final or private, or in a final class */
+    bool is_getter;                 /* it only returns a field of its receiver */
     bool is_intrinsic;              /* marked as a candidate, so that C2 may replace its body */
     bool force_inline, dont_inline; /* the JDK's own annotations, which count only in the JDK */
     SPAN(const uint16_t) handlers;  /* the bci of each exception handler, sorted, without repeats */

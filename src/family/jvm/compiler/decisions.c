@@ -235,11 +235,24 @@ static void settle_allocations(struct parts *parts, size_t record,
     }
 }
 
+/* The log alone says which objects are removed. */
+static void restore_local_objects(struct profiling_info *info)
+{
+    section_list costs = sections_tagged(info->sections, SECTION_COST);
+    FOR_EACH (entry, costs) {
+        if (!strcmp(entry->key, KEY_LOCAL))
+            entry->key = KEY_OBJECT;
+    }
+    sections_fold(&info->sections);
+}
+
 struct error *decisions_apply(struct compiler_log *log, enum decision_detail detail,
                               struct profile *profile)
 {
     CLEANUP(claims_deinit) struct claims claims = {0};
     CLEANUP(parts_deinit) struct parts parts = {0};
+    FOR_EACH (info, profile->methods)
+        restore_local_objects(info);
     TRY(claims_settle(&claims, log, profile));
     FOR_EACH (compilation, log->compilations) {
         for (const struct compiled_step *step = compilation->steps; step; step = step->next)

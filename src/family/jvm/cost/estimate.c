@@ -42,6 +42,37 @@ void count_entry(struct estimator *estimator, struct method *method, struct sect
     estimator->failed |= !VECTOR_PUSH(&method->entries, entry);
 }
 
+struct method *caller_of(const struct estimator *estimator, const struct section_entry *entry)
+{
+    const struct name_entry *found =
+        entry->name && !strcmp(entry->tag, SECTION_CALLERS)
+            ? name_table_find(&estimator->by_name, entry->name, strlen(entry->name))
+            : NULL;
+    return found ? found->pointer : NULL;
+}
+
+bool inlines_at(const struct estimator *estimator, const struct method *caller, int32_t bci)
+{
+    section_list costs = sections_at(entries_so_far(caller), SECTION_COST, bci);
+    FOR_EACH (entry, costs) {
+        const struct cost_weight *weight =
+            cost_weight_of(estimator->profile->header.family, entry->key);
+        if (weight && weight->part == COST_INLINING)
+            return false;
+    }
+    return !caller->is_interpreted && !sections_total(costs, KEY_VTABLE) &&
+           !sections_total(costs, KEY_ITABLE);
+}
+
+static void fold_entries(struct estimator *estimator)
+{
+    FOR_EACH (method, estimator->methods) {
+        section_list entries = entries_so_far(method);
+        sections_fold(&entries);
+        method->entries.length = entries.length;
+    }
+}
+
 static struct error *index_method(struct estimator *estimator, struct method *method)
 {
     const char *name = method->info->name;
@@ -81,11 +112,14 @@ static bool is_plumbing(const char *name)
 
 /*
  * Testing a call's boolean result is free too: once the callee is inlined, it folds into the branch
- * that made the result. So extracting a condition into a method costs nothing.
+ * that made the result. So extracting a condition into a method costs nothing. A constructor's
+ * stores to fields are part of the object's weight, and go with the object if C2 removes it.
  */
-static bool leaves_machine_code(step_list steps, const struct step *step)
+static bool takes_time(const struct method *method, const struct step *step)
 {
-    struct slice before = step > steps.items ? step[-1].code.operands : slice_of("");
+    struct slice before = step > method->steps.items ? step[-1].code.operands : slice_of("");
+    if (slice_equals(step->code.opcode, "putfield"))
+        return !slice_starts_with(method->signature, "<init>(");
     if (step->kind == STEP_IF)
         return !take_suffix(&before, ")Z>") && !c2_folds_null_test(step->code.opcode, step->site);
     return step->kind == STEP_WORK || step->kind == STEP_SWITCH || step->kind == STEP_CHECK;
@@ -110,31 +144,28 @@ void spell_class(struct estimator *estimator, const struct bytecode *code)
     put_unescaped(&estimator->signature, slice_of(buffer_string(&estimator->text)));
 }
 
-static void count_object(struct estimator *estimator, struct method *method,
-                         const struct step *step)
+static void count_objects(struct estimator *estimator, struct method *method)
 {
-    spell_class(estimator, &step->code);
-    count_entry(estimator, method,
-                (struct section_entry){SECTION_COST, KEY_OBJECT,
-                                       buffer_string(&estimator->signature), step->code.bci, 0},
-                step->executions);
+    FOR_EACH (step, method->steps) {
+        if (step->kind != STEP_NEW || step->executions <= 0)
+            continue;
+        spell_class(estimator, &step->code);
+        struct section_entry entry = {SECTION_COST, KEY_OBJECT,
+                                      buffer_string(&estimator->signature), step->code.bci, 0};
+        count_entry(estimator, method, entry, step->executions * (1 - step->removed_part));
+        entry.key = KEY_LOCAL;
+        count_entry(estimator, method, entry, step->executions * step->removed_part);
+    }
 }
 
 static void count_step(struct estimator *estimator, struct method *method, const struct step *step)
 {
-    int32_t bci = step->code.bci;
-    if (step->is_handler)
-        count_cost(estimator, method, bci, KEY_CATCH, step->executions);
     if (step->kind == STEP_CALL)
         count_call(estimator, method, step);
     else if (step->kind == STEP_CHECK)
         count_check(estimator, method, step);
-    else if (step->kind == STEP_NEW)
-        count_object(estimator, method, step);
     else if (step->kind == STEP_NEW_ARRAY)
         count_array(estimator, method, step);
-    else if (step->kind == STEP_THROW)
-        count_cost(estimator, method, bci, KEY_THROW, step->executions);
 }
 
 static void count_method(struct estimator *estimator, struct method *method)
@@ -154,7 +185,7 @@ static void count_method(struct estimator *estimator, struct method *method)
     FOR_EACH (step, method->steps) {
         if (step->executions <= 0)
             continue;
-        if (method->is_interpreted || leaves_machine_code(method->steps, step))
+        if (method->is_interpreted || takes_time(method, step))
             bytecodes += step->executions;
         count_step(estimator, method, step);
     }
@@ -170,9 +201,9 @@ static struct error *store_sections(struct estimator *estimator)
     struct producer *producer = &profile->header.producer;
     TRY_ALLOCATE(!estimator->failed && !estimator->text.failed && !estimator->signature.failed);
     TRY(hierarchy_status(estimator->hierarchy));
+    fold_entries(estimator);
     FOR_EACH (method, estimator->methods) {
-        section_list entries = {method->entries.items, method->entries.length};
-        sections_fold(&entries);
+        section_list entries = entries_so_far(method);
         TRY_ALLOCATE(ARENA_COPY_LIST(&profile->arena, &method->info->sections, entries));
     }
     if (estimator->hierarchy)
@@ -202,6 +233,12 @@ struct error *estimate_cost(struct profile *profile, step_list steps, const size
     trace_untyped_calls(&estimator);
     count_mixed_calls(&estimator);
     count_cache_misses(&estimator);
+    fold_entries(&estimator);
+    find_local_throws(&estimator);
+    find_removed_objects(&estimator);
+    FOR_EACH (method, estimator.methods)
+        count_objects(&estimator, method);
+    count_throws(&estimator);
     count_implicit_exceptions(&estimator);
     return store_sections(&estimator);
 }

@@ -13,6 +13,7 @@ struct method {
     struct method *namesake; /* the next one with that signature */
     bool is_interpreted;
     double traced_calls; /* those whose caller is known */
+    double omitted_part; /* of its calls, the part that compiled code would not make */
     VECTOR(struct section_entry) entries;
     const struct inlined_call *inlined_at;
     value_list *operands; /* read them with operand_of() */
@@ -78,6 +79,17 @@ static inline void count_cost(struct estimator *estimator, struct method *method
 /* Empties estimator->signature, and spells there the class that the bytecode names. */
 void spell_class(struct estimator *estimator, const struct bytecode *code);
 
+/* The method that an entry of SECTION_CALLERS names. NULL for any other entry. */
+struct method *caller_of(const struct estimator *estimator, const struct section_entry *entry);
+
+/* These two need the entries in order, as they are from fold_entries() until the next is added. */
+static inline section_list entries_so_far(const struct method *method)
+{
+    return (section_list){method->entries.items, method->entries.length};
+}
+
+bool inlines_at(const struct estimator *estimator, const struct method *caller, int32_t bci);
+
 /* calls.c */
 
 void count_call(struct estimator *estimator, struct method *caller, const struct step *step);
@@ -103,6 +115,18 @@ void count_copy(struct estimator *estimator, struct method *method, const struct
 void count_check(struct estimator *estimator, struct method *method, const struct step *step);
 void count_cache_misses(struct estimator *estimator);
 
+/* escape.c */
+
+void find_removed_objects(struct estimator *estimator);
+
 /* exceptions.c */
 
 void count_implicit_exceptions(struct estimator *estimator);
+
+/* throws.c */
+
+/* How many of a handler's entries may be left once its local throws are taken off. */
+double handler_room(const struct method *method, const struct step *step);
+
+void find_local_throws(const struct estimator *estimator);
+void count_throws(struct estimator *estimator);

@@ -21,6 +21,9 @@ static enum step_kind kind_of(struct slice opcode)
                  {"anewarray", STEP_NEW_ARRAY},
                  {"multianew", STEP_NEW_ARRAY},
                  {"new", STEP_NEW},
+                 {"getfield", STEP_FREE},
+                 {"getstatic", STEP_FREE},
+                 {"arraylength", STEP_FREE},
                  {"ldc", STEP_FREE},
                  {"dup", STEP_FREE},
                  {"pop", STEP_FREE},
@@ -55,14 +58,9 @@ static double count_at(const struct step *step)
     return step->site ? (double)step->site->count : 0;
 }
 
-/* Adds a jump to the bci that `text` starts with. Gives `count` if it goes back, as loops do. */
-static double add_jump(step_list steps, const struct step *from, struct slice text, uint64_t count)
+struct step *step_at(step_list steps, int32_t bci)
 {
-    int32_t bci;
     size_t low = 0, high = steps.length;
-    skip_spaces(&text);
-    if (!take_int32(&text, &bci))
-        return 0;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
         if (steps.items[middle].code.bci < bci)
@@ -70,10 +68,21 @@ static double add_jump(step_list steps, const struct step *from, struct slice te
         else
             high = middle;
     }
-    if (low == steps.length)
+    return low < steps.length ? &steps.items[low] : NULL;
+}
+
+/* Adds a jump to the bci that `text` starts with. Gives `count` if it goes back, as loops do. */
+static double add_jump(step_list steps, const struct step *from, struct slice text, uint64_t count)
+{
+    int32_t bci;
+    skip_spaces(&text);
+    struct step *target = take_int32(&text, &bci) ? step_at(steps, bci) : NULL;
+    if (!target)
         return 0;
-    steps.items[low].jumps_in += (double)count;
-    steps.items[low].is_jump_target = true;
+    if (!target->is_jump_target)
+        target->first_source = from->code.bci;
+    target->jumps_in += (double)count;
+    target->is_jump_target = true;
     return bci <= from->code.bci ? (double)count : 0;
 }
 

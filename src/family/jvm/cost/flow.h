@@ -7,7 +7,7 @@
 
 enum step_kind {
     STEP_WORK,
-    STEP_FREE, /* leaves no machine code: a local's load or store, a constant, a stack shuffle */
+    STEP_FREE, /* takes no time of its own; keys.h says which these are */
     STEP_IF,
     STEP_GOTO,
     STEP_SWITCH,
@@ -25,12 +25,19 @@ struct step {
     enum step_kind kind;
     const struct site *site; /* may be NULL */
     double jumps_in, executions;
+    double local_throws; /* of a throw's or a handler's executions, those that C2 makes a jump */
+    double removed_part; /* of the objects of a `new`, the part that C2 removes */
+    const struct method *callee; /* of a call that has only one */
+    int32_t first_source;        /* of a jump's target, the lowest bci that jumps to it */
     bool is_jump_target;
     bool is_handler,
         is_uncounted; /* the first step of a handler; one whose entries left no count */
 };
 
 typedef SPAN(struct step) step_list;
+
+/* The first step at or after the bci, or NULL. */
+struct step *step_at(step_list steps, int32_t bci);
 
 /*
  * Fills in the steps, which have only their `code`, in the order of their bcis. A VM starts to

@@ -5,7 +5,8 @@
 
 /*
  * SECTION_COST, for the whole method. Loads and stores of locals, constants, jumps and inlined
- * calls leave no machine code, so they count only where the method is interpreted.
+ * calls leave no machine code. C2 hoists and shares reads of fields and of arrays' lengths, and the
+ * rest overlap with other work. So all these count only where the method is interpreted.
  */
 #define KEY_BYTECODES "bytecodes"     /* executed in compiled code */
 #define KEY_INTERPRETED "interpreted" /* executed in a method that is never compiled */
@@ -21,11 +22,14 @@
 #define KEY_ARRAY "array"       /* arrays allocated */
 #define KEY_CLEARED "cleared"   /* bytes of new arrays of constant length, past 64 elements */
 #define KEY_COPIED "copied"     /* the same for System.arraycopy */
-#define KEY_THROW "throw"       /* executions of athrow */
-#define KEY_CATCH "catch"       /* entries into a handler */
+#define KEY_THROW "throw"       /* executions of athrow, unless C2 makes it a jump */
+#define KEY_CATCH "catch"       /* entries into a handler, other than by such a jump */
 #define KEY_TRACE "trace"       /* stack traces filled in */
 #define KEY_IMPLICIT "implicit" /* exceptions that the VM throws itself, such as on null */
 #define KEY_TRAP "trap"         /* deoptimizations */
+
+/* SECTION_COST, at the bci, and without a weight: objects that C2 is predicted to remove. */
+#define KEY_LOCAL "local"
 
 enum { JVM_WEIGHT_COUNT = 17 };
 extern const struct cost_weight jvm_weights[JVM_WEIGHT_COUNT];

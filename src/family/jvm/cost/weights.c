@@ -2,7 +2,7 @@
 #include "family/jvm/cost/keys.h"
 
 const struct cost_weight jvm_weights[JVM_WEIGHT_COUNT] = {
-    {KEY_BYTECODES, COST_WORK, 0.12, "bytecode"},
+    {KEY_BYTECODES, COST_WORK, 0.15, "bytecode"},
     {KEY_INTERPRETED, COST_WORK, 1.5, "interpreted bytecode"},
     {KEY_NATIVE, COST_WORK, 3, "native or intrinsic call"},
     {KEY_COPIED, COST_WORK, 0.015, "copied byte"},

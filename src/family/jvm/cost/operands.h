@@ -1,0 +1,18 @@
+/* What a bytecode does to the operand stack and the locals, enough to follow one reference. */
+#pragma once
+
+#include "family/jvm/hotspot/bytecode.h"
+
+/* In values, so a long counts once. */
+struct stack_effect {
+    uint32_t pops, pushes;
+};
+
+/* False for a bytecode that jumps or reorders the stack, and for some rare ones. */
+bool stack_effect_of(const struct bytecode *code, struct stack_effect *effect);
+
+/* The callee's local that gets the call's operand number `position`. A receiver is number 0. */
+int32_t local_of_argument(const struct bytecode *call, uint32_t position);
+
+/* The local that the bytecode names if it is a form of `opcode`, such as "aload". Otherwise -1. */
+int32_t local_named_by(const struct bytecode *code, const char *opcode);
