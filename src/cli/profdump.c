@@ -3,17 +3,20 @@
 #include "base/output.h"
 #include "cli/commands.h"
 #include "cli/stream_dump.h"
+#include "diff/rule.h"
 #include "load/load.h"
 #include "merge/merge.h"
+#include "model/prune.h"
 #include "packed/file.h"
 #include "render/render.h"
 
-enum { OPTION_FORMAT = OPTION_OWN, OPTION_TOP, OPTION_CHECK };
+enum { OPTION_FORMAT = OPTION_OWN, OPTION_TOP, OPTION_CHECK, OPTION_BUDGET, OPTION_PER };
 
 struct settings {
     const char *format;
     uint64_t top;
-    bool check;
+    bool check, prunes;
+    struct prune_options pruning;
 };
 
 static struct error *take_option(void *context, struct invocation *invocation, int option,
@@ -23,8 +26,13 @@ static struct error *take_option(void *context, struct invocation *invocation, i
     (void)invocation;
     if (option == OPTION_TOP)
         return parse_positive("--top", argument, UINT32_MAX, &settings->top);
+    settings->prunes |= option == OPTION_BUDGET;
+    if (option == OPTION_BUDGET)
+        return budget_parse(argument, &settings->pruning.budget);
     if (option == OPTION_FORMAT)
         settings->format = argument;
+    else if (option == OPTION_PER)
+        settings->pruning.per = argument;
     else
         settings->check = true;
     return NULL;
@@ -88,19 +96,27 @@ static struct error *run(void *context, struct invocation *invocation)
     CLEANUP(buffer_deinit) struct buffer summary = {0};
     if (!invocation->operands.length)
         return usage_error("name a profile, or - for standard input");
-    if (settings->top && settings->format)
-        return usage_error("--top prints text, so it takes no --format");
+    if (settings->top && (settings->format || settings->prunes))
+        return usage_error("--top prints text, so it takes no --format or --budget");
+    if (settings->pruning.per && !settings->prunes)
+        return usage_error("--per goes with --budget");
     TRY(output_format_choose(settings->format, invocation->output, "baseline", &format));
     if (settings->check) {
         check_all(invocation);
         return NULL;
     }
     bool streamed = false, may_stream = format->render == render_baseline && !settings->top &&
+                                        !settings->prunes &&
                                         output_is_standard(invocation->output) &&
                                         selection_is_everything(&invocation->selection);
     TRY(load_operands(invocation, &profile, may_stream ? &streamed : NULL));
     if (streamed)
         return NULL;
+    if (settings->prunes) {
+        CLEANUP(profile_deinit) struct profile pruned = {0};
+        TRY(profile_prune(&profile, invocation->operands.items[0], &settings->pruning, &pruned));
+        return render_to_path(format, &pruned, invocation->output);
+    }
     if (!settings->top)
         return render_to_path(format, &profile, invocation->output);
     TRY(render_summary(&summary, &profile, (size_t)settings->top, command_uses_color(invocation)));
@@ -111,15 +127,21 @@ int profdump_main(int argc, char **argv)
 {
     static const struct option options[] = {{"format", required_argument, NULL, OPTION_FORMAT},
                                             {"top", required_argument, NULL, OPTION_TOP},
+                                            {"budget", required_argument, NULL, OPTION_BUDGET},
+                                            {"per", required_argument, NULL, OPTION_PER},
                                             {"check", no_argument, NULL, OPTION_CHECK},
                                             {0}};
     static const struct command command = {
         .name = "profdump",
-        .usage = "Usage: profdump [OPTION]... FILE...\n"
-                 "Print a profile as a baseline, or convert it. Several files are merged.\n\n"
-                 "      --format FORMAT     baseline, yaml, json, profb, jvmci, iprof or html\n"
-                 "      --top N             a summary with the first N of each ranking\n"
-                 "      --check             only check that each file is whole and has data\n",
+        .usage =
+            "Usage: profdump [OPTION]... FILE...\n"
+            "Print a profile as a baseline, or convert it. Several files are merged.\n\n"
+            "      --format FORMAT     baseline, yaml, json, profb, jvmci, iprof or html\n"
+            "      --top N             a summary with the first N of each ranking\n"
+            "      --budget PERCENT    keep only what can matter at this budget, and sum the rest\n"
+            "      --per GLOB          with --budget, also keep the methods that cost is divided "
+            "by\n"
+            "      --check             only check that each file is whole and has data\n",
         .examples = "Examples:\n"
                     "  profdump run.prof\n"
                     "  profdump --top 5 run.prof\n"

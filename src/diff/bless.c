@@ -1,35 +1,45 @@
 #include "diff/bless.h"
 
 #include "diff/judge.h"
+#include "diff/measure.h"
+#include "model/prune.h"
 
-static int compare_insertions(const void *a, const void *b)
-{
-    return profiling_info_compare(((const struct method_pair *)a)->new_info,
-                                  ((const struct method_pair *)b)->new_info);
-}
+#include <math.h>
+#include <stdlib.h>
 
-/* Which records a bless rewrites: a flag for each of OLD, and then for each of NEW. */
+/* How much a bless rewrites. Each is tried until NEW passes. */
+enum reach { REACH_FINDINGS, REACH_DRIFT };
+
+/* What a bless rewrites. */
 struct marks {
     const struct diff *diff;
-    bool *flags;
+    bool *methods;                     /* a flag for each record of OLD, and then for each of NEW */
+    VECTOR(const struct site *) sites; /* of NEW, sorted by address */
+    bool has_renumbering;
 };
 
-static bool *flag_of(struct marks marks, enum side side, const struct profiling_info *info)
+static void marks_deinit(struct marks *marks)
 {
-    const struct profile *old_profile = marks.diff->old_profile;
-    if (side == OLD)
-        return &marks.flags[info - old_profile->methods.items];
-    return &marks.flags[old_profile->methods.length +
-                        (size_t)(info - marks.diff->new_profile->methods.items)];
+    memory_free(marks->methods);
+    vector_release(&marks->sites);
 }
 
-static bool is_marked(struct marks marks, struct method_pair pair)
+static bool *flag_of(const struct marks *marks, enum side side, const struct profiling_info *info)
+{
+    const struct profile *old_profile = marks->diff->old_profile;
+    if (side == OLD)
+        return &marks->methods[info - old_profile->methods.items];
+    return &marks->methods[old_profile->methods.length +
+                           (size_t)(info - marks->diff->new_profile->methods.items)];
+}
+
+static bool is_marked(const struct marks *marks, struct method_pair pair)
 {
     return (pair.old_info && *flag_of(marks, OLD, pair.old_info)) ||
            (pair.new_info && *flag_of(marks, NEW, pair.new_info));
 }
 
-static void mark_if(struct marks marks, struct method_pair pair, bool wanted)
+static void mark_if(const struct marks *marks, struct method_pair pair, bool wanted)
 {
     if (wanted && pair.old_info)
         *flag_of(marks, OLD, pair.old_info) = true;
@@ -37,37 +47,160 @@ static void mark_if(struct marks marks, struct method_pair pair, bool wanted)
         *flag_of(marks, NEW, pair.new_info) = true;
 }
 
-static void mark_changed_methods(struct marks marks)
+static int compare_addresses(const void *a, const void *b)
 {
-    FOR_EACH (change, marks.diff->changes)
-        mark_if(marks, (struct method_pair){change->old_info, change->new_info},
-                change->severity != SEVERITY_NOTE || (change->cause && change->own_impact != 0));
-    FOR_EACH (pair, marks.diff->pairs)
+    return COMPARE(*(const uintptr_t *)a, *(const uintptr_t *)b);
+}
+
+static bool is_renamed(const struct method_pair *pair)
+{
+    return pair->old_info && pair->new_info &&
+           strcmp(pair->old_info->name, pair->new_info->name) != 0;
+}
+
+static bool has_serial(const struct diff *diff, const char *name)
+{
+    const struct naming *naming = diff->old_profile->header.family->judge->naming;
+    return name && naming && naming->has_serial(name);
+}
+
+/* Once numbered names have shifted, an old count of such a type would be taken for another's. */
+static bool may_name_other_type(const struct marks *marks, const struct site *site)
+{
+    FOR_EACH (row, site->rows) {
+        if (marks->has_renumbering && has_serial(marks->diff, row->name))
+            return true;
+    }
+    return false;
+}
+
+static void mark_renamed(struct marks *marks)
+{
+    FOR_EACH (pair, marks->diff->pairs) {
+        mark_if(marks, *pair, is_renamed(pair));
+        marks->has_renumbering |= is_renamed(pair) && has_serial(marks->diff, pair->new_info->name);
+    }
+    FOR_EACH (pair, marks->diff->pairs) {
+        for (size_t i = 0;
+             marks->has_renumbering && pair->old_info && i < pair->old_info->sites.length; i++)
+            mark_if(marks, *pair, may_name_other_type(marks, &pair->old_info->sites.items[i]));
+    }
+}
+
+/* Under a budget, the findings to bless are the clusters of methods that pass it either way. */
+static void mark_by_impact(const struct marks *marks, enum reach reach)
+{
+    enum { PARTS_OF_BUDGET = 20 };
+    const struct diff *diff = marks->diff;
+    for (size_t i = 0; i < diff->pairs.length; i++) {
+        const struct pair_impact *impact = &diff->pair_impacts[i];
+        bool is_finding = fabs(impact->of_cluster) > diff->options.budget;
+        mark_if(marks, diff->pairs.items[i],
+                (is_finding || reach == REACH_DRIFT) &&
+                    fabs(impact->own) > diff->options.budget / PARTS_OF_BUDGET);
+    }
+}
+
+static struct error *mark_findings(struct marks *marks)
+{
+    FOR_EACH (change, marks->diff->changes) {
+        bool is_news =
+            change->severity != SEVERITY_NOTE || (change->cause && change->own_impact != 0);
+        mark_if(marks, (struct method_pair){change->old_info, change->new_info}, is_news);
+        TRY_ALLOCATE(!is_news || !change->new_site || VECTOR_PUSH(&marks->sites, change->new_site));
+    }
+    SORT(marks->sites, compare_addresses);
+    /* A method that stayed out for being small would never have its sites compared. */
+    FOR_EACH (pair, marks->diff->pairs)
+        mark_if(marks, *pair, !pair->old_info);
+    return NULL;
+}
+
+static struct error *mark_changed(struct marks *marks, enum reach reach)
+{
+    const struct diff *diff = marks->diff;
+    TRY_ALLOCATE(marks->methods = memory_allocate(diff->old_profile->methods.length +
+                                                      diff->new_profile->methods.length,
+                                                  sizeof *marks->methods));
+    if (diff->options.has_budget)
+        mark_by_impact(marks, reach);
+    else
+        TRY(mark_findings(marks));
+    mark_renamed(marks);
+    FOR_EACH (pair, diff->pairs)
         mark_if(marks, *pair, is_marked(marks, *pair));
     /* Rewriting only one end of a site's move would leave it in the baseline twice, or not at all.
      */
-    FOR_EACH (move, marks.diff->moves)
+    FOR_EACH (move, diff->moves)
         mark_if(marks, *move, is_marked(marks, *move));
+    return NULL;
 }
 
-struct error *bless_edits(const struct diff *diff, block_edits *edits)
+static bool keeps_old_counters(const struct marks *marks, const struct subject *pair)
+{
+    const struct site *was = pair->sites[OLD], *now = pair->sites[NEW];
+    if (!was || !now || was->kind != now->kind || compare_optional_names(was->op, now->op) ||
+        may_name_other_type(marks, was) ||
+        (marks->sites.length && bsearch(&now, marks->sites.items, marks->sites.length,
+                                        sizeof(uintptr_t), compare_addresses)))
+        return false;
+    if (was->kind->rows == ROWS_ARMS && code_was_edited(pair->infos[OLD], pair->infos[NEW]))
+        return false;
+    /* The method's sections come from NEW, and one on this site has to fit its count. */
+    if (sections_at(pair->infos[NEW]->sections, SECTION_DISPATCH, now->index).length)
+        return are_within_factor((double)was->count, (double)now->count, 1.5);
+    return was->count >= MIN_OF(now->count, SPREAD_MIN_SAMPLES * pair->infos[OLD]->runs * 10);
+}
+
+/* NEW's record, with OLD's counters at the sites that have no finding. */
+static struct error *blend(const struct marks *marks, struct arena *arena,
+                           struct method_pair *methods)
+{
+    if (!methods->old_info || !methods->new_info ||
+        methods->old_info->runs != methods->new_info->runs || marks->diff->options.has_budget)
+        return NULL;
+    const struct profiling_info *now = methods->new_info;
+    CLEANUP(pairing_deinit)
+    struct pairing pairing = {.judge = marks->diff->old_profile->header.family->judge};
+    CLEANUP(vector_release) subject_list pairs = {0};
+    struct profiling_info *blended = arena_copy(arena, now, 1, sizeof *now);
+    TRY_ALLOCATE(blended && ARENA_COPY_LIST(arena, &blended->sites, now->sites));
+    TRY(pair_sites(&pairing, methods, &pairs));
+    FOR_EACH (pair, pairs) {
+        if (!keeps_old_counters(marks, pair))
+            continue;
+        struct site *site = &blended->sites.items[pair->sites[NEW] - now->sites.items];
+        *site = *pair->sites[OLD];
+        site->index = pair->sites[NEW]->index;
+    }
+    methods->new_info = blended;
+    return NULL;
+}
+
+static int compare_insertions(const void *a, const void *b)
+{
+    return profiling_info_compare(((const struct method_pair *)a)->new_info,
+                                  ((const struct method_pair *)b)->new_info);
+}
+
+static struct error *list_edits(const struct diff *diff, enum reach reach, struct arena *arena,
+                                block_edits *edits)
 {
     const struct profiling_info *olds = diff->old_profile->methods.items;
     size_t old_count = diff->old_profile->methods.length, inserted = 0;
-    CLEANUP(memory_release)
-    bool *changed = memory_allocate(old_count + diff->new_profile->methods.length, sizeof *changed);
     CLEANUP(memory_release) struct method_pair *by_old = memory_allocate(old_count, sizeof *by_old);
     CLEANUP(vector_release) block_edits insertions = {0};
-    TRY_ALLOCATE(changed && by_old);
-    struct marks marks = {diff, changed};
-    mark_changed_methods(marks);
+    CLEANUP(marks_deinit) struct marks marks = {.diff = diff};
+    TRY_ALLOCATE(by_old);
+    TRY(mark_changed(&marks, reach));
     FOR_EACH (pair, diff->pairs) {
-        bool is_changed = is_marked(marks, *pair);
+        bool is_changed = is_marked(&marks, *pair);
+        struct method_pair edit = {pair->old_info, is_changed ? pair->new_info : pair->old_info};
+        TRY(is_changed ? blend(&marks, arena, &edit) : NULL);
         if (pair->old_info)
-            by_old[pair->old_info - olds] =
-                (struct method_pair){pair->old_info, is_changed ? pair->new_info : pair->old_info};
+            by_old[pair->old_info - olds] = edit;
         else if (is_changed)
-            TRY_ALLOCATE(VECTOR_PUSH(&insertions, *pair));
+            TRY_ALLOCATE(VECTOR_PUSH(&insertions, edit));
     }
     SORT(insertions, compare_insertions);
     for (size_t i = 0; i <= old_count; i++) {
@@ -80,38 +213,64 @@ struct error *bless_edits(const struct diff *diff, block_edits *edits)
     return NULL;
 }
 
-/* Blocks of two recordings can stand in one file only if their counts and names mean the same. */
+struct error *bless_edits(const struct diff *diff, struct arena *arena, block_edits *edits)
+{
+    return list_edits(diff, REACH_FINDINGS, arena, edits);
+}
+
+/* Blocks of two recordings can stand in one file only if their counts mean the same. */
 static bool can_mix(const struct diff *diff)
 {
     const struct profile_header *old_header = &diff->old_profile->header,
                                 *new_header = &diff->new_profile->header;
-    FOR_EACH (pair, diff->pairs) {
-        if (pair->old_info && pair->new_info &&
-            strcmp(pair->old_info->name, pair->new_info->name) != 0)
-            return false;
-    }
-    return old_header->family->judge->blesses_in_part &&
+    bool is_pruned_as_wanted =
+        diff->options.has_budget ? profile_is_pruned(old_header) &&
+                                       fabs(pruned_budget(old_header) - diff->options.budget) < 1e-6
+                                 : !profile_is_pruned(old_header);
+    return is_pruned_as_wanted && old_header->family->judge->blesses_in_part &&
            names_equal(old_header->producer.records, new_header->producer.records) &&
            old_header->runs == new_header->runs &&
            old_header->producer.mode == new_header->producer.mode &&
            old_header->producer.type_width == new_header->producer.type_width;
 }
 
-struct error *bless_profile(const struct diff *diff, struct profile *blessed)
+static struct error *try_bless(const struct diff *diff, enum reach reach, struct profile *blessed,
+                               bool *fits)
 {
     CLEANUP(vector_release) block_edits edits = {0};
     CLEANUP(diff_deinit) struct diff check = {0};
     blessed->header = diff->new_profile->header;
-    if (can_mix(diff)) {
-        TRY(bless_edits(diff, &edits));
-        FOR_EACH (edit, edits)
-            TRY_ALLOCATE(!edit->new_info || VECTOR_PUSH(&blessed->methods, *edit->new_info));
-        TRY(diff_profiles(blessed, diff->new_profile, &diff->options, &check));
-        if (!check.failed && !check.has_gain)
-            return NULL;
-    }
     blessed->methods.length = 0;
-    FOR_EACH (info, diff->new_profile->methods)
+    if (diff->options.has_budget && reach == REACH_FINDINGS)
+        blessed->header.sections = diff->old_profile->header.sections;
+    TRY(list_edits(diff, reach, &blessed->arena, &edits));
+    FOR_EACH (edit, edits)
+        TRY_ALLOCATE(!edit->new_info || VECTOR_PUSH(&blessed->methods, *edit->new_info));
+    profile_sort(blessed);
+    TRY(diff_profiles(blessed, diff->whole_new_profile, &diff->options, &check));
+    *fits = !check.failed && !check.has_gain;
+    return NULL;
+}
+
+struct error *bless_whole(const struct profile *run, const struct diff_options *options,
+                          struct profile *blessed)
+{
+    blessed->methods.length = 0;
+    if (options->has_budget)
+        return profile_prune(run, options->new_name,
+                             &(struct prune_options){options->budget, options->per, NULL}, blessed);
+    blessed->header = run->header;
+    FOR_EACH (info, run->methods)
         TRY_ALLOCATE(VECTOR_PUSH(&blessed->methods, *info));
     return NULL;
+}
+
+struct error *bless_profile(const struct diff *diff, struct profile *blessed)
+{
+    bool fits = false;
+    if (can_mix(diff))
+        TRY(try_bless(diff, REACH_FINDINGS, blessed, &fits));
+    if (can_mix(diff) && !fits && diff->options.has_budget)
+        TRY(try_bless(diff, REACH_DRIFT, blessed, &fits));
+    return fits ? NULL : bless_whole(diff->whole_new_profile, &diff->options, blessed);
 }

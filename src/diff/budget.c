@@ -10,10 +10,12 @@ static bool exceeds_budget(const struct comparison *comparison, double impact)
     return impact > comparison->diff->options.budget + 1e-9;
 }
 
-static double net_of_cluster(struct cost_node *node)
+/* Cost that left the sum of a pruned baseline's small methods may be what the cluster took over. */
+static double net_of_cluster(const struct comparison *comparison, struct cost_node *node)
 {
     const struct cost_node *cluster = cluster_of(node);
-    return cost_total(&cluster->net) - cluster->accepted_impact;
+    return cost_total(&cluster->net) - cluster->accepted_impact +
+           MIN_OF(comparison->impacts.rest, 0);
 }
 
 /* How much of a rise the findings explain. */
@@ -40,7 +42,7 @@ struct error *promote_over_budget(struct comparison *comparison)
     TRY_ALLOCATE(clusters);
     FOR_EACH (change, comparison->changes) {
         struct explained *cluster = &clusters[cluster_of(change->node) - nodes];
-        double net = net_of_cluster(change->node);
+        double net = net_of_cluster(comparison, change->node);
         if (change->impact <= 0 || change->rule->severity != SEVERITY_REGRESSION)
             continue;
         /* An accepted rise explains no failure. It must be a finding to be taken off the total. */
@@ -67,7 +69,21 @@ struct error *promote_over_budget(struct comparison *comparison)
     return NULL;
 }
 
-void judge_budget(struct comparison *comparison)
+static struct error *publish_pair_impacts(struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    TRY_ALLOCATE(diff->pair_impacts =
+                     arena_allocate(&diff->arena, diff->pairs.length, sizeof *diff->pair_impacts));
+    for (size_t i = 0; i < diff->pairs.length; i++) {
+        struct cost_node *node = &comparison->impacts.nodes.items[i];
+        diff->pair_impacts[i] =
+            (struct pair_impact){cost_total(&node->costs[NEW]) - cost_total(&node->costs[OLD]),
+                                 cost_total(&cluster_of(node)->net)};
+    }
+    return NULL;
+}
+
+struct error *judge_budget(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
     double impact = diff->impact, largest = 0;
@@ -78,15 +94,16 @@ void judge_budget(struct comparison *comparison)
     }
     bool run_exceeds = exceeds_budget(comparison, impact);
     FOR_EACH (node, comparison->impacts.nodes)
-        diff->largest_rise = MAX_OF(diff->largest_rise, net_of_cluster(node));
+        diff->largest_rise = MAX_OF(diff->largest_rise, net_of_cluster(comparison, node));
     diff->failed = run_exceeds || exceeds_budget(comparison, diff->largest_rise);
     diff->has_gain = !diff->failed && exceeds_budget(comparison, -diff->impact);
     FOR_EACH (change, comparison->changes) {
         change->is_brief =
             change->cause || change->severity != SEVERITY_REGRESSION || change->impact <= 0 ||
-            !(run_exceeds || exceeds_budget(comparison, net_of_cluster(change->node)));
+            !(run_exceeds || exceeds_budget(comparison, net_of_cluster(comparison, change->node)));
         largest = MAX_OF(largest, change->is_brief ? 0 : change->impact);
     }
     FOR_EACH (change, comparison->changes)
         change->is_brief |= change->impact < largest / 10;
+    return publish_pair_impacts(comparison);
 }

@@ -4,6 +4,7 @@
 #include "diff/impact.h"
 #include "diff/pair.h"
 #include "diff/policy.h"
+#include "model/prune.h"
 
 /* A method's work in one run. */
 struct work {
@@ -103,4 +104,10 @@ static inline bool only_one_side_records(const struct comparison *comparison, co
 {
     return producer_records(&comparison->headers[OLD]->producer, what) !=
            producer_records(&comparison->headers[NEW]->producer, what);
+}
+
+/* What to say of a method or a site that the side lacks. */
+static inline const char *absence_on(const struct comparison *comparison, enum side side)
+{
+    return profile_is_pruned(comparison->headers[side]) ? "absent, or too small to list" : "absent";
 }

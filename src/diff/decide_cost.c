@@ -218,7 +218,7 @@ void put_cost_evidence(struct buffer *out, const struct comparison *comparison, 
 {
     const struct cost_node *callee = comparison->cost.callee;
     if (!comparison->infos[side]) {
-        put_string(out, "absent");
+        put_string(out, absence_on(comparison, side));
     } else if (callee) {
         const struct method_pair *methods = methods_of(comparison, callee);
         put_amount(out, callee->main_call.calls[side], "call");

@@ -12,9 +12,12 @@
 #include "diff/publish.h"
 #include "diff/remarks.h"
 #include "diff/weigh.h"
+#include "model/prune.h"
 
 void diff_deinit(struct diff *diff)
 {
+    if (diff->pruned)
+        profile_deinit(diff->pruned);
     arena_deinit(&diff->arena);
     *diff = (struct diff){0};
 }
@@ -94,13 +97,33 @@ static struct error *check_comparable(const struct diff *diff)
                      profile_has_data(diff->old_profile) ? options->new_name : options->old_name);
 }
 
+static struct error *prune_alike(struct diff *diff)
+{
+    bool is_old = profile_is_pruned(&diff->old_profile->header);
+    const struct profile **whole = is_old ? &diff->new_profile : &diff->old_profile;
+    struct prune_options options = {.per = diff->options.per,
+                                    .like = is_old ? diff->old_profile : diff->new_profile};
+    if (is_old == profile_is_pruned(&diff->new_profile->header) ||
+        !profile_has_cost(&(*whole)->header))
+        return NULL;
+    TRY_ALLOCATE(diff->pruned = arena_allocate(&diff->arena, 1, sizeof *diff->pruned));
+    TRY(profile_prune(*whole, "", &options, diff->pruned));
+    *whole = diff->pruned;
+    return NULL;
+}
+
 struct error *diff_profiles(const struct profile *old_profile, const struct profile *new_profile,
                             const struct diff_options *options, struct diff *diff)
 {
-    *diff =
-        (struct diff){.old_profile = old_profile, .new_profile = new_profile, .options = *options};
+    *diff = (struct diff){.old_profile = old_profile,
+                          .new_profile = new_profile,
+                          .whole_new_profile = new_profile,
+                          .options = *options};
     diff->options.all |= options->fail_on >> SEVERITY_NOTE & 1;
     TRY(check_comparable(diff));
+    TRY(prune_alike(diff));
+    old_profile = diff->old_profile;
+    new_profile = diff->new_profile;
     const struct judge *judge = old_profile->header.family->judge;
     CLEANUP(comparison_deinit)
     struct comparison comparison = {.diff = diff,
@@ -113,7 +136,8 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
     TRY(pair_methods(&comparison.pairing, old_profile, new_profile));
     TRY_ALLOCATE(ARENA_COPY_LIST(&diff->arena, &diff->pairs, comparison.pairing.pairs));
     measure_profiles(&comparison);
-    if (!diff->methods_compared)
+    /* A pruned profile may list just the few methods that an edit replaced. */
+    if (!diff->methods_compared && !diff->pruned)
         return error_new("%s: nothing to compare: it has no method in common with %s",
                          options->new_name, options->old_name);
     TRY(measure_impacts(&comparison));
@@ -125,6 +149,6 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
     TRY(remark_on_limits(&comparison));
     TRY(accept_changes(&comparison));
     if (options->has_budget)
-        judge_budget(&comparison);
+        TRY(judge_budget(&comparison));
     return publish_changes(&comparison);
 }

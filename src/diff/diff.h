@@ -45,6 +45,11 @@ struct method_pair {
     const struct profiling_info *old_info, *new_info;
 };
 
+/* The impact of a pair, and the net impact of all the methods that changed together with it. */
+struct pair_impact {
+    double own, of_cluster;
+};
+
 struct diff_options {
     const char *old_name, *new_name; /* for messages */
     const struct policy *policy;     /* may be NULL */
@@ -58,7 +63,10 @@ struct diff_options {
 /* Starts as {0}. Borrows from both profiles and from the options' names. */
 struct diff {
     struct arena arena;
-    const struct profile *old_profile, *new_profile;
+    /* If only one side is pruned, the other stands here pruned like it. */
+    const struct profile *old_profile, *new_profile, *whole_new_profile;
+    struct profile *pruned;
+    struct pair_impact *pair_impacts; /* under a budget, one for each pair */
     struct diff_options options;
     SPAN(struct change) changes;    /* costliest first, each followed by those that it causes */
     SPAN(struct method_pair) pairs; /* every record of both sides */

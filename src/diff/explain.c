@@ -11,7 +11,7 @@ void put_work_evidence(struct buffer *out, const struct comparison *comparison, 
 {
     const struct profiling_info *info = comparison->infos[side];
     if (!info) {
-        put_string(out, "absent");
+        put_string(out, absence_on(comparison, side));
         return;
     }
     double share = share_of_work(comparison, side, comparison->work[side].mean);
@@ -33,7 +33,7 @@ static void put_what_site_saw(struct buffer *out, const struct comparison *compa
         put_site_evidence(out, comparison->headers[side]->family, comparison->sites[side],
                           comparison->infos[side]->runs);
     else
-        put_string(out, "absent");
+        put_string(out, absence_on(comparison, side));
 }
 
 /* Executions in one run of the method, or of the site. */

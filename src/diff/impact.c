@@ -105,15 +105,13 @@ static struct error *measure_runs(struct comparison *comparison)
         const struct profile *profile = profile_on(diff, side);
         if (profile_has_cost(&profile->header)) {
             TRY(find_scale(comparison, side));
-            FOR_EACH (info, profile->methods)
-                cost_add_method(&diff->costs[side], profile->header.family, info,
-                                comparison->impacts.scale[side]);
+            diff->costs[side] = cost_of_profile(profile);
+            for (enum cost_part part = 0; part < COST_PART_COUNT; part++)
+                diff->costs[side].parts[part] *=
+                    (double)profile->header.runs * comparison->impacts.scale[side];
         }
         if (cost_total(&diff->costs[side]) <= 0)
-            return !is_needed ? NULL
-                              : error_new("%s: it has no cost data, which a budget needs; record "
-                                          "it again with profrecord",
-                                          name_of(diff, side));
+            return !is_needed ? NULL : no_cost_error(name_of(diff, side));
     }
     if (only_one_side_records(comparison, SECTION_DECISIONS))
         return !is_needed ? NULL
@@ -285,6 +283,9 @@ struct error *measure_impacts(struct comparison *comparison)
         TRY(index_side(comparison, side));
         FOR_EACH (info, profile_on(comparison->diff, side)->methods)
             add_costs(comparison, side, info);
+        struct cost rest = cost_fraction(
+            comparison, side, sections_tagged(comparison->headers[side]->sections, SECTION_REST));
+        impacts->rest += side == NEW ? cost_total(&rest) : -cost_total(&rest);
     }
     for (size_t i = 0; i < count; i++) {
         TRY(list_calls(comparison, &impacts->nodes.items[i], &calls));

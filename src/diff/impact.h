@@ -35,6 +35,7 @@ struct impacts {
     SPAN(struct cost_node) nodes; /* as diff->pairs; empty if the sides' costs cannot be compared */
     double scale[SIDES];          /* from a count in the profile to one run, or one call */
     double base;                  /* the old run's cost */
+    double rest;                  /* the impact of what pruned profiles have summed */
     struct name_table by_name[SIDES];
     size_t *node_numbers[SIDES]; /* by record */
 };

@@ -55,6 +55,13 @@ static struct error *remark_on_untraced_cost(struct comparison *comparison)
 
 static struct error *remark_on_cost(struct comparison *comparison)
 {
+    if (comparison->impacts.rest > MAX_OF(comparison->diff->options.budget / 2, 0.005)) {
+        put_string(&comparison->text,
+                   "Methods that are each too small to be listed in the baseline add up to ");
+        put_impact(&comparison->text, comparison->impacts.rest);
+        put_string(&comparison->text, "; compare two whole profiles to see which.");
+        TRY(take_remark(comparison));
+    }
     if (comparison->diff->has_cost)
         return remark_on_untraced_cost(comparison);
     if (only_one_side_records(comparison, SECTION_COST))

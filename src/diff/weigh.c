@@ -40,6 +40,12 @@ void weigh_claims(struct comparison *comparison)
     comparison->claims.length = kept;
 }
 
+/* A pruned profile lists what is costly, so it cannot show that something came or went. */
+const char *drop_if_pruned(const struct comparison *comparison, const struct claim *claim)
+{
+    return profile_is_pruned(comparison->headers[!claim->side]) ? not_worth_a_note : NULL;
+}
+
 const char *doubt_if_cold(const struct comparison *comparison, const struct claim *claim)
 {
     (void)claim;

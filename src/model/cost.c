@@ -32,6 +32,9 @@ void cost_add_method(struct cost *cost, const struct family *family,
 struct cost cost_of_profile(const struct profile *profile)
 {
     struct cost cost = {0};
+    cost_add_entries(&cost, profile->header.family,
+                     sections_tagged(profile->header.sections, SECTION_REST),
+                     1 / (double)profile->header.runs);
     FOR_EACH (info, profile->methods)
         cost_add_method(&cost, profile->header.family, info, 1 / (double)profile->header.runs);
     return cost;
@@ -43,4 +46,10 @@ double cost_total(const struct cost *cost)
     for (size_t part = 0; part < COST_PART_COUNT; part++)
         total += cost->parts[part];
     return total;
+}
+
+struct error *no_cost_error(const char *name)
+{
+    return error_new(
+        "%s: it has no cost data, which a budget needs; record it again with profrecord", name);
 }

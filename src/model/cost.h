@@ -54,7 +54,10 @@ void cost_add_entries(struct cost *cost, const struct family *family, section_li
 void cost_add_method(struct cost *cost, const struct family *family,
                      const struct profiling_info *info, double scale);
 
-/* The cost of one run. */
+/* The cost of one run, with what a pruned profile has summed. */
 struct cost cost_of_profile(const struct profile *profile);
+
+/* Says that the profile called `name` has no cost, and what to do. */
+NEW_ERROR struct error *no_cost_error(const char *name);
 
 double cost_total(const struct cost *cost);

@@ -17,6 +17,9 @@
 /* Of the whole profile: cost in methods that were left out, to which no known call leads. */
 #define SECTION_UNTRACED "untraced"
 
+/* Of the whole profile, if it was pruned: the cost of all that was too small to keep. */
+#define SECTION_REST "rest"
+
 /* The keys in SECTION_CALLERS. */
 #define KEY_CALLS "calls"     /* the entry has the caller's name, and the place of its call */
 #define KEY_OMITTED "omitted" /* calls that only the recording made, whose cost is not counted */

@@ -58,7 +58,8 @@ static struct error *mark_lines(const struct diff *diff, struct buffer *marked)
     CLEANUP(vector_release) block_edits edits = {0};
     CLEANUP(buffer_deinit) struct buffer old_block = {0};
     CLEANUP(buffer_deinit) struct buffer new_block = {0};
-    TRY(bless_edits(diff, &edits));
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    TRY(bless_edits(diff, &arena, &edits));
     FOR_EACH (edit, edits) {
         const struct profile *source =
             edit->new_info == edit->old_info ? diff->old_profile : diff->new_profile;

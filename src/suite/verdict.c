@@ -75,16 +75,22 @@ struct error *check_baseline_cost(const struct test *test, const struct profile 
                      path);
 }
 
+static struct diff_options options_for(const struct verdict *verdict, const char *path)
+{
+    const struct test *test = verdict->result->test;
+    return (struct diff_options){.old_name = path,
+                                 .new_name = test->name,
+                                 .policy = &verdict->policy,
+                                 .fail_on = test->fail_on,
+                                 .has_budget = test->has_budget,
+                                 .budget = test->budget,
+                                 .per = test->per};
+}
+
 static struct error *compare_with(struct verdict *verdict, const char *path, struct match *match)
 {
     const struct test *test = verdict->result->test;
-    struct diff_options options = {.old_name = path,
-                                   .new_name = test->name,
-                                   .policy = &verdict->policy,
-                                   .fail_on = test->fail_on,
-                                   .has_budget = test->has_budget,
-                                   .budget = test->budget,
-                                   .per = test->per};
+    struct diff_options options = options_for(verdict, path);
     TRY(load_file(path, &verdict->warnings, &match->baseline));
     TRY(selection_apply(&verdict->options->selection, &match->baseline));
     match->mismatch = check_baseline_cost(test, &match->baseline, path);
@@ -129,21 +135,6 @@ static void summarise(struct test_result *result, enum test_status status, const
     put_escaped(&result->summary, path);
 }
 
-/*
- * A bless rewrites only the methods with findings. Under a budget, many small changes in the other
- * methods could stay behind and use up the next change's budget, or leave a gain open to be lost.
- */
-static struct error *keeps_cost(const struct diff *diff, const struct profile *blessed, bool *keeps)
-{
-    enum { PARTS_OF_BUDGET = 10 };
-    CLEANUP(diff_deinit) struct diff rest = {0};
-    struct diff_options options = diff->options;
-    options.budget /= PARTS_OF_BUDGET;
-    TRY(diff_profiles(blessed, diff->new_profile, &options, &rest));
-    *keeps = !rest.failed && !rest.has_gain;
-    return NULL;
-}
-
 static struct error *bless(struct verdict *verdict)
 {
     const struct baseline_files *files = &verdict->files;
@@ -165,12 +156,10 @@ static struct error *bless(struct verdict *verdict)
     bool may_replace = sole || verdict->used.lacks_cost;
     const char *target =
         !files->used || (files->used == files->shared && may_replace) ? files->shared : files->own;
-    bool in_part = files->used && !verdict->used.mismatch;
-    if (in_part)
-        TRY(bless_profile(&verdict->used.diff, &blessed));
-    if (in_part && verdict->result->test->has_budget)
-        TRY(keeps_cost(&verdict->used.diff, &blessed, &in_part));
-    TRY(render_baseline(&text, in_part ? &blessed : &verdict->run));
+    struct diff_options options = options_for(verdict, target);
+    TRY(files->used && !verdict->used.mismatch ? bless_profile(&verdict->used.diff, &blessed)
+                                               : bless_whole(&verdict->run, &options, &blessed));
+    TRY(render_baseline(&text, &blessed));
     TRY(folder_create(&verdict->arena, verdict->suite->baselines));
     TRY(output_write(target, &text));
     summarise(verdict->result, TEST_BLESSED, "wrote ", target);

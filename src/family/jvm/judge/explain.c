@@ -29,7 +29,7 @@ void put_size_evidence(struct buffer *out, const struct comparison *comparison, 
     const struct profiling_info *info = comparison->infos[side];
     struct c2_options options = c2_options_of(&comparison->headers[side]->producer);
     if (!info) {
-        put_string(out, "absent");
+        put_string(out, absence_on(comparison, side));
         return;
     }
     double outside = cost_left_out(comparison, NEW) - cost_left_out(comparison, OLD);

@@ -219,7 +219,7 @@ doubt_test *const site_cost_doubts[] = {
     doubt_if_run_is_longer,   doubt_if_work_varied,         NULL};
 doubt_test *const morphism_doubts[] = {doubt_about_morphism, NULL};
 doubt_test *const arm_doubts[] = {drop_if_arms_are_rare, NULL};
-doubt_test *const lone_site_doubts[] = {doubt_about_lone_site, NULL};
+doubt_test *const lone_site_doubts[] = {drop_if_pruned, doubt_about_lone_site, NULL};
 doubt_test *const receiver_doubts[] = {doubt_if_shift_is_small, doubt_if_wrapped,
                                        doubt_if_types_were_dropped, doubt_if_shift_is_chance, NULL};
 doubt_test *const branch_doubts[] = {doubt_if_shift_is_small, doubt_if_wrapped,
@@ -232,6 +232,7 @@ doubt_test *const exception_doubts[] = {doubt_if_faint, doubt_if_rarely_run,
                                         doubt_if_noted_by_chance, NULL};
 doubt_test *const deoptimization_doubts[] = {doubt_if_faint, doubt_if_modes_differ,
                                              doubt_if_rarely_run, doubt_if_noted_by_chance, NULL};
-doubt_test *const lone_method_doubts[] = {doubt_if_method_is_cold, doubt_about_work, NULL};
+doubt_test *const lone_method_doubts[] = {drop_if_pruned, doubt_if_method_is_cold, doubt_about_work,
+                                          NULL};
 doubt_test *const hotness_doubts[] = {drop_if_work_is_steady, doubt_about_work, doubt_if_tiered,
                                       doubt_if_wrapped, NULL};
