@@ -35,6 +35,7 @@ static bool may_look_at(struct trail trail, size_t steps)
  * C2 keeps an object that shares a variable with another. So `store` must be the local's only one,
  * and on every way to its loads. It is NULL for a parameter.
  */
+/* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
 static double follow_local(struct trail trail, int32_t local, const struct step *store)
 {
     double part = local >= 0 && may_look_at(trail, trail.method->steps.length);
@@ -82,6 +83,7 @@ static bool calls_getter(struct estimator *estimator, const struct step *call)
            !c2_is_told_to(&estimator->options, "dontinline", callee->name);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
 static double follow_argument(struct trail trail, const struct step *call, uint32_t position)
 {
     struct slice holder, member;
@@ -95,6 +97,7 @@ static double follow_argument(struct trail trail, const struct step *call, uint3
     return follow_local(trail, local_of_argument(&call->code, position), NULL);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
 static double follow_result(struct trail trail)
 {
     const struct method *callee = trail.method;
@@ -117,6 +120,7 @@ static double follow_result(struct trail trail)
 }
 
 /* The step takes the reference as its operand number `position`. */
+/* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
 static double follow_use(struct trail trail, const struct step *step, uint32_t position)
 {
     struct slice opcode = step->code.opcode;
@@ -135,6 +139,7 @@ static double follow_use(struct trail trail, const struct step *step, uint32_t p
 }
 
 /* Before `step`, the reference is on the stack, under `above` other values. */
+/* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
 static double follow_operand(struct trail trail, const struct step *step, uint32_t above)
 {
     const struct step *end = trail.method->steps.items + trail.method->steps.length;

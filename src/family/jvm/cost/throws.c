@@ -42,6 +42,7 @@ static double catch_within(struct flight flight)
     return flight.count - left;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): at most MOST_INLINE_LEVELS deep */
 static double count_jumps(const struct estimator *estimator, struct flight flight, double least,
                           int level)
 {
