@@ -6,9 +6,12 @@
 /* In SECTION_REST, beside the keys of the cost. */
 #define KEY_BUDGET "budget_millionths"
 
-/* The least that is kept, as parts of the budget. */
-static const double least_method = 1.0 / 6, least_place = 1.0 / 12, least_key = 1.0 / 100,
-                    least_at_stake = 2;
+/*
+ * The least cost that is kept, as a part of the budget: of a method, a place in it and an entry;
+ * and what a call would cost if it went through a table.
+ */
+static const double least_method = 1.0 / 12, least_place = 1.0 / 24, least_key = 1.0 / 200,
+                    least_at_stake = 1;
 
 /* The same, as a part of the method's calls. */
 static const double least_caller = 0.2;
