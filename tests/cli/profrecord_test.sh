@@ -17,6 +17,18 @@ JAVA
     export TMPDIR="$PWD/tmp dir"
 }
 
+test_classes_stay_loaded_in_a_full_code_cache_unless_the_user_says_otherwise() {
+    server
+    local command=(profrecord -o out.prof -- java -XX:+PrintFlagsFinal -XX:+DisplayVMOutput Server 0)
+    # shellcheck disable=SC2016 # it is awk's
+    local values='$2 ~ /^(ClassUnloading|ReservedCodeCacheSize)$/ { printf "%s ", $4 }'
+    expect_status 0 "${command[@]}" <<<A
+    expect_equal "$(awk "$values" stdout)" 'false 251658240 '
+    JAVA_TOOL_OPTIONS='-XX:+ClassUnloading -XX:ReservedCodeCacheSize=64m' \
+        expect_status 0 "${command[@]}" <<<A
+    expect_equal "$(awk "$values" stdout)" 'true 67108864 '
+}
+
 test_runs_and_jvms_are_merged_and_streams_stay_the_programs() {
     server
     JAVA_TOOL_OPTIONS=-Dmine=kept expect_status 0 profrecord -o out.prof --runs 2 --include 'Server*' \

@@ -11,6 +11,18 @@ bool flags_can_name(const char *folder)
 }
 
 /*
+ * A class that is unloaded before the JVM ends is missing from the dump. From JDK 17, stopping at
+ * level 3 shrinks the code cache from 240 MB to 48 MB, and code that does not fit is not profiled.
+ */
+void put_default_flags(struct buffer *out, enum run_kind kind)
+{
+    if (kind != RUN_COMPILER)
+        put_string(out, "-XX:-ClassUnloading ");
+    if (kind == RUN_REPEATABLE)
+        put_string(out, "-XX:ReservedCodeCacheSize=240m ");
+}
+
+/*
  * The JVM splits JAVA_TOOL_OPTIONS at blanks, and removes one level of quotes. -Xlog then splits
  * its own text at colons, unless they are inside double quotes that survived the first step.
  */

@@ -12,5 +12,8 @@ enum run_kind {
 /* Whether flags can name the folder. A JVM expands "%p" in a path, and -Xlog cannot quote a '"'. */
 bool flags_can_name(const char *folder);
 
+/* Flags that the user's own may override, and so come before them. Each ends with a blank. */
+void put_default_flags(struct buffer *out, enum run_kind kind);
+
 /* As JAVA_TOOL_OPTIONS takes them. A JVM then writes FOLDER/pidID.log and FOLDER/classes-ID. */
 void put_run_flags(struct buffer *out, enum run_kind kind, const char *folder);

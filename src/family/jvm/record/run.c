@@ -124,6 +124,7 @@ static struct error *run_with_flags(struct run *run, enum run_kind kind)
     TRY_ALLOCATE(saved);
     TRY(folder_create_temporary(&run->arena, &run->folder));
     TRY(name_folder(run, &folder));
+    put_default_flags(&flags, kind);
     put_format(&flags, "%s%s", saved, own ? " " : "");
     put_run_flags(&flags, kind, folder);
     const char *value = buffer_string(&flags);
