@@ -1,6 +1,6 @@
 #include "family/jvm/cost/operands.h"
 
-static uint32_t count_receivers(const struct bytecode *call)
+uint32_t count_receivers(const struct bytecode *call)
 {
     return !slice_equals(call->opcode, "invokestatic") &&
            !slice_equals(call->opcode, "invokedynamic");
@@ -14,8 +14,7 @@ static struct slice parameters_of(const struct bytecode *call)
     return parameters;
 }
 
-/* Returns how many locals the next parameter fills, or 0 if there is none. */
-static int32_t take_parameter(struct slice *rest)
+int32_t take_parameter(struct slice *rest)
 {
     struct slice name;
     if (take_prefix(rest, "J") || take_prefix(rest, "D"))
@@ -44,19 +43,21 @@ bool stack_effect_of(const struct bytecode *code, struct stack_effect *effect)
     static const struct {
         const char *prefix;
         struct stack_effect effect;
-    } effects[] = {
-        {"getfield", {1, 1}},  {"putfield", {2, 0}}, {"getstatic", {0, 1}}, {"newarray", {1, 1}},
-        {"new", {0, 1}},       {"ldc", {0, 1}},      {"iinc", {0, 0}},      {"arraylength", {1, 1}},
-        {"checkcast", {1, 1}}, {"?load", {0, 1}},    {"?const", {0, 1}},    {"?ipush", {0, 1}},
-        {"?store", {1, 0}},    {"?return", {1, 0}},  {"?aload", {2, 1}},    {"?2", {1, 1}},
-        {"?neg", {1, 1}},      {"?add", {2, 1}},     {"?sub", {2, 1}},      {"?mul", {2, 1}},
-        {"?div", {2, 1}},      {"?rem", {2, 1}},     {"?and", {2, 1}},      {"?or", {2, 1}},
-        {"?xor", {2, 1}},      {"?sh", {2, 1}},      {"?ushr", {2, 1}}};
+    } effects[] = {{"getfield", {1, 1}}, {"putfield", {2, 0}},    {"getstatic", {0, 1}},
+                   {"newarray", {1, 1}}, {"new", {0, 1}},         {"ldc", {0, 1}},
+                   {"iinc", {0, 0}},     {"arraylength", {1, 1}}, {"checkcast", {1, 1}},
+                   {"?load", {0, 1}},    {"?const", {0, 1}},      {"?ipush", {0, 1}},
+                   {"?store", {1, 0}},   {"?return", {1, 0}},     {"?aload", {2, 1}},
+                   {"?2", {1, 1}},       {"?neg", {1, 1}},        {"?add", {2, 1}},
+                   {"?sub", {2, 1}},     {"?mul", {2, 1}},        {"?div", {2, 1}},
+                   {"?rem", {2, 1}},     {"?and", {2, 1}},        {"?or", {2, 1}},
+                   {"?xor", {2, 1}},     {"?sh", {2, 1}},         {"?ushr", {2, 1}},
+                   {"?cmp", {2, 1}},     {"?astore", {3, 0}},     {"instanceof", {1, 1}}};
     struct slice untyped = {code->opcode.start + 1, code->opcode.end};
     if (slice_starts_with(code->opcode, "invoke"))
         return effect_of_call(code, effect);
-    if (slice_equals(code->opcode, "dup")) {
-        *effect = (struct stack_effect){1, 2};
+    if (slice_equals(code->opcode, "dup") || slice_equals(code->opcode, "pop")) {
+        *effect = (struct stack_effect){1, slice_equals(code->opcode, "dup") ? 2 : 0};
         return true;
     }
     for (size_t i = 0; i < LENGTH_OF(effects); i++) {

@@ -11,6 +11,12 @@ struct stack_effect {
 /* False for a bytecode that jumps or reorders the stack, and for some rare ones. */
 bool stack_effect_of(const struct bytecode *code, struct stack_effect *effect);
 
+/* 1 if the call has a receiver, and else 0. */
+uint32_t count_receivers(const struct bytecode *call);
+
+/* Consumes a parameter of a descriptor. Returns how many locals it fills, or 0 if there is none. */
+int32_t take_parameter(struct slice *rest);
+
 /* The callee's local that gets the call's operand number `position`. A receiver is number 0. */
 int32_t local_of_argument(const struct bytecode *call, uint32_t position);
 

@@ -4,6 +4,7 @@
  */
 #include "family/jvm/cost/values.h"
 
+#include "family/jvm/cost/operands.h"
 #include "family/jvm/name.h"
 
 enum { MOST_LOCALS = 256, MOST_OPERANDS = 256 };
@@ -107,16 +108,11 @@ static bool run_call(struct java_frame *frame, const struct bytecode *code, stru
                      value_list *operands)
 {
     bool is_dynamic = slice_equals(code->opcode, "invokedynamic"), is_wide[MOST_OPERANDS] = {0};
-    struct slice rest = descriptor_of(code), skipped;
-    size_t count = !is_dynamic && !slice_equals(code->opcode, "invokestatic"), places = count;
-    while (count < MOST_OPERANDS && !slice_is_empty(rest) && slice_peek(rest) != ')') {
-        is_wide[count] = slice_peek(rest) == 'J' || slice_peek(rest) == 'D';
-        places += is_wide[count++] ? 2 : 1;
-        while (take_prefix(&rest, "[")) {
-        }
-        if (slice_peek(rest) != 'L' || !take_until(&rest, ";", &skipped))
-            rest.start += !slice_is_empty(rest);
-    }
+    struct slice rest = descriptor_of(code);
+    size_t count = count_receivers(code), places = count;
+    for (int32_t size; count < MOST_OPERANDS && (size = take_parameter(&rest));
+         places += (size_t)size)
+        is_wide[count++] = size == 2;
     /* JDK 21 prints an unrelated constant at an invokedynamic. */
     if (!take_prefix(&rest, ")") || (is_dynamic && !slice_starts_with(code->operands, "bsm="))) {
         frame->depth = count = places = 0;
@@ -148,22 +144,10 @@ static struct value constant_of(const struct bytecode *code)
                : unknown;
 }
 
-/* How many operands a computation takes to give one number; 0 for any other bytecode. */
-static size_t computation_operands(const struct bytecode *code)
-{
-    static const char *const binary[] = {"add",  "sub",  "mul",   "div", "rem", "shl",
-                                         "shr",  "ushr", "and",   "or",  "xor", "cmp",
-                                         "cmpl", "cmpg", "aload", NULL};
-    struct slice operation = untyped(code);
-    if (slice_find_word(operation, binary) >= 0)
-        return 2;
-    return slice_peek(operation) == '2' || slice_equals(operation, "neg") ||
-           slice_equals(code->opcode, "arraylength") || slice_equals(code->opcode, "instanceof");
-}
-
 static void run_step(struct java_frame *frame, const struct bytecode *code)
 {
     struct slice opcode = code->opcode, operation = untyped(code), member;
+    struct stack_effect effect;
     if (assigns(code)) {
         struct local *local = local_of(frame, code);
         struct value value = slice_starts_with(opcode, "iinc") ? unknown : pop(frame);
@@ -192,13 +176,10 @@ static void run_step(struct java_frame *frame, const struct bytecode *code)
     } else if (slice_equals(opcode, "aaload")) {
         pop(frame);
         push(frame, element_of(pop(frame)));
-    } else if (slice_equals(operation, "astore")) {
-        frame->depth -= MIN_OF(frame->depth, 3);
-    } else if (slice_equals(opcode, "pop")) {
-        pop(frame);
-    } else if (computation_operands(code)) {
-        frame->depth -= MIN_OF(frame->depth, computation_operands(code));
-        push(frame, unknown);
+    } else if (stack_effect_of(code, &effect)) {
+        frame->depth -= MIN_OF(frame->depth, effect.pops);
+        if (effect.pushes)
+            push(frame, unknown);
     } else {
         frame->depth = 0;
     }
