@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "diff/locate.h"
 #include "diff/policy.h"
+#include "diff/sufficiency.h"
 #include "load/load.h"
 #include "report/report.h"
 #include "suite/architecture.h"
@@ -140,7 +141,8 @@ static struct error *run(void *context, struct invocation *invocation)
     TRY(locate_changes(&diff, &paths, &invocation->warnings));
     TRY(render(&out, &diff, command_uses_color(invocation)));
     invocation->status = diff.failed ? EXIT_DIFFERENT : EXIT_SAME;
-    return output_write(invocation->output, &out);
+    TRY(output_write(invocation->output, &out));
+    return shortfall_error(&diff);
 }
 
 int profdiff_main(int argc, char **argv)

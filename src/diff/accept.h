@@ -8,3 +8,6 @@ MUST_CHECK struct error *accept_changes(struct comparison *comparison);
 
 /* Whether the policy would accept the change, were it a regression. */
 bool would_accept_regression(const struct comparison *comparison, const struct change *change);
+
+/* The part of its own impact that the policy takes off a budget. */
+double accepted_impact(const struct change *change);

@@ -88,7 +88,7 @@ struct error *judge_budget(struct comparison *comparison)
     struct diff *diff = comparison->diff;
     double impact = diff->impact, largest = 0;
     FOR_EACH (change, comparison->changes) {
-        double accepted = change->accepted ? change->own_impact : 0;
+        double accepted = accepted_impact(change);
         cluster_of(change->node)->accepted_impact += accepted;
         impact -= accepted;
     }

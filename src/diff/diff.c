@@ -11,6 +11,8 @@
 #include "diff/pair.h"
 #include "diff/publish.h"
 #include "diff/remarks.h"
+#include "diff/repeat.h"
+#include "diff/sufficiency.h"
 #include "diff/weigh.h"
 #include "model/prune.h"
 
@@ -145,10 +147,14 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
     TRY(judge_methods_and_sites(&comparison));
     if (diff->has_cost)
         TRY(for_each_cost_subject(&comparison, judge_cost));
+    TRY(doubt_unrepeated(&comparison));
     TRY(explain_causes(&comparison));
     TRY(remark_on_limits(&comparison));
     TRY(accept_changes(&comparison));
     if (options->has_budget)
         TRY(judge_budget(&comparison));
-    return publish_changes(&comparison);
+    TRY(publish_changes(&comparison));
+    if (judge->needs_samples)
+        judge_sufficiency(&comparison);
+    return NULL;
 }

@@ -50,6 +50,15 @@ struct pair_impact {
     double own, of_cluster;
 };
 
+/* Why a diff is neither a pass nor a failure. */
+enum shortfall {
+    SHORTFALL_NONE,
+    SHORTFALL_ENDED_EARLY, /* most of what was warm in OLD is cold in NEW */
+    SHORTFALL_NEW_TOO_SHORT,
+    SHORTFALL_OLD_TOO_SHORT,
+    SHORTFALL_OLD_INCOMPLETE /* it lacks most of what is warm in NEW */
+};
+
 struct diff_options {
     const char *old_name, *new_name; /* for messages */
     const struct policy *policy;     /* may be NULL */
@@ -58,6 +67,9 @@ struct diff_options {
     double budget;   /* a fraction of the old run's cost */
     const char *per; /* a glob; cost is divided by the calls of those methods. May be NULL. */
     bool all;        /* list every note, and not only those that follow from a finding */
+
+    /* OLD against another recording of NEW, or NULL. Without a budget, only its findings count. */
+    const struct diff *earlier;
 };
 
 /* Starts as {0}. Borrows from both profiles and from the options' names. */
@@ -81,6 +93,7 @@ struct diff {
     double impact;
     double largest_rise; /* under a budget: the net impact of the worst regression that is not
                             accepted */
+    enum shortfall shortfall;
     bool failed;
     bool has_gain; /* the cost fell by more than the budget */
 };

@@ -64,5 +64,6 @@ struct judge {
     /* Adds remarks on how the sides were recorded. May be NULL. */
     struct error *(*remark)(struct comparison *comparison);
 
+    bool needs_samples;   /* its profiles have counts, so a run can be too short to judge */
     bool blesses_in_part; /* a baseline may hold blocks from different recordings */
 };

@@ -1,5 +1,7 @@
 #include "record/process.h"
 
+#include "record/witness.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -28,13 +30,10 @@ void signals_release(struct held_signals *signals)
     sigprocmask(SIG_SETMASK, &signals->previous, NULL);
 }
 
-int signals_wait(const struct held_signals *signals, double seconds, bool *from_terminal)
+int signals_wait(const struct held_signals *signals, double seconds, siginfo_t *sender)
 {
-    siginfo_t sender = {0};
     struct timespec limit = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
-    int number = sigtimedwait(&signals->held, &sender, &limit);
-    if (from_terminal)
-        *from_terminal = sender.si_code == SI_KERNEL;
+    int number = sigtimedwait(&signals->held, sender, &limit);
     return MAX_OF(number, 0);
 }
 
@@ -67,23 +66,44 @@ static struct error *spawn(const struct process *process, const struct held_sign
     return errno ? error_system("cannot run %s", program) : NULL;
 }
 
+/*
+ * A script that cleans up with `trap "kill 0" EXIT` signals its process group, which is ours too.
+ * If that script is not the child itself, it may be gone by now. Those who stop a group on purpose
+ * stand outside it, or lead it as timeout(1) does, or have started us.
+ */
+static bool is_from_command(const siginfo_t *sender, pid_t child, struct witness *witness,
+                            const struct held_signals *signals)
+{
+    pid_t id = sender->si_pid;
+    pid_t group = getpgid(id); /* first, since a sender such as kill(1) is soon gone */
+    bool reached_group = witness_was_signalled(witness, &signals->held);
+    if (sender->si_code != SI_USER || !id || id == getppid() || id == getpgrp())
+        return false;
+    return id == child || (reached_group && (group < 0 || group == getpgrp()));
+}
+
 struct error *process_run(struct process *process, const struct held_signals *signals)
 {
     enum { LONG_WAIT_SECONDS = 3600 };
-    pid_t child = 0, ended;
+    pid_t child = 0, ended = 0;
+    CLEANUP(witness_deinit) struct witness witness = {0};
+    witness_start(&witness, &signals->held);
     TRY(spawn(process, signals, &child));
     for (;;) {
-        ended = waitpid(child, &process->status, WNOHANG);
-        bool from_terminal;
-        int number = signals_wait(signals, ended ? 0 : LONG_WAIT_SECONDS, &from_terminal);
+        siginfo_t sender = {0};
+        ended = ended ? ended : waitpid(child, &process->status, WNOHANG);
+        int number = signals_wait(signals, ended ? 0 : LONG_WAIT_SECONDS, &sender);
         if (number && number != SIGCHLD && number != SIGPIPE) {
+            bool from_terminal = sender.si_code == SI_KERNEL;
+            if (is_from_command(&sender, child, &witness, signals))
+                continue;
             process->interrupted |= number != SIGQUIT;
             if (!from_terminal && !ended)
                 kill(child, number);
             if (!from_terminal && process->on_signal)
                 process->on_signal(process->context, number, child);
         }
-        if (ended)
+        if (ended && !number)
             return ended < 0 ? error_new("lost track of %s", process->arguments.items[0]) : NULL;
     }
 }

@@ -16,8 +16,8 @@ struct held_signals {
 void signals_hold(struct held_signals *signals);
 void signals_release(struct held_signals *signals);
 
-/* Takes one of them, or gives 0 after `seconds`. `from_terminal` may be NULL. */
-int signals_wait(const struct held_signals *signals, double seconds, bool *from_terminal);
+/* Takes one of them, or gives 0 after `seconds`. `sender` may be NULL. */
+int signals_wait(const struct held_signals *signals, double seconds, siginfo_t *sender);
 
 double seconds_now(void);
 
@@ -30,7 +30,7 @@ struct process {
     void *context;
 
     int status;       /* as waitpid() gives it */
-    bool interrupted; /* someone asked it to stop */
+    bool interrupted; /* someone other than itself asked it to stop */
 };
 
 /*

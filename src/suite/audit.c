@@ -66,7 +66,7 @@ static struct error *check_against_shared(struct audit *audit, const struct test
     error = error ? error : diff_profiles(&shared, own, &options, &diff);
     if (error_is_no_memory(error))
         return error;
-    bool repeats = !error && !diff.failed && !diff.has_gain;
+    bool repeats = !error && !diff.failed && !diff.has_gain && !diff.shortfall;
     error_destroy(error);
     return repeats ? error_new("%s: redundant: it only repeats %s; remove it", path, shared_path)
                    : NULL;

@@ -58,4 +58,6 @@ void put_result_counts(struct buffer *out, result_list results)
         if (status != TEST_FAIL && count_results(results, status))
             put_format(out, ", %zu %s", count_results(results, status), test_statuses[status].word);
     }
+    if (count_results(results, TEST_SKIP) == results.length)
+        put_string(out, "; nothing ran");
 }

@@ -15,7 +15,8 @@
 enum { GRACE_SECONDS = 2 };
 
 struct job {
-    const char *folder;
+    const char *folder, *first_folder; /* the latter during a second recording */
+    struct recordings recordings;
     pid_t group; /* while it runs */
     double started, deadline;
     bool stopping, timed_out, ended;
@@ -33,9 +34,8 @@ struct runner {
     size_t started, running, ended, reported;
 };
 
-static struct error *start_next(struct runner *runner)
+static struct error *start(struct runner *runner, size_t position)
 {
-    size_t position = runner->started++;
     const struct test *test = &runner->suite->tests.items[position];
     struct job *job = &runner->jobs.items[position];
     runner->results.items[position].test = test;
@@ -44,7 +44,8 @@ static struct error *start_next(struct runner *runner)
         runner->ended++;
         return NULL;
     }
-    TRY_ALLOCATE(job->folder = arena_format(&runner->arena, "%s/%zu", runner->folder, position));
+    TRY_ALLOCATE(job->folder = arena_format(&runner->arena, "%s/%zu%s", runner->folder, position,
+                                            job->recordings.first ? "-again" : ""));
     TRY(folder_create(&runner->arena, job->folder));
     pid_t child = fork();
     if (child < 0)
@@ -88,7 +89,7 @@ static double tend(struct runner *runner)
             waitpid(job->group, &job->status, 0);
             while (waitpid(-job->group, NULL, 0) > 0)
                 continue;
-            runner->results.items[position].seconds = seconds_now() - job->started;
+            runner->results.items[position].seconds += seconds_now() - job->started;
             job->group = 0;
             job->ended = true;
             runner->running--;
@@ -176,6 +177,8 @@ static struct error *conclude(struct runner *runner, struct job *job, struct tes
     if (job->timed_out || status != TEST_PASS) {
         result->status = job->timed_out || status == TEST_FAIL ? TEST_FAIL : TEST_ERROR;
         put_string(&result->summary, job->timed_out ? "timed out" : "no usable profile");
+        if (job->recordings.first)
+            put_string(&result->summary, " in the second recording");
         TRY(quote_output(runner, job, result));
         if (runner->options->bless)
             test_result_say(result, "not blessed: the run failed");
@@ -183,15 +186,44 @@ static struct error *conclude(struct runner *runner, struct job *job, struct tes
     }
     const char *profile = path_join(&runner->arena, job->folder, WORKER_PROFILE);
     TRY_ALLOCATE(profile);
-    return judge_test(runner->suite, runner->options, profile, result);
+    *(job->recordings.first ? &job->recordings.second : &job->recordings.first) = profile;
+    return judge_test(runner->suite, runner->options, &job->recordings, result);
+}
+
+/* A second recording goes first, since every later test's report waits for it. */
+static struct error *fill_free_slots(struct runner *runner)
+{
+    struct job *first = &runner->jobs.items[runner->reported];
+    if (first->recordings.wants_second && runner->running < runner->options->jobs) {
+        first->recordings.wants_second = false;
+        TRY(start(runner, runner->reported));
+    }
+    while (runner->started < runner->jobs.length && runner->running < runner->options->jobs)
+        TRY(start(runner, runner->started++));
+    return NULL;
+}
+
+static struct error *report_or_repeat(struct runner *runner, struct job *job,
+                                      struct test_result *result)
+{
+    TRY(conclude(runner, job, result));
+    if (job->recordings.wants_second) {
+        test_result_deinit(result);
+        *result = (struct test_result){.test = result->test, .seconds = result->seconds};
+        *job = (struct job){.first_folder = job->folder, .recordings = job->recordings};
+        runner->ended--;
+        return NULL;
+    }
+    folder_remove(&job->first_folder);
+    folder_remove(&job->folder);
+    return runner->options->on_result(runner->options->context, result, runner->reported++);
 }
 
 static struct error *run_until_signal(struct runner *runner, int *interruption)
 {
     const struct run_options *options = runner->options;
     while (runner->reported < runner->jobs.length) {
-        while (runner->started < runner->jobs.length && runner->running < options->jobs)
-            TRY(start_next(runner));
+        TRY(fill_free_slots(runner));
         struct job *first = &runner->jobs.items[runner->reported];
         struct test_result *result = &runner->results.items[runner->reported];
         double wait = tend(runner);
@@ -201,11 +233,8 @@ static struct error *run_until_signal(struct runner *runner, int *interruption)
         if (*interruption && *interruption != SIGCHLD)
             return NULL;
         *interruption = 0;
-        if (first->ended) {
-            TRY(conclude(runner, first, result));
-            folder_remove(&first->folder);
-            TRY(options->on_result(options->context, result, runner->reported++));
-        }
+        if (first->ended)
+            TRY(report_or_repeat(runner, first, result));
     }
     return NULL;
 }

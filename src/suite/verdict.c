@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "diff/bless.h"
 #include "diff/locate.h"
+#include "diff/sufficiency.h"
 #include "load/load.h"
 #include "model/cost.h"
 #include "render/render.h"
@@ -29,10 +30,10 @@ struct verdict {
     struct warnings warnings;
     struct arena arena;
     struct policy policy;
-    struct profile run;
+    struct profile run, first_run; /* the latter only if there are two recordings */
     const char *stem;
     struct baseline_files files;
-    struct match used, shared;
+    struct match used, shared, first;
 };
 
 static void match_deinit(struct match *match)
@@ -46,6 +47,8 @@ static void verdict_deinit(struct verdict *verdict)
 {
     match_deinit(&verdict->used);
     match_deinit(&verdict->shared);
+    match_deinit(&verdict->first);
+    profile_deinit(&verdict->first_run);
     profile_deinit(&verdict->run);
     policy_deinit(&verdict->policy);
     arena_deinit(&verdict->arena);
@@ -91,19 +94,22 @@ static struct error *compare_with(struct verdict *verdict, const char *path, str
 {
     const struct test *test = verdict->result->test;
     struct diff_options options = options_for(verdict, path);
+    const struct profile *run = match == &verdict->first ? &verdict->first_run : &verdict->run;
+    if (match == &verdict->used && verdict->first_run.methods.length)
+        options.earlier = &verdict->first.diff;
     TRY(load_file(path, &verdict->warnings, &match->baseline));
     TRY(selection_apply(&verdict->options->selection, &match->baseline));
     match->mismatch = check_baseline_cost(test, &match->baseline, path);
     match->lacks_cost = match->mismatch;
     if (!match->mismatch)
-        match->mismatch = diff_profiles(&match->baseline, &verdict->run, &options, &match->diff);
+        match->mismatch = diff_profiles(&match->baseline, run, &options, &match->diff);
     TRY_ALLOCATE(!error_is_no_memory(match->mismatch));
     return NULL;
 }
 
 static bool passes(const struct match *match)
 {
-    return !match->mismatch && !match->diff.failed;
+    return !match->mismatch && !match->diff.failed && !match->diff.shortfall;
 }
 
 /* Whether a bless would leave this baseline alone. */
@@ -157,8 +163,9 @@ static struct error *bless(struct verdict *verdict)
     const char *target =
         !files->used || (files->used == files->shared && may_replace) ? files->shared : files->own;
     struct diff_options options = options_for(verdict, target);
-    TRY(files->used && !verdict->used.mismatch ? bless_profile(&verdict->used.diff, &blessed)
-                                               : bless_whole(&verdict->run, &options, &blessed));
+    TRY(files->used && !verdict->used.mismatch && !verdict->used.diff.shortfall
+            ? bless_profile(&verdict->used.diff, &blessed)
+            : bless_whole(&verdict->run, &options, &blessed));
     TRY(render_baseline(&text, &blessed));
     TRY(folder_create(&verdict->arena, verdict->suite->baselines));
     TRY(output_write(target, &text));
@@ -197,13 +204,111 @@ static struct error *describe_diff(struct verdict *verdict)
     return verdict->options->wants_html ? put_diff_html(&result->html_diff, diff, false) : NULL;
 }
 
-static struct error *judge(struct verdict *verdict, const char *profile_path)
+static struct error *load_run(struct verdict *verdict, const char *path, struct profile *run)
+{
+    TRY(load_file(path, &verdict->warnings, run));
+    return selection_apply(&verdict->options->selection, run);
+}
+
+/* Makes the test an error, since it can neither pass nor fail. */
+static struct error *report_shortfall(struct verdict *verdict, const struct diff *diff)
+{
+    struct error *error = shortfall_error(diff);
+    TRY_ALLOCATE(!error_is_no_memory(error));
+    summarise(verdict->result, TEST_ERROR, "cannot be judged", "");
+    test_result_say(verdict->result, "proftest: %s", error_message(error));
+    error_destroy(error);
+    return NULL;
+}
+
+/* A run that cannot be judged against itself would make a baseline that nothing can be. */
+static struct error *refuse_if_short(struct verdict *verdict, bool *refused)
+{
+    CLEANUP(diff_deinit) struct diff with_itself = {0};
+    const struct diff *diff = &verdict->used.diff;
+    if (diff->shortfall != SHORTFALL_ENDED_EARLY && diff->shortfall != SHORTFALL_NEW_TOO_SHORT) {
+        struct diff_options options = {.old_name = verdict->result->test->name,
+                                       .new_name = verdict->result->test->name,
+                                       .policy = &(struct policy){.rules = verdict->policy.rules}};
+        TRY(diff_profiles(&verdict->run, &verdict->run, &options, &with_itself));
+        diff = &with_itself;
+    }
+    *refused = diff->shortfall;
+    TRY(*refused ? report_shortfall(verdict, diff) : NULL);
+    if (*refused && verdict->options->bless)
+        test_result_say(verdict->result, "not blessed: the run is too short");
+    return NULL;
+}
+
+/* A JVM differs from the last by chance, such as a hash's salt, that its own runs may not show. */
+static bool needs_second_recording(const struct verdict *verdict)
+{
+    const struct diff *diff = &verdict->used.diff;
+    return verdict->result->test->action == ACTION_RECORD && !verdict->used.mismatch &&
+           !diff->shortfall && (diff->failed || (diff->has_gain && verdict->options->bless));
+}
+
+/* Whether the second recording overturns the first one's verdict. The report says so either way. */
+static bool was_fluke(struct verdict *verdict)
+{
+    const struct diff *first = &verdict->first.diff, *second = &verdict->used.diff;
+    struct test_result *result = verdict->result;
+    if (!second->options.earlier || verdict->used.mismatch || second->shortfall)
+        return false;
+    if (first->failed ? second->failed : second->has_gain) {
+        test_result_say(result, "recorded twice, and %s",
+                        result->test->has_budget ? "the verdict repeated"
+                                                 : "these are the findings that repeated");
+        return false;
+    }
+    test_result_say(result, "recorded twice: the first recording's %s did not repeat",
+                    first->failed ? "failure" : "gain");
+    if (first->changes.length)
+        test_result_say(result, "it began with: %s, in %s", first->changes.items[0].rule->title,
+                        first->changes.items[0].method);
+    return true;
+}
+
+static struct error *judge_against_baseline(struct verdict *verdict, struct recordings *recordings,
+                                            bool *is_settled)
+{
+    struct test_result *result = verdict->result;
+    const struct match *used = &verdict->used;
+    const char *path = verdict->files.used;
+    if (recordings->second) {
+        TRY(load_run(verdict, recordings->first, &verdict->first_run));
+        TRY(compare_with(verdict, path, &verdict->first));
+    }
+    TRY(compare_with(verdict, path, &verdict->used));
+    recordings->wants_second = !recordings->second && needs_second_recording(verdict);
+    if (recordings->wants_second || was_fluke(verdict)) {
+        summarise(result, TEST_PASS, "against ", path);
+        *is_settled = true;
+        return NULL;
+    }
+    summarise(result,
+              used->lacks_cost ? TEST_ERROR
+              : passes(used)   ? TEST_PASS
+                               : TEST_FAIL,
+              "against ", path);
+    *is_settled = fits(used);
+    if (used->mismatch) {
+        test_result_say(result, "proftest: %s", error_message(used->mismatch));
+        return NULL;
+    }
+    if (used->diff.shortfall == SHORTFALL_OLD_TOO_SHORT ||
+        used->diff.shortfall == SHORTFALL_OLD_INCOMPLETE)
+        return report_shortfall(verdict, &used->diff);
+    return used->diff.shortfall ? NULL : describe_diff(verdict);
+}
+
+static struct error *judge(struct verdict *verdict, struct recordings *recordings)
 {
     struct test_result *result = verdict->result;
     const struct baseline_files *files = &verdict->files;
     TRY(test_policy(verdict->suite, result->test, &verdict->policy));
-    TRY(load_file(profile_path, &verdict->warnings, &verdict->run));
-    TRY(selection_apply(&verdict->options->selection, &verdict->run));
+    TRY(load_run(verdict, recordings->second ? recordings->second : recordings->first,
+                 &verdict->run));
     if (result->test->has_budget && !profile_has_cost(&verdict->run.header)) {
         summarise(result, TEST_ERROR, "the run has no cost data", "");
         test_result_say(result, "proftest: a budget needs cost data; record the profile again with "
@@ -214,20 +319,13 @@ static struct error *judge(struct verdict *verdict, const char *profile_path)
                      path_join(&verdict->arena, verdict->suite->baselines, result->test->name));
     TRY(baseline_find(&verdict->arena, verdict->stem, verdict->options->architecture,
                       &verdict->files));
-    if (files->used) {
-        TRY(compare_with(verdict, files->used, &verdict->used));
-        if (verdict->used.mismatch)
-            test_result_say(result, "proftest: %s", error_message(verdict->used.mismatch));
-        else
-            TRY(describe_diff(verdict));
-        enum test_status status = verdict->used.lacks_cost ? TEST_ERROR
-                                  : passes(&verdict->used) ? TEST_PASS
-                                                           : TEST_FAIL;
-        summarise(result, status, "against ", files->used);
-    } else {
+    bool is_settled = false;
+    if (files->used)
+        TRY(judge_against_baseline(verdict, recordings, &is_settled));
+    else
         summarise(result, TEST_FAIL, "no baseline: missing ", files->shared);
-    }
-    if (files->used && fits(&verdict->used))
+    TRY(is_settled ? NULL : refuse_if_short(verdict, &is_settled));
+    if (is_settled)
         return NULL;
     if (verdict->options->bless)
         return bless(verdict);
@@ -236,12 +334,12 @@ static struct error *judge(struct verdict *verdict, const char *profile_path)
 }
 
 struct error *judge_test(const struct suite *suite, const struct run_options *options,
-                         const char *profile_path, struct test_result *result)
+                         struct recordings *recordings, struct test_result *result)
 {
     CLEANUP(verdict_deinit)
     struct verdict verdict = {
         .suite = suite, .options = options, .result = result, .warnings = {keep_warning, result}};
-    struct error *error = judge(&verdict, profile_path);
+    struct error *error = judge(&verdict, recordings);
     if (!error || error_is_no_memory(error))
         return error;
     summarise(result, TEST_ERROR, "a file could not be read or written", "");

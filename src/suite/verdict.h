@@ -3,9 +3,15 @@
 
 #include "suite/runner.h"
 
+/* The paths of a test's profiles. */
+struct recordings {
+    const char *first, *second; /* the second is NULL until it is wanted */
+    bool wants_second;          /* set instead of a verdict, if the first may be a fluke */
+};
+
 /* Fills in `result`, which has its test. A fault that concerns only this test goes there too. */
 MUST_CHECK struct error *judge_test(const struct suite *suite, const struct run_options *options,
-                                    const char *profile_path, struct test_result *result);
+                                    struct recordings *recordings, struct test_result *result);
 
 /* An error if the test has a budget and its baseline, read from `path`, has no cost data. */
 MUST_CHECK struct error *check_baseline_cost(const struct test *test,

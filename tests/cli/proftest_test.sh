@@ -295,16 +295,177 @@ crowded_profile() {
     for i in {1..20}; do costly_profile "$2" | sed "1,4d; s/a.B.f/a.B.g$i/"; done
 }
 
+# varied_profile BYTECODES OTHERS STEADY: crowded_profile with a.B.steady, and a method too small to matter.
+varied_profile() {
+    crowded_profile "$1" "$2"
+    costly_profile "$3" | sed '1,4d; s/a.B.f/a.B.steady/'
+    costly_profile 10 | sed '1,4d; s/a.B.f/a.B.tiny/'
+}
+
 test_a_bless_under_a_budget_is_small_unless_that_leaves_cost_behind() {
     budget_suite
-    crowded_profile 1000000 50000 >run.prof
+    varied_profile 1000000 50000 70000 >run.prof
     rm baselines/t.baseline
+    expect_status 0 proftest --arch amd64 --bless
+    expect_not_in baselines/t.baseline a.B.tiny
+    cp baselines/t.baseline before
+
+    # The others' drift fits the budget, so only the finding is rewritten.
+    varied_profile 2000000 51000 70001 >run.prof
+    expect_status 0 proftest --arch amd64 --bless
+    sed s/1000000/2000000/ before >expected
+    expect_same baselines/t.baseline expected
+    expect_status 0 proftest --arch amd64
+
+    # It is measured from where it began, and now would fail the run that was just blessed.
+    varied_profile 3000000 55000 70002 >run.prof
+    expect_status 0 proftest --arch amd64 --bless
+    expect_equal "$(grep -c 55000 baselines/t.baseline)" 20
+    expect_in baselines/t.baseline 70000
+    expect_not_in baselines/t.baseline a.B.tiny
+    expect_status 0 proftest --arch amd64
+}
+
+# A recorded test whose recordings take their arguments from the lines of ./plan, one each.
+# Bit 0 and bit 1 of the argument each turn a branch of their own, and bit 2 doubles the work.
+salted_suite() {
+    cat >Salt.java <<'JAVA'
+public class Salt {
+    static int a(int i, int limit) { return i % 10 < limit ? 1 : 2; }
+    static int b(int i, int limit) { return i % 10 < limit ? 3 : 4; }
+    public static void main(String[] args) {
+        int salt = Integer.parseInt(args[0]), sum = 0;
+        for (int i = 0; i < 100000 << salt / 4; i++)
+            sum += a(i, 1 + 8 * (salt & 1)) + b(i, 1 + 4 * (salt & 2));
+    }
+}
+JAVA
+    javac Salt.java
+    cat >proftest.yaml <<'YAML'
+tests:
+- name: t
+  record: [sh, -c, 'salt=$(head -1 plan); sed -i 1d plan; [ $salt != hang ] || sleep 300; java Salt $salt']
+  include: ["Salt*"]
+YAML
+}
+
+# planned 'SALT...' STATUS [OPTION]...: proftest records exactly once for each salt.
+planned() {
+    { tr ' ' '\n' <<<"$1" && echo unused; } >plan
+    expect_status "$2" proftest --arch here "${@:3}"
+    expect_equal "$(cat plan)" unused
+}
+
+test_only_what_a_second_recording_repeats_counts() {
+    salted_suite
+    echo 'architectures: [here]' >>proftest.yaml
+    planned 0 0 --bless
+    planned 0 0
+    planned '1 2' 0 --bless
+    expect_in stdout 'PASS'
+    expect_in stdout 'failure did not repeat'
+    planned '1 3' 1
+    expect_in stdout Salt.a
+    expect_not_in stdout Salt.b
+    planned '1 3' 0 --bless
+    planned 1 0
+    planned '0 broken' 1 --bless
+    expect_in stdout 'no usable profile in the second recording'
+    echo 'budget: 2%' >>proftest.yaml
+    rm baselines/*
+    planned 0 0 --bless
+    planned '4 0' 0
+    planned '4 4' 1
+    planned '4 4' 0 --bless
+    planned '0 4' 0 --bless
+    expect_in stdout 'gain did not repeat'
+}
+
+test_a_second_recording_waits_for_a_free_job_and_can_time_out() {
+    salted_suite
+    planned 0 0 --bless
+    branch_profile 1000 >run.prof
+    echo "- {name: u, run: [sh, -c, 'sleep 1; cat plan >seen; cat run.prof']}" >>proftest.yaml
+    planned '1 hang' 1 -j 1 --timeout 4 --bless
+    expect_in stdout 'timed out in the second recording'
+    expect_in stdout '1 failed, 1 blessed'
+    expect_in seen hang
+}
+
+test_a_run_too_short_to_judge_neither_passes_nor_is_blessed() {
+    simple_suite
+    branch_profile 1 | sed s/10000/5/ >short.prof
+    cp run.prof long.prof
+    cp short.prof run.prof
+    expect_status 2 proftest --bless
+    expect_in stdout 'too short to judge'
+    [ ! -e baselines ] || fail 'a baseline was written'
+    expect_status 2 profdiff short.prof short.prof
+    expect_in stderr 'record a longer run'
+    mkdir baselines
+    profdump -o baselines/t.baseline short.prof
+    cp long.prof run.prof
+    echo 'architectures: [here]' >>proftest.yaml
+    expect_status 0 proftest --arch here --bless
+    expect_status 0 proftest --arch here
+}
+
+test_a_run_that_ended_early_is_no_gain() {
+    budget_suite
+    crowded_profile 1000000 50000 >run.prof
     proftest --arch amd64 --bless >/dev/null
-    crowded_profile 2000000 50001 >run.prof
-    proftest --arch amd64 --bless >/dev/null
-    expect_in baselines/t.baseline 2000000
-    expect_not_in baselines/t.baseline 50001
-    crowded_profile 3000000 52000 >run.prof
-    proftest --arch amd64 --bless >/dev/null
-    expect_equal "$(grep -c 52000 baselines/t.baseline)" 20
+    cp baselines/t.baseline before
+    costly_profile 1000000 >run.prof
+    expect_status 2 proftest --arch amd64 --bless
+    expect_in stdout 'ended early'
+    expect_same baselines/t.baseline before
+    expect_status 2 profdiff --budget 2% before run.prof
+    expect_not_in stdout 'lock it in'
+}
+
+test_a_baseline_that_lost_most_blocks_is_noticed() {
+    simple_suite
+    echo 'architectures: [here]' >>proftest.yaml
+    costly_profile 1000000 100000000 >run.prof
+    for i in {1..8}; do costly_profile 10 | sed "1,4d; s/a.B.f/a.B.g$i/"; done >>run.prof
+    proftest --arch here --bless >/dev/null
+    sed -i '/^Profile data for a.B.g[2-8]/,/^$/d' baselines/t.baseline
+    expect_status 2 proftest --arch here
+    expect_in stdout 't.baseline: it lacks most of the methods'
+    expect_status 0 proftest --arch here --bless
+    expect_in baselines/t.baseline a.B.g8
+    echo 'budget: 2%' >>proftest.yaml
+    rm baselines/*
+    proftest --arch here --bless >/dev/null
+    expect_not_in baselines/t.baseline a.B.g8
+    expect_status 0 proftest --arch here
+    crowded_profile 1000000 5000 >run.prof
+    rm baselines/*
+    proftest --arch here --bless >/dev/null
+    sed -i '/^Profile data for a.B.g/,/^$/d' baselines/t.baseline
+    expect_status 1 proftest --arch here
+}
+
+test_a_suite_that_skips_everything_says_so() {
+    echo 'tests: [{name: t, profile: [missing], skip: [arm]}]' >proftest.yaml
+    expect_status 0 proftest --arch arm
+    expect_in stdout '1 skipped; nothing ran'
+}
+
+test_a_command_that_signals_its_own_group_keeps_its_status() {
+    simple_suite
+    tolls classes
+    echo "trap 'trap \"\" TERM; kill 0' EXIT; \"\$@\"" >tidy
+    cat >proftest.yaml <<'YAML'
+tests:
+- {name: good, run: [sh, tidy, cat, run.prof]}
+- {name: bad, record: [sh, -c, 'trap "kill 0" EXIT; java -cp classes Tolls; exit 3']}
+YAML
+    expect_status 1 proftest --bless
+    expect_equal "$(ls baselines)" good.baseline
+    expect_status 0 setsid -w profrecord -o good.prof --runs 2 -- sh tidy java -cp classes Tolls
+    expect_in good.prof 'runs: 2'
+    expect_status 2 setsid -w profrecord -o bad.prof -- \
+        sh -c 'trap : TERM; java -cp classes Tolls; sh tidy true; exit 3'
+    expect_in stderr 'exit status 3'
 }

@@ -1,5 +1,5 @@
 /* What the policy accepts, and what fails the diff. */
-#include "support/diffs.h"
+#include "support/costs.h"
 
 #include "diff/policy.h"
 
@@ -95,5 +95,53 @@ END_TEST
 TEST(an_accepted_change_passes_even_if_notes_fail)
 {
     ck_assert(!with_acceptance("a.*", NULL, 1 << SEVERITY_NOTE)->failed);
+}
+END_TEST
+
+/* The call in a.B.f loses a receiver, and `others` change beside it. */
+static const struct diff *beside_improvement(const char *old_others, const char *new_others)
+{
+    return diffed(jvm_profile(joined(one_call("A 500, B 500"), old_others)),
+                  jvm_profile(joined(one_call("A 1000"), new_others)),
+                  "accept: [{method: 'a.B.*', severity: improvement, reason: planned}]");
+}
+
+TEST(accepting_an_improvement_accepts_only_code_that_runs_less)
+{
+    const char *lost = method_with("B.g()void", 50000, "");
+    ck_assert(!beside_improvement(lost, "")->failed);
+    const struct diff *diff = beside_improvement(lost, method_with("A.g()void", 100000, ""));
+    ck_assert(diff->failed);
+    ck_assert_uint_eq(diff->totals[SEVERITY_CHANGE], 1);
+}
+END_TEST
+
+/* "a" makes that many calls of "b", and each executes that many bytecodes. */
+static const struct profile *caller_and_callee(unsigned calls, unsigned a, unsigned b)
+{
+    return costed(
+        joined(working("a", 10000, a, ""), working("b", calls, b, called_by("a", 1, calls))));
+}
+
+TEST(a_regression_neither_follows_an_improvement_nor_is_accepted_with_it)
+{
+    const struct diff *diff = diffed_with(
+        caller_and_callee(10000, 9000000, 1000000), caller_and_callee(30000, 1000000, 3000000),
+        (struct diff_options){.fail_on = 1 << SEVERITY_REGRESSION},
+        "accept: [{method: a, severity: improvement, reason: planned}]");
+    ck_assert(diff->failed);
+    ck_assert_uint_eq(diff->totals[SEVERITY_REGRESSION], 1);
+}
+END_TEST
+
+TEST(accepting_an_improvement_uses_up_no_budget)
+{
+    const struct diff *diff = diffed_with(caller_and_callee(10000, 9000000, 1000000),
+                                          caller_and_callee(10000, 1000000, 1150000),
+                                          (struct diff_options){.has_budget = true, .budget = 0.02},
+                                          "accept: [{method: a, reason: planned}]");
+    ck_assert_uint_eq(diff->accepted, 1);
+    ck_assert(!diff->failed);
+    ck_assert_double_le(diff->largest_rise, 0);
 }
 END_TEST

@@ -18,5 +18,6 @@ const struct judge jvm_judge = {
 
     .find_causes = jvm_find_causes,
     .remark = jvm_remark,
+    .needs_samples = true,
     .blesses_in_part = true,
 };
