@@ -140,6 +140,8 @@ TEST(a_renumbered_or_unnamed_class_is_the_same_receiver)
     assert_found(one_call("H$1 1000"), one_call("G$2 1000"), "change receiver 7");
     assert_found(one_call("H$$Lambda 1000"), one_call("H$$Lambda@run 1000"), "");
     assert_found(one_call("H$$Lambda@run 1000"), one_call("H$$Lambda 1000"), "");
+    assert_found(one_call("H$$Lambda@Object::<init> 1000"), one_call("H$$Lambda@run 1000"), "");
+    assert_found(one_call("jdk.proxy1.$Proxy0 1000"), one_call("jdk.proxy.$Proxy 1000"), "");
     assert_found(one_call("H$$Lambda@run 1000"), one_call("H$$Lambda@walk 1000"),
                  "change receiver 7");
 }

@@ -38,13 +38,35 @@ static void drop_address(struct slice *name)
         *name = rest;
 }
 
+/* Consumes the digits at the end. False if there are none. */
+static bool drop_digits(struct slice *name)
+{
+    const char *end = name->end;
+    while (!slice_is_empty(*name) && is_digit(name->end[-1]))
+        name->end--;
+    return name->end != end;
+}
+
 static void drop_lambda_number(struct slice *name)
 {
     struct slice rest = *name;
-    while (!slice_is_empty(rest) && is_digit(rest.end[-1]))
-        rest.end--;
-    if (rest.end != name->end && take_suffix(&rest, "$$Lambda$"))
+    if (drop_digits(&rest) && take_suffix(&rest, "$$Lambda$"))
         name->end = rest.end + strlen("$$Lambda");
+}
+
+/* "jdk/proxy2/$Proxy7" is the JVM's eighth proxy, in the module of its second class loader. */
+static bool put_proxy(struct buffer *buffer, struct slice name)
+{
+    if (!drop_digits(&name) || !take_suffix(&name, "$Proxy") ||
+        !(slice_is_empty(name) || take_suffix(&name, "/") || take_suffix(&name, ".")))
+        return false;
+    struct slice module = name;
+    if (drop_digits(&module) &&
+        (slice_equals(module, "jdk/proxy") || slice_equals(module, "jdk.proxy")))
+        name = module;
+    put_slice(buffer, name);
+    put_string(buffer, slice_is_empty(name) ? "$Proxy" : ".$Proxy");
+    return true;
 }
 
 void put_jvm_class(struct buffer *buffer, struct slice name)
@@ -54,7 +76,8 @@ void put_jvm_class(struct buffer *buffer, struct slice name)
         drop_lambda_number(&name);
     }
     size_t start = buffer->length;
-    put_slice(buffer, name);
+    if (!put_proxy(buffer, name))
+        put_slice(buffer, name);
     if (start == buffer->length)
         return;
     char *end = buffer->data + buffer->length;

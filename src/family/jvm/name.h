@@ -1,7 +1,7 @@
 /*
  * The one spelling of JVM names: "pkg.Outer$Inner.name(int,java.lang.String[])void". A lambda class
  * is "Host$$Lambda@target" after the method that it calls, or "Host$$Lambda" if that is unknown.
- * Other hidden classes lose their address.
+ * Other hidden classes lose their address, and a proxy its numbers: "jdk.proxy.$Proxy".
  */
 #pragma once
 
@@ -22,7 +22,7 @@ struct slice jvm_name_brief(const char *name);
 
 /*
  * The put_ functions take text that is already UTF-8 (see put_unescaped()).
- * A class as a VM prints it, with slashes or dots, without its address or lambda number.
+ * A class as a VM prints it, with slashes or dots, without its address or serial number.
  */
 void put_jvm_class(struct buffer *buffer, struct slice name);
 

@@ -267,6 +267,43 @@ TEST_LOOP(lambdas_are_named_after_their_targets, 3)
 }
 END_TEST
 
+TEST(a_capturing_lambda_is_named_after_its_body)
+{
+    const char *text =
+        formatted("%s%s%s" END,
+                  method("static Bell$$Lambda$4/0x0000000800000040::get$Lambda(I)LTone;", "1",
+                         "0 invokespecial 2 <Bell$$Lambda$4.<init>(I)V>\n"),
+                  method("Bell$$Lambda$4/0x0000000800000040::<init>(I)V", "1",
+                         "0 invokespecial 2 <java/lang/Object.<init>()V>\n"),
+                  method("Bell$$Lambda$4/0x0000000800000040::play()V", "1",
+                         "0 invokestatic 2 <Bell.lambda$ring$0(I)V>\n"));
+    assert_contains(rendered(render_baseline, loaded(text)),
+                    "Profile data for Bell$$Lambda@lambda$ring$0.play()void");
+}
+END_TEST
+
+TEST(a_proxy_loses_its_numbers)
+{
+    const struct site *site = only_site(CALL "count(0) entries(3)\n 'jdk/proxy2/$Proxy17'(30 0)\n "
+                                             "'v2/$Proxy3'(20 0)\n 'Bell$Proxy3'(10 0)\n");
+    ck_assert_str_eq(site->rows.items[0].name, "jdk.proxy.$Proxy");
+    ck_assert_str_eq(site->rows.items[1].name, "v2.$Proxy");
+    ck_assert_str_eq(site->rows.items[2].name, "Bell$Proxy3");
+}
+END_TEST
+
+TEST(the_wrong_operand_that_jdk_21_prints_is_ignored)
+{
+    const char *form = "0 invokedynamic %s\n  0   bci: 0    CounterData   count(9)\n5 return\n";
+    const struct profiling_info *before = method_named(
+                                    loaded(dump(replaced(form, "%s", "7 <Tone.play()V>"))), M),
+                                *after = method_named(
+                                    loaded(dump(replaced(form, "%s", "9 <Tone.stop()V>"))), M);
+    ck_assert_str_eq(before->sites.items->op, "invokedynamic");
+    ck_assert_uint_eq(before->code_hash, after->code_hash);
+}
+END_TEST
+
 TEST(a_log_file_gives_its_settings_and_loses_its_markup)
 {
     const struct profile *profile = loaded(file_contents("tests/fixtures/logged-25.log").start);

@@ -190,7 +190,8 @@ struct error *symbols_note_call(struct symbols *symbols, const struct logged_met
 {
     struct logged_class *lambda = caller->holder;
     struct slice host = slice_of(lambda->name), holder = slice_of(callee->holder->name);
-    if (!take_suffix(&host, LAMBDA) || *caller->member == '<' || callee->holder == lambda ||
+    if (!take_suffix(&host, LAMBDA) || !lambda_member_calls_body(slice_of(caller->member)) ||
+        callee->holder == lambda ||
         (lambda->lambda_target && !lambda_target_is_boxing(lambda->lambda_target)))
         return NULL;
     if (!slice_same(host, holder)) {

@@ -55,6 +55,9 @@ bool bytecode_parse(struct slice line, struct bytecode *code)
         return false;
     *code =
         (struct bytecode){.bci = (int32_t)bci, .opcode = original_opcode(name), .operands = line};
+    /* JDK 21 prints no bootstrap method, and an unrelated constant in place of the call's name. */
+    if (slice_equals(code->opcode, "invokedynamic") && !slice_starts_with(line, "bsm="))
+        code->operands.end = code->operands.start;
     if (slice_starts_with(code->opcode, "ldc")) {
         take_prefix(&line, "-");
         code->is_constant = true;

@@ -83,11 +83,14 @@ MUST_CHECK struct error *record_read(struct dump *dump, const struct record_head
 /* Whether a target such as "Integer::valueOf" only converts a lambda's argument or result. */
 bool lambda_target_is_boxing(const char *target);
 
+/* Whether the method of a lambda's class that has this name is one that calls its body. */
+bool lambda_member_calls_body(struct slice member);
+
 /* Notes the use if `class_name`, as the VM prints it, is a lambda's. Gives its key, or NULL. */
 MUST_CHECK struct error *lambda_note_use(struct dump *dump, struct slice class_name,
                                          struct lambda_use use, const char **key);
 
-/* Notes a call that a method of the lambda class makes. `host` is that class's name so far. */
+/* Notes a call that a method of the lambda class makes. `host` is that method's name so far. */
 MUST_CHECK struct error *lambda_note_call(struct dump *dump, const char *key, const char *host,
                                           const struct bytecode *call);
 MUST_CHECK struct error *lambda_rename_all(struct dump *dump);

@@ -47,11 +47,19 @@ bool lambda_target_is_boxing(const char *target)
     return false;
 }
 
+bool lambda_member_calls_body(struct slice member)
+{
+    /* A lambda that captures values has a constructor, and on JDK 11 a factory that calls it. */
+    return slice_peek(member) != '<' && !slice_equals(member, "get$Lambda");
+}
+
 struct error *lambda_note_call(struct dump *dump, const char *key, const char *host,
                                const struct bytecode *call)
 {
     struct name_entry *entry = name_table_find(&dump->lambda_targets, key, strlen(key));
-    if (entry->pointer && !lambda_target_is_boxing(entry->pointer))
+    struct jvm_method_name caller;
+    if ((entry->pointer && !lambda_target_is_boxing(entry->pointer)) ||
+        !jvm_name_split(host, &caller) || !lambda_member_calls_body(caller.name))
         return NULL;
     struct buffer *name = &dump->builder.name;
     struct slice holder, member;

@@ -94,7 +94,9 @@ static enum tristate follows_rename(const struct pairing *pairing, const char *o
 /* A source that does not show a lambda's body calls it "Host$$Lambda": any lambda of that host. */
 static bool is_unnamed_form(const char *unnamed, const char *name)
 {
-    struct slice whole = row_name_unnumbered(unnamed), host = whole;
+    struct slice whole = row_name_unnumbered(unnamed), host;
+    take_suffix(&whole, "@Object::<init>"); /* older recordings, for any lambda that captures */
+    host = whole;
     return take_suffix(&host, "$$Lambda") && !strncmp(unnamed, name, slice_length(whole));
 }
 
