@@ -61,6 +61,7 @@ struct comparison {
     const struct profiling_info *infos[SIDES]; /* the subject's, as are the next three */
     const struct site *sites[SIDES];
     bool moved;
+    bool is_edited; /* both sides have the method, with different code */
     double thresholds[THRESHOLD_COUNT];
 
     /* Measure */

@@ -46,6 +46,9 @@ static void turn_to(struct comparison *comparison, const struct subject *subject
     }
     comparison->moved = subject->moved;
     if (!same_methods)
+        comparison->is_edited = subject->infos[OLD] && subject->infos[NEW] &&
+                                code_was_edited(subject->infos[OLD], subject->infos[NEW]);
+    if (!same_methods)
         policy_thresholds(comparison->diff->options.policy, subject_name(comparison),
                           comparison->thresholds);
 }

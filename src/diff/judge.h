@@ -42,6 +42,9 @@ struct judge {
     bool (*sites_are_related)(const struct site *a, const struct site *b);
     bool (*site_is_distinctive)(const struct site *site);
 
+    /* Whether one branch is taken just when the other is not. May be NULL. */
+    bool (*sites_are_opposite)(const struct site *a, const struct site *b);
+
     /* Whether the site has an op that tells enough to pair it across methods. May be NULL. */
     bool (*site_can_move)(const struct site *site);
 

@@ -46,3 +46,9 @@ static inline bool are_within_factor(double a, double b, double factor)
 {
     return a <= b * factor && b <= a * factor;
 }
+
+/* The counts of the branch, had its test been the opposite one. */
+struct site negated_branch(const struct site *branch);
+
+/* Replaces the subject's old branch with that, so that "taken" means the same on both sides. */
+MUST_CHECK struct error *negate_old_branch(struct comparison *comparison);

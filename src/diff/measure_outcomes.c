@@ -3,6 +3,8 @@
 
 #include "diff/judge.h"
 
+#include <math.h>
+
 /* The lowest and highest share of single runs; `row` is NULL for `taken` or the unlisted types. */
 static struct spread bounds_of(const struct site *site, const struct row *row, uint32_t share)
 {
@@ -19,6 +21,29 @@ static void set_side(struct paired_outcome *outcome, enum side side, uint32_t sh
     outcome->bounds[side] = bounds;
     outcome->ceilings[side] = bounds.high;
     outcome->noise = MAX_OF(outcome->noise, bounds.high - bounds.low);
+}
+
+struct site negated_branch(const struct site *branch)
+{
+    struct site negated = *branch;
+    negated.taken = site_total(branch) - branch->taken;
+    if (branch->known & SITE_HAS_SPREAD) {
+        struct moments all = moments_of_equal_runs(SHARE_ALL, branch->moment_runs);
+        negated.spread =
+            (struct spread){SHARE_ALL - branch->spread.high, SHARE_ALL - branch->spread.low};
+        negated.moments = (struct moments){all.sum - branch->moments.sum,
+                                           all.squares + branch->moments.squares -
+                                               branch->moments.sum * 2 * SHARE_ALL};
+    }
+    return negated;
+}
+
+struct error *negate_old_branch(struct comparison *comparison)
+{
+    struct site negated = negated_branch(comparison->sites[OLD]);
+    TRY_ALLOCATE(comparison->sites[OLD] =
+                     arena_copy(&comparison->diff->arena, &negated, 1, sizeof negated));
+    return NULL;
 }
 
 struct error *measure_taken(struct comparison *comparison)
@@ -121,22 +146,82 @@ static struct error *pair_by_position(struct comparison *comparison)
     size_t count = MAX_OF(arms[OLD].length, arms[NEW].length);
     for (size_t i = 0; i < count; i++) {
         struct paired_outcome outcome = {.label = "default"};
+        const char *label = NULL;
         for (enum side side = OLD; side < SIDES; side++) {
             if (i + 1 == count || i + 1 < arms[side].length)
                 outcome.rows[side] = &arms[side].items[MIN_OF(i, arms[side].length - 1)];
         }
-        if (i + 1 < count)
+        for (enum side side = OLD; side < SIDES; side++) {
+            const char *name = outcome.rows[side] ? outcome.rows[side]->name : NULL;
+            if (name && i + 1 < count && !arm_is_number(name))
+                label = name;
+        }
+        if (label)
+            outcome.label = label;
+        else if (i + 1 < count)
             TRY_ALLOCATE(outcome.label = arena_format(&comparison->diff->arena, "arm %zu", i));
         TRY_ALLOCATE(VECTOR_PUSH(&comparison->outcomes, outcome));
     }
     return NULL;
 }
 
+/* Whether they are one switch, of which only one recording knew the labels. */
+static bool differ_only_in_labels(const struct site *a, const struct site *b)
+{
+    bool differ = false;
+    if (a->kind->rows != ROWS_ARMS || site_compare(a, b))
+        return false;
+    for (size_t i = 0; i < a->rows.length; i++)
+        differ |= compare_optional_names(a->rows.items[i].name, b->rows.items[i].name) != 0;
+    return differ;
+}
+
+/* How two arms varied together is not stored, so their sum gets the widest spread that fits. */
+static void add_arm(struct row *sum, const struct row *arm)
+{
+    double root = sqrt((double)sum->moments.squares) + sqrt((double)arm->moments.squares);
+    sum->count = saturating_add(sum->count, arm->count);
+    sum->spread = (struct spread){MIN_OF(sum->spread.low + arm->spread.low, SHARE_ALL),
+                                  MIN_OF(sum->spread.high + arm->spread.high, SHARE_ALL)};
+    sum->moments = (struct moments){saturating_add(sum->moments.sum, arm->moments.sum),
+                                    root < UINT32_MAX ? (uint64_t)(root * root) : UINT64_MAX};
+}
+
+/* A case that only `side` lists is part of the other side's default, if that ran at all. */
+static struct error *fold_lone_cases(struct comparison *comparison, enum side side)
+{
+    struct paired_outcome *fallback = NULL;
+    FOR_EACH (outcome, comparison->outcomes) {
+        if (outcome->rows[OLD] && outcome->rows[NEW] && !strcmp(outcome->label, "default"))
+            fallback = outcome;
+    }
+    if (!fallback || !fallback->rows[!side]->count)
+        return NULL;
+    struct row sum = *fallback->rows[side];
+    size_t kept = 0;
+    FOR_EACH (outcome, comparison->outcomes) {
+        if (!outcome->rows[!side])
+            add_arm(&sum, outcome->rows[side]);
+    }
+    if (sum.count == fallback->rows[side]->count)
+        return NULL;
+    TRY_ALLOCATE(fallback->rows[side] = arena_copy(&comparison->diff->arena, &sum, 1, sizeof sum));
+    FOR_EACH (outcome, comparison->outcomes) {
+        if (outcome->rows[!side])
+            comparison->outcomes.items[kept++] = *outcome;
+    }
+    comparison->outcomes.length = kept;
+    return NULL;
+}
+
 static struct error *measure_rows(struct comparison *comparison)
 {
     bool named = rows_all_named(comparison->sites[OLD]->rows) &&
-                 rows_all_named(comparison->sites[NEW]->rows);
+                 rows_all_named(comparison->sites[NEW]->rows) &&
+                 !differ_only_in_labels(comparison->sites[OLD], comparison->sites[NEW]);
     TRY(named ? pair_by_name(comparison) : pair_by_position(comparison));
+    for (enum side side = OLD; side < SIDES && named && !comparison->outcomes_are_types; side++)
+        TRY(fold_lone_cases(comparison, side));
     for (enum side side = OLD; side < SIDES; side++) {
         const struct site *site = comparison->sites[side];
         uint64_t total = site_total(site);

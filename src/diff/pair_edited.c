@@ -36,6 +36,14 @@ static void describe_sites(const struct judge *judge, const struct profiling_inf
     }
 }
 
+static bool behave_alike(const struct judge *judge, const struct site *a, const struct site *b)
+{
+    if (!judge->sites_are_opposite || !judge->sites_are_opposite(a, b))
+        return sites_behave_alike(a, b);
+    struct site negated = negated_branch(a);
+    return sites_behave_alike(&negated, b);
+}
+
 static int32_t pair_score(const struct judge *judge, const struct entry *a, const struct entry *b)
 {
     bool same_rate = are_within_factor(a->rate, b->rate, 1.25);
@@ -43,7 +51,7 @@ static int32_t pair_score(const struct judge *judge, const struct entry *a, cons
         return 0;
     return (a->key == b->key ? SAME_OP : RELATED_OP) + (a->gap_before == b->gap_before) * SAME_GAP +
            (a->gap_after == b->gap_after) * SAME_GAP + same_rate * SAME_RATE +
-           sites_behave_alike(a->site, b->site) * SAME_BEHAVIOUR;
+           behave_alike(judge, a->site, b->site) * SAME_BEHAVIOUR;
 }
 
 static void mate(struct entry *a, struct entry *b)

@@ -69,7 +69,8 @@ static bool add_arms(struct combiner *combiner, const struct site_sum *sum)
         struct share share = {part, part->site->rows.items, site_total(part->site)};
         bool spreads_too = has_spread(part);
         for (struct row *arm = arms; arm < arms + count; arm++, share.row++) {
-            arm->name = share.row->name;
+            if (!arm->name || arm_is_number(arm->name))
+                arm->name = share.row->name;
             add_weighted(&arm->count, share.row->count, part->weight, combiner->notes);
             if (spreads_too)
                 add_share(share, !spreads, &arm->spread, &arm->moments);

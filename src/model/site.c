@@ -111,6 +111,17 @@ int compare_optional_names(const char *a, const char *b)
     return a && b ? strcmp(a, b) : COMPARE(a != NULL, b != NULL);
 }
 
+bool arm_is_number(const char *name)
+{
+    name += *name == '-';
+    return *name && !name[strspn(name, "0123456789")];
+}
+
+static int compare_arms(const char *a, const char *b)
+{
+    return a && b && arm_is_number(a) != arm_is_number(b) ? 0 : compare_optional_names(a, b);
+}
+
 int site_compare_fully(const struct site *a, const struct site *b)
 {
     bool in_code = a->kind->in_code && b->kind->in_code;
@@ -123,7 +134,7 @@ int site_compare_fully(const struct site *a, const struct site *b)
         return order;
     order = COMPARE(a->rows.length, b->rows.length);
     for (size_t i = 0; !order && i < a->rows.length; i++)
-        order = compare_optional_names(a->rows.items[i].name, b->rows.items[i].name);
+        order = compare_arms(a->rows.items[i].name, b->rows.items[i].name);
     return order;
 }
 

@@ -121,6 +121,10 @@ int compare_optional_names(const char *a, const char *b);
 
 uint64_t rows_total(row_list rows);
 bool rows_all_named(row_list rows);
+
+/* Whether an arm's name is only a number, which another recording may know the label for. */
+bool arm_is_number(const char *name);
+
 const struct row *rows_find(row_list rows, const char *name);
 
 /* Commonest first; rows with equal counts keep their order, as they do in JVMCI. */

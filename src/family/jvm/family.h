@@ -15,6 +15,9 @@ extern const struct site_kind jvm_kinds[JVM_KIND_COUNT];
 #define SITE_CALL (&jvm_kinds[3])   /* a static, special or dynamic call: only a count */
 #define SITE_TRAP (&jvm_kinds[4])   /* any other bytecode, once it has trapped or thrown */
 
+/* Starts the labels of the first of the two switches that javac makes of one on strings. */
+#define HASH_ARM_PREFIX "hash of "
+
 bool site_is_goto(const struct site *site);
 bool site_is_type_check(const struct site *site);
 

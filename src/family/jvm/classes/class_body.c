@@ -145,6 +145,8 @@ struct error *class_body_read(struct arena *arena, struct slice bytes, const cha
                                                  reader.access & ACCESS_FINAL};
         TRY(name_method(arena, class_name, &member, &scratch, method));
         TRY(read_code(arena, &reader, member.attributes, &method->declared));
+        if (slice_equals(member.name, "<clinit>"))
+            TRY(enum_keys_read(arena, &reader, member.attributes, &body->enum_keys));
         if (is_trusted)
             read_annotations(&reader, member.attributes, &method->declared);
         name_bytes += strlen(class_name) + slice_length(method->signature);

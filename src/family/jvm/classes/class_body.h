@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "family/jvm/classes/class_reader.h"
+#include "family/jvm/classes/enum_keys.h"
 #include "family/jvm/classes/hierarchy.h"
 
 struct body_method {
@@ -14,6 +15,7 @@ struct body_method {
 struct class_body {
     uint32_t major_version, access;
     SPAN(struct body_method) methods; /* sorted by signature */
+    enum_key_list enum_keys;
 };
 
 /* `is_trusted` if the JVM heeds the JDK's annotations in this class. Keeps nothing of `bytes`. */

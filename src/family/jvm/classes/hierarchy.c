@@ -16,7 +16,8 @@ enum question {
     IMPLEMENTOR_TARGET,
     IS_SUBTYPE,
     IS_INTERFACE,
-    IS_SECONDARY
+    IS_SECONDARY,
+    BODY
 };
 
 struct query {
@@ -29,6 +30,7 @@ struct query {
 struct answer {
     const struct declared_method *method;
     enum tristate truth;
+    const struct class_body *body;
 };
 
 struct hierarchy {
@@ -38,7 +40,7 @@ struct hierarchy {
     struct buffer key;
 };
 
-static const struct answer unknown = {NULL, TRI_UNKNOWN};
+static const struct answer unknown = {.truth = TRI_UNKNOWN};
 
 static struct error *read_log(struct hierarchy *hierarchy, const char *path)
 {
@@ -91,7 +93,7 @@ static enum tristate truth_of(bool holds)
 
 static struct answer method_answer(struct target target)
 {
-    return (struct answer){target.method ? &target.method->declared : NULL, TRI_UNKNOWN};
+    return (struct answer){.method = target.method ? &target.method->declared : NULL};
 }
 
 static struct loaded_class *supertype_named(struct linker *linker, struct loaded_class *class,
@@ -123,14 +125,16 @@ static struct answer answer_for(struct linker *linker, const struct query *query
     case IMPLEMENTOR_TARGET:
         return method_answer(bind_by_implementor(linker, class, query->signature));
     case IS_SUBTYPE:
-        return !super && class->lacks_supers ? unknown : (struct answer){NULL, truth_of(super)};
+        return !super && class->lacks_supers ? unknown : (struct answer){.truth = truth_of(super)};
     case IS_INTERFACE:
-        return (struct answer){NULL, linker_is_interface(linker, class)};
+        return (struct answer){.truth = linker_is_interface(linker, class)};
+    case BODY:
+        return (struct answer){.body = class_store_body(&linker->store, class)};
     case IS_SECONDARY:
         if (class->depth + query->dimensions >= PRIMARY_SUPERS)
-            return (struct answer){NULL, TRI_TRUE};
+            return (struct answer){.truth = TRI_TRUE};
         return class->lacks_supers ? unknown
-                                   : (struct answer){NULL, linker_is_interface(linker, class)};
+                                   : (struct answer){.truth = linker_is_interface(linker, class)};
     }
     return unknown;
 }
@@ -139,9 +143,9 @@ static struct answer common_answer(struct linker *linker, const struct query *qu
 {
     struct answer common = answer_for(linker, query, query->class);
     for (struct loaded_class *class = query->class->namesake;
-         class && (common.method || common.truth != TRI_UNKNOWN); class = class->namesake) {
+         class && (common.method || common.body || common.truth != TRI_UNKNOWN); class = class->namesake) {
         struct answer answer = answer_for(linker, query, class);
-        if (answer.method != common.method || answer.truth != common.truth)
+        if (answer.method != common.method || answer.truth != common.truth || answer.body != common.body)
             return unknown;
     }
     return common;
@@ -284,4 +288,12 @@ enum tristate hierarchy_is_secondary_super(struct hierarchy *hierarchy, struct s
                           .class = class_named(hierarchy, class_name),
                           .dimensions = dimensions};
     return ask(hierarchy, query).truth;
+}
+
+const char *hierarchy_enum_constant(struct hierarchy *hierarchy, struct slice class_name,
+                                    const char *map, int32_t number)
+{
+    struct query query = {.question = BODY, .class = class_named(hierarchy, class_name)};
+    const struct class_body *body = ask(hierarchy, query).body;
+    return body ? enum_keys_find(body->enum_keys, map, number) : NULL;
 }

@@ -74,3 +74,10 @@ enum tristate hierarchy_is_subtype(struct hierarchy *hierarchy, struct slice cla
 
 /* Whether a check against the type searches a list: an interface, or a class that is too deep. */
 enum tristate hierarchy_is_secondary_super(struct hierarchy *hierarchy, struct slice class_name);
+
+/*
+ * The enum constant that a switch knows by `number`. The class is the enum and `map` is "", or it
+ * is the one that a compiler made to hold the array `map`, from ordinals to such numbers.
+ */
+const char *hierarchy_enum_constant(struct hierarchy *hierarchy, struct slice class_name,
+                                    const char *map, int32_t number);

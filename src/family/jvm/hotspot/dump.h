@@ -78,6 +78,11 @@ bool record_parse_head(struct slice line, struct record_head *head);
 MUST_CHECK struct error *record_read(struct dump *dump, const struct record_head *head,
                                      const struct bytecode *code);
 
+/* labels.c */
+
+/* Renames the arms of switches on strings, and with a hierarchy those of switches on enums. */
+MUST_CHECK struct error *dump_label_switches(struct dump *dump);
+
 /* lambdas.c */
 
 /* Whether a target such as "Integer::valueOf" only converts a lambda's argument or result. */

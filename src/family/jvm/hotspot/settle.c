@@ -104,6 +104,7 @@ struct error *dump_settle(struct dump *dump, bool records_exceptions)
                 settle_types(dump, info, width, raw, site);
         }
     }
+    TRY(dump_label_switches(dump));
     TRY(estimate_cost(profile, (step_list){dump->steps.items, dump->steps.length},
                       dump->step_counts.items, dump->hierarchy));
     TRY(put_in_order(dump));

@@ -9,6 +9,7 @@ const struct judge jvm_judge = {
     .naming = &jvm_naming,
     .site_key = jvm_site_key,
     .sites_are_related = jvm_sites_are_related,
+    .sites_are_opposite = jvm_sites_are_opposite,
     .site_is_distinctive = jvm_site_is_distinctive,
     .site_can_move = jvm_site_can_move,
     .measure_site = jvm_measure_site,

@@ -86,16 +86,27 @@ static bool barely_moved(const struct comparison *comparison)
     return moved < comparison->thresholds[SHIFT] / 2;
 }
 
+static bool have_same_outcomes(const struct comparison *comparison)
+{
+    if (comparison->sites[NEW]->kind == SITE_SWITCH)
+        return switches_have_same_cases(comparison);
+    return comparison->sites[NEW]->kind != SITE_BRANCH || !comparison->is_edited ||
+           branches_are_one_test(comparison);
+}
+
 struct error *jvm_measure_site(struct comparison *comparison)
 {
     const struct site *old_site = comparison->sites[OLD], *new_site = comparison->sites[NEW];
     if (!old_site || !new_site || old_site->kind != new_site->kind || !new_site->kind->judge)
         return NULL;
     bool cold = tally_warmth(comparison);
-    if (!comparison->diff->options.all && (cold || barely_moved(comparison)))
+    bool is_negated = jvm_sites_are_opposite(old_site, new_site);
+    if (!comparison->diff->options.all && (cold || (!is_negated && barely_moved(comparison))))
         return NULL;
-    if (!has_shares(old_site) || !has_shares(new_site))
+    if (!has_shares(old_site) || !has_shares(new_site) || !have_same_outcomes(comparison))
         return NULL;
+    if (is_negated)
+        TRY(negate_old_branch(comparison));
     comparison->has_shares = true;
     if (new_site->kind == SITE_BRANCH)
         return measure_taken(comparison);

@@ -5,7 +5,7 @@
 
 uint32_t jvm_site_key(const struct site *site)
 {
-    return (site->op ? hash_without_serials(site->op) : 0) * JVM_KIND_COUNT +
+    return (site->op ? hash_without_serials(plain_op_of(site)) : 0) * JVM_KIND_COUNT +
            (uint32_t)(site->kind - jvm_kinds);
 }
 

@@ -14,6 +14,19 @@ bool jvm_site_is_distinctive(const struct site *site);
 bool jvm_site_is_call(const struct site *site);
 bool jvm_site_can_move(const struct site *site);
 
+/* conditions.c */
+
+/* The site's op, but the same one for a branch, its inverse, and their forms with swapped operands. */
+const char *plain_op_of(const struct site *site);
+bool jvm_sites_are_opposite(const struct site *a, const struct site *b);
+
+/* For the subject's branches in edited code. False if a rewritten condition may be all there is. */
+bool branches_are_one_test(const struct comparison *comparison);
+
+/* switches.c */
+
+bool switches_have_same_cases(const struct comparison *comparison);
+
 /* measure.c */
 
 MUST_CHECK struct error *jvm_measure_site(struct comparison *comparison);
