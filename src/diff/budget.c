@@ -95,7 +95,8 @@ struct error *judge_budget(struct comparison *comparison)
     bool run_exceeds = exceeds_budget(comparison, impact);
     FOR_EACH (node, comparison->impacts.nodes)
         diff->largest_rise = MAX_OF(diff->largest_rise, net_of_cluster(comparison, node));
-    diff->failed = run_exceeds || exceeds_budget(comparison, diff->largest_rise);
+    diff->failed = run_exceeds || comparison->has_uncounted_cost ||
+                   exceeds_budget(comparison, diff->largest_rise);
     diff->has_gain = !diff->failed && exceeds_budget(comparison, -diff->impact);
     FOR_EACH (change, comparison->changes) {
         change->is_brief =

@@ -4,6 +4,7 @@
 #include "diff/impact.h"
 #include "diff/pair.h"
 #include "diff/policy.h"
+#include "diff/statistics.h"
 #include "model/prune.h"
 
 /* A method's work in one run. */
@@ -17,8 +18,9 @@ struct paired_outcome {
     const struct row *rows[SIDES]; /* NULL where a side does not list it */
     uint32_t shares[SIDES];
     struct spread bounds[SIDES]; /* its lowest and highest share in a single run */
-    uint32_t ceilings[SIDES];    /* the highest, plus samples that may be this outcome unseen */
-    uint32_t noise;              /* the most that it moved between the runs of one side */
+    struct run_shares runs[SIDES];
+    uint32_t
+        unseen[SIDES]; /* the share of the samples that may be this outcome without showing it */
 };
 
 /* Claims that describe one change in different ways: only the best choice that holds is kept. */
@@ -43,6 +45,12 @@ struct cost_subject {
     /* If set, `sides` is the cost of what the method calls, and this the callee that changed most.
      */
     struct cost_node *callee;
+};
+
+/* How often any site of a method with a stuck counter can have run; see wrapping.h. */
+struct counter_reach {
+    const struct profiling_info *info;
+    double count;
 };
 
 typedef VECTOR(struct change) change_vector;
@@ -74,6 +82,8 @@ struct comparison {
     bool outcomes_are_types;
     struct spread unlisted[SIDES];                    /* the share of the types that have no row */
     size_t warm_sites, cooled_sites, wrapped_methods; /* of all subjects so far */
+    struct counter_reach counter_reach[SIDES];
+    bool has_uncounted_cost; /* NEW costs more than its counts say, by an unknown amount */
 
     /* Decide and weigh */
     VECTOR(struct claim) claims;

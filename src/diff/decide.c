@@ -6,8 +6,10 @@ struct error *propose(struct comparison *comparison, struct claim claim)
     return NULL;
 }
 
-/* The highest count among the reasons that only `here` has; 0 if there are none. */
-static uint64_t most_of_own_reasons(row_list here, row_list there)
+/* The most runs that had one of the reasons that only `here`, on `side`, has; 0 if there are none.
+ */
+static uint64_t most_of_own_reasons(const struct comparison *comparison, enum side side,
+                                    row_list here, row_list there)
 {
     enum {
         MOST_COMPARED = 256
@@ -15,8 +17,12 @@ static uint64_t most_of_own_reasons(row_list here, row_list there)
     uint64_t most = 0;
     for (size_t i = 0; i < MIN_OF(here.length, MOST_COMPARED); i++) {
         const struct row *mate = rows_find(there, here.items[i].name);
+        /* A site's reasons count runs, but a method's count events. */
+        uint64_t runs = subject_is_site(comparison)
+                            ? here.items[i].count
+                            : profiling_info_runs_with(comparison->infos[side], &here.items[i]);
         if (!mate || !mate->count)
-            most = MAX_OF(most, here.items[i].count);
+            most = MAX_OF(most, runs);
     }
     return most;
 }
@@ -27,7 +33,7 @@ struct error *propose_reasons(struct comparison *comparison, row_list old_reason
 {
     const row_list reasons[SIDES] = {old_reasons, new_reasons};
     for (enum side side = OLD; side < SIDES; side++) {
-        uint64_t count = most_of_own_reasons(reasons[side], reasons[!side]);
+        uint64_t count = most_of_own_reasons(comparison, side, reasons[side], reasons[!side]);
         if (count)
             TRY(propose(comparison,
                         (struct claim){side == NEW ? came : gone, side,

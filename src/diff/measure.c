@@ -3,6 +3,7 @@
 
 #include "diff/decide_cost.h"
 #include "diff/judge.h"
+#include "diff/wrapping.h"
 
 void measure_profiles(struct comparison *comparison)
 {
@@ -57,12 +58,15 @@ struct error *measure_subject(struct comparison *comparison)
 {
     comparison->outcomes.length = 0;
     comparison->has_shares = comparison->outcomes_are_types = false;
+    measure_counter_reach(comparison);
     if (comparison->diff->has_cost)
         measure_site_cost(comparison);
     if (!subject_is_site(comparison)) {
         comparison->work[OLD] = work_on(comparison, OLD);
         comparison->work[NEW] = work_on(comparison, NEW);
-        comparison->wrapped_methods += counters_wrapped(comparison);
+        comparison->wrapped_methods +=
+            may_have_wrapped(comparison, OLD) || may_have_wrapped(comparison, NEW);
+        comparison->has_uncounted_cost |= new_cost_is_uncounted(comparison);
         return NULL;
     }
     comparison->samples[OLD] = samples_on(comparison, OLD);

@@ -22,9 +22,9 @@ bool tally_warmth(struct comparison *comparison);
 
 /* How much of the whole went from some outcomes to others, in millionths. */
 struct shift {
-    uint64_t seen;  /* between the means */
-    uint64_t sure;  /* beyond what the runs' ranges and unseen samples allow */
-    uint32_t noise; /* the most that an outcome moved between the runs of one side */
+    uint64_t seen; /* between the means */
+    uint64_t sure; /* beyond what chance between runs and unseen samples allow */
+    bool varied;   /* some outcome differed between the runs of one side */
 };
 
 struct shift measure_shift(const struct comparison *comparison);
@@ -33,12 +33,6 @@ struct shift measure_shift(const struct comparison *comparison);
 static inline double share_of_work(const struct comparison *comparison, enum side side, double work)
 {
     return comparison->work_per_run[side] > 0 ? work / comparison->work_per_run[side] : 0;
-}
-
-static inline bool counters_wrapped(const struct comparison *comparison)
-{
-    return comparison->infos[OLD] && comparison->infos[NEW] &&
-           (comparison->infos[OLD]->wrapped || comparison->infos[NEW]->wrapped);
 }
 
 /* Whether neither is more than `factor` times the other. */

@@ -19,8 +19,6 @@ static void set_side(struct paired_outcome *outcome, enum side side, uint32_t sh
 {
     outcome->shares[side] = share;
     outcome->bounds[side] = bounds;
-    outcome->ceilings[side] = bounds.high;
-    outcome->noise = MAX_OF(outcome->noise, bounds.high - bounds.low);
 }
 
 struct site negated_branch(const struct site *branch)
@@ -56,6 +54,9 @@ struct error *measure_taken(struct comparison *comparison)
         set_side(&taken, side, share, bounds);
         set_side(&not_taken, side, SHARE_ALL - share,
                  (struct spread){SHARE_ALL - bounds.high, SHARE_ALL - bounds.low});
+        taken.runs[side] = not_taken.runs[side] =
+            run_shares_of(site, comparison->infos[side]->runs, NULL, share);
+        not_taken.runs[side].mean = SHARE_ALL - taken.runs[side].mean;
     }
     TRY_ALLOCATE(VECTOR_PUSH(&comparison->outcomes, taken) &&
                  VECTOR_PUSH(&comparison->outcomes, not_taken));
@@ -224,11 +225,13 @@ static struct error *measure_rows(struct comparison *comparison)
         TRY(fold_lone_cases(comparison, side));
     for (enum side side = OLD; side < SIDES; side++) {
         const struct site *site = comparison->sites[side];
-        uint64_t total = site_total(site);
+        uint64_t total = site_total(site), runs = MAX_OF(comparison->infos[side]->runs, 1);
         FOR_EACH (outcome, comparison->outcomes) {
             const struct row *row = outcome->rows[side];
             uint32_t share = row ? share_of(row->count, total) : 0;
             set_side(outcome, side, share, row ? bounds_of(site, row, share) : (struct spread){0});
+            outcome->runs[side] = row ? run_shares_of(site, runs, row, share)
+                                      : (struct run_shares){.runs = (double)runs};
         }
     }
     return NULL;
@@ -258,15 +261,16 @@ static uint32_t beyond(uint32_t a, uint32_t b)
 struct shift measure_shift(const struct comparison *comparison)
 {
     uint64_t seen[SIDES] = {0}, sure[SIDES] = {0}; /* what each side has more of, in all */
-    uint32_t noise = 0;
+    bool varied = false;
     FOR_EACH (outcome, comparison->outcomes) {
-        noise = MAX_OF(noise, outcome->noise);
+        const struct run_shares *runs = outcome->runs;
+        double margin = chance_margin(runs[OLD], runs[NEW]);
+        varied |= margin > 0;
         for (enum side side = OLD; side < SIDES; side++) {
-            uint32_t gap = beyond(outcome->bounds[side].low, outcome->ceilings[!side]);
+            double gap = runs[side].mean - runs[!side].mean - outcome->unseen[!side];
             seen[side] += beyond(outcome->shares[side], outcome->shares[!side]);
-            /* A few runs do not show the whole range, so it is widened by its own width. */
-            sure[side] += beyond(gap, outcome->noise);
+            sure[side] += round_count(MAX_OF(gap - margin, 0));
         }
     }
-    return (struct shift){MAX_OF(seen[OLD], seen[NEW]), MAX_OF(sure[OLD], sure[NEW]), noise};
+    return (struct shift){MAX_OF(seen[OLD], seen[NEW]), MAX_OF(sure[OLD], sure[NEW]), varied};
 }

@@ -1,6 +1,7 @@
 #include "diff/weigh.h"
 
 #include "diff/measure.h"
+#include "diff/wrapping.h"
 
 #include <math.h>
 
@@ -52,12 +53,27 @@ const char *doubt_if_cold(const struct comparison *comparison, const struct clai
     return site_is_cold(comparison) ? "There are too few samples to judge." : NULL;
 }
 
+static const char overflowed[] =
+    "The method's counters overflowed, so its ratios cannot be trusted.";
+
 const char *doubt_if_wrapped(const struct comparison *comparison, const struct claim *claim)
 {
     (void)claim;
-    return counters_wrapped(comparison)
-               ? "The method's counters overflowed, so its ratios cannot be trusted."
-               : NULL;
+    return may_have_wrapped(comparison, OLD) || may_have_wrapped(comparison, NEW) ? overflowed
+                                                                                  : NULL;
+}
+
+/* An overflow only loses counts, so it cannot be why a side costs more. */
+const char *doubt_if_cheaper_side_wrapped(const struct comparison *comparison,
+                                          const struct claim *claim)
+{
+    return may_have_wrapped(comparison, !claim->side) ? overflowed : NULL;
+}
+
+const char *doubt_if_work_stuck(const struct comparison *comparison, const struct claim *claim)
+{
+    (void)claim;
+    return comparison->infos[OLD]->wrapped || comparison->infos[NEW]->wrapped ? overflowed : NULL;
 }
 
 const char *doubt_if_faint(const struct comparison *comparison, const struct claim *claim)
@@ -83,8 +99,8 @@ const char *doubt_if_shift_is_chance(const struct comparison *comparison, const 
     (void)claim;
     struct shift shift = measure_shift(comparison);
     if (shift.sure < threshold_share(comparison, SHIFT))
-        return shift.noise ? DOUBT_VARIED
-                           : "The rows are full, and what they show of the mix has not shifted.";
+        return shift.varied ? DOUBT_VARIED
+                            : "The rows are full, and what they show of the mix has not shifted.";
     /* A share varies most at one half, where the variance of one sample is a quarter. */
     double variance =
         0.25 / (double)comparison->samples[OLD] + 0.25 / (double)comparison->samples[NEW];

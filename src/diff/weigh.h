@@ -13,7 +13,10 @@ extern const char not_worth_a_note[];
 #define DOUBT_TOO_SMALL "It is too small a part of the work to matter."
 
 /* The doubts that hold for any VM that counts. */
-doubt_test drop_if_pruned, doubt_if_cold, doubt_if_wrapped, doubt_if_faint;
+doubt_test drop_if_pruned, doubt_if_cold, doubt_if_faint;
+
+/* For counters that overflowed: in a site's shares, in a cost, and in a method's work. */
+doubt_test doubt_if_wrapped, doubt_if_cheaper_side_wrapped, doubt_if_work_stuck;
 
 /* For a shift in a site's outcomes. The first also doubts a cold site. */
 doubt_test doubt_if_shift_is_small, doubt_if_shift_is_chance;

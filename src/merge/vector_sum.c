@@ -51,6 +51,8 @@ static uint32_t unsteady_fields(const struct field *table, uint32_t steady)
 
 static bool shape_is_steady(const struct profiling_info *info)
 {
+    if (info->deoptimizations.length) /* the sum gains entries for their runs */
+        return false;
     uint32_t known = 0;
     FOR_EACH (site, info->sites)
         known |= site->known;

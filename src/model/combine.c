@@ -55,26 +55,60 @@ void count_each_once(row_list rows)
         row->count = MIN_OF(row->count, 1);
 }
 
+static bool counts_runs_of_reason(const struct section_entry *entry)
+{
+    return !strcmp(entry->tag, SECTION_DEOPTIMIZED) && !strcmp(entry->key, KEY_RUNS);
+}
+
+/* A reason without an entry occurred in one run, so equal data has one form without these. */
+static void drop_runs_of_reasons(section_list *sections, uint64_t up_to)
+{
+    size_t kept = 0;
+    FOR_EACH (entry, *sections) {
+        if (entry->count > up_to || !counts_runs_of_reason(entry))
+            sections->items[kept++] = *entry;
+    }
+    sections->length = kept;
+}
+
+/* Appends a part's entries, with one for each of its reasons whether it is stored or implied. */
+static void append_entries(section_list *all, const struct weighted_info *part, unsigned *notes)
+{
+    const struct profiling_info *info = part->info;
+    section_list own = {all->items + all->length, 0};
+    FOR_EACH (entry, info->sections) {
+        if (!info->deoptimizations.length || !counts_runs_of_reason(entry))
+            own.items[own.length++] = *entry;
+    }
+    FOR_EACH (reason, info->deoptimizations) {
+        if (info->runs)
+            own.items[own.length++] =
+                (struct section_entry){SECTION_DEOPTIMIZED, KEY_RUNS, reason->name, WHOLE,
+                                       profiling_info_runs_with(info, reason)};
+    }
+    FOR_EACH (entry, own) {
+        uint64_t count = entry->count;
+        entry->count = 0;
+        add_weighted(&entry->count, count, part->weight, notes);
+    }
+    all->length += own.length;
+}
+
 static struct error *add_sections(struct combiner *combiner, const struct weighted_info *parts,
                                   size_t count, section_list *sum)
 {
     size_t length = 0;
     for (size_t i = 0; i < count; i++)
-        length += parts[i].info->sections.length;
+        length += parts[i].info->sections.length + parts[i].info->deoptimizations.length;
     if (!length)
         return NULL;
     section_list all = {arena_allocate(combiner->arena, length, sizeof *all.items), 0};
     TRY_ALLOCATE(all.items);
-    for (size_t i = 0; i < count; i++) {
-        FOR_EACH (entry, parts[i].info->sections) {
-            struct section_entry *copy = &all.items[all.length++];
-            *copy = *entry;
-            copy->count = 0;
-            add_weighted(&copy->count, entry->count, parts[i].weight, combiner->notes);
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        append_entries(&all, &parts[i], combiner->notes);
     if (!sections_fold(&all))
         *combiner->notes |= COMBINE_SATURATED;
+    drop_runs_of_reasons(&all, 1);
     *sum = all;
     return NULL;
 }
@@ -221,6 +255,7 @@ void combine_as_one_run(struct profile *profile)
         if (info->runs <= 1)
             continue;
         info->runs = 1;
+        drop_runs_of_reasons(&info->sections, UINT64_MAX);
         info->known &= ~(uint32_t)INFO_HAS_WORK_RANGE;
         info->work_range = (struct count_range){0};
         FOR_EACH (site, info->sites) {

@@ -73,6 +73,14 @@ struct count_range profiling_info_work_range(const struct profiling_info *info)
     return (struct count_range){mean, mean};
 }
 
+uint64_t profiling_info_runs_with(const struct profiling_info *info, const struct row *reason)
+{
+    const struct section_entry *entry =
+        sections_find(info->sections, (struct section_entry){SECTION_DEOPTIMIZED, KEY_RUNS,
+                                                             reason->name, WHOLE, 0});
+    return MIN_OF(entry ? entry->count : 1, MIN_OF(reason->count, MAX_OF(info->runs, 1)));
+}
+
 bool profiling_info_has_data(const struct profiling_info *info)
 {
     return info->known || info->sites.length || info->contexts.length || info->sections.length;

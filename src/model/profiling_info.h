@@ -59,6 +59,9 @@ uint64_t profiling_info_work(const struct profiling_info *info);
 /* The least and most work in one run that had the method. */
 struct count_range profiling_info_work_range(const struct profiling_info *info);
 
+/* The runs known to have had one of its deoptimizations: 1 if an older merge did not count them. */
+uint64_t profiling_info_runs_with(const struct profiling_info *info, const struct row *reason);
+
 /* Whether it says anything about a run, unlike "No profile data found." */
 bool profiling_info_has_data(const struct profiling_info *info);
 

@@ -2,6 +2,7 @@
 
 #include "model/site.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 int section_entry_compare(const struct section_entry *a, const struct section_entry *b)
@@ -64,6 +65,13 @@ section_list sections_tagged(section_list sections, const char *tag)
 section_list sections_at(section_list sections, const char *tag, int32_t index)
 {
     return between(sections, tag, index, index);
+}
+
+const struct section_entry *sections_find(section_list sections, struct section_entry like)
+{
+    return sections.length
+               ? bsearch(&like, sections.items, sections.length, sizeof like, compare_entries)
+               : NULL;
 }
 
 uint64_t sections_total(section_list sections, const char *key)

@@ -7,11 +7,12 @@
 #include "base/common.h"
 
 /* profdump-formats(5) lists the keys of each. */
-#define SECTION_ARRIVAL "arrival"     /* which types reached a site first */
-#define SECTION_CALLERS "callers"     /* who calls the method */
-#define SECTION_COST "cost"           /* the parts of the cost estimate */
-#define SECTION_DECISIONS "decisions" /* what the compiler did */
-#define SECTION_DISPATCH "dispatch"   /* what the compiler is predicted to do with a call */
+#define SECTION_ARRIVAL "arrival"         /* which types reached a site first */
+#define SECTION_CALLERS "callers"         /* who calls the method */
+#define SECTION_COST "cost"               /* the parts of the cost estimate */
+#define SECTION_DECISIONS "decisions"     /* what the compiler did */
+#define SECTION_DEOPTIMIZED "deoptimized" /* in how many runs each reason occurred */
+#define SECTION_DISPATCH "dispatch"       /* what the compiler is predicted to do with a call */
 #define SECTION_OUTSIDE "outside" /* the cost that a call causes in methods that were left out */
 
 /* Of the whole profile: cost in methods that were left out, to which no known call leads. */
@@ -23,6 +24,9 @@
 /* The keys in SECTION_CALLERS. */
 #define KEY_CALLS "calls"     /* the entry has the caller's name, and the place of its call */
 #define KEY_OMITTED "omitted" /* calls that only the recording made, whose cost is not counted */
+
+/* The key in SECTION_DEOPTIMIZED. The entry has the reason's name, and is left out for one run. */
+#define KEY_RUNS "runs"
 
 /* The index of an entry that is about the whole method or profile. */
 enum { WHOLE = INT32_MIN };
@@ -47,6 +51,9 @@ bool sections_fold(section_list *sections);
 /* The entries under `tag`, and those of them at `index`. They borrow from the list. */
 section_list sections_tagged(section_list sections, const char *tag);
 section_list sections_at(section_list sections, const char *tag, int32_t index);
+
+/* The entry that agrees with `like` in all but the count, or NULL. */
+const struct section_entry *sections_find(section_list sections, struct section_entry like);
 
 /* The sum of the entries that have `key`. */
 uint64_t sections_total(section_list sections, const char *key);

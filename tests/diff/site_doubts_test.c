@@ -36,29 +36,12 @@ TEST(a_shift_must_be_four_standard_errors)
 }
 END_TEST
 
-TEST(a_shift_must_clear_the_range_of_the_runs_by_its_width)
-{
-    const struct profile *old = two_runs(one_branch(2000, 10000), one_branch(3000, 10000));
-    assert_doubted(diffed(old, jvm_profile(one_branch(4990, 10000)), NULL), SHIFTED "It varied");
-    assert_found_after(old, one_branch(5000, 10000), "change branch 7");
-}
-END_TEST
-
 TEST(wrapped_counters_on_either_side_hide_a_shift)
 {
     const char *sound = one_branch(9000, 10000),
                *wrapped = replaced(one_branch(5000, 10000), "sites", "wrapped: true, sites");
     assert_doubted(compared(sound, wrapped), SHIFTED "The method's counters overflowed");
     assert_doubted(compared(wrapped, sound), SHIFTED "The method's counters overflowed");
-}
-END_TEST
-
-TEST(a_branch_with_an_arm_that_comes_and_goes_depends_on_chance)
-{
-    const struct profile *new = jvm_profile(one_branch(7500, 10000));
-    assert_doubted(diffed(two_runs(one_branch(0, 10000), one_branch(100, 10000)), new, NULL),
-                   SHIFTED "An arm ran in only some runs");
-    assert_findings(two_runs(one_branch(0, 10000), one_branch(99, 10000)), new, "change branch 7");
 }
 END_TEST
 

@@ -35,7 +35,7 @@ bool may_have_dropped_types(const struct comparison *comparison, enum side side)
     return may_hide_types(comparison, side) && would_overflow(comparison, !side);
 }
 
-/* Raises each type's ceiling by the samples that may be of that type without showing it. */
+/* Finds the samples that may be of each type without showing it. */
 static void allow_for_unseen_types(struct comparison *comparison)
 {
     for (enum side side = OLD; side < SIDES; side++) {
@@ -43,10 +43,12 @@ static void allow_for_unseen_types(struct comparison *comparison)
         uint64_t total = site_total(site),
                  typed = saturating_add(rows_total(site->rows), site_other(site));
         uint32_t untyped = share_of(total - MIN_OF(typed, total), total),
-                 unlisted = comparison->unlisted[side].high;
+                 unlisted = share_of(site_other(site), total);
+        double scatter = run_shares_of(site, comparison->infos[side]->runs, NULL, unlisted).scatter;
         FOR_EACH (type, comparison->outcomes) {
-            struct spread bounds = type->bounds[side];
-            type->ceilings[side] = MAX_OF(bounds.high, bounds.low ? 0 : unlisted) + untyped;
+            bool always_listed = type->bounds[side].low;
+            type->unseen[side] = untyped + (always_listed ? 0 : unlisted);
+            type->runs[side].scatter += always_listed ? 0 : scatter;
         }
     }
 }
@@ -122,5 +124,9 @@ bool arm_ran_only_on(const struct comparison *comparison, const struct paired_ou
 {
     bool is_in_both_codes =
         comparison->sites[NEW]->kind == SITE_BRANCH || (arm->rows[OLD] && arm->rows[NEW]);
-    return is_in_both_codes && arm->bounds[side].low && !arm->bounds[!side].high;
+    /* Without this allowance, each further run would be one more chance to hide the arm. */
+    const double stray_runs = 0.01;
+    bool is_live = arm->bounds[side].low || least_presence(arm->runs[side]) >= 1 - stray_runs,
+         is_dead = !arm->bounds[!side].low && least_presence(arm->runs[!side]) <= stray_runs;
+    return is_in_both_codes && is_live && is_dead;
 }

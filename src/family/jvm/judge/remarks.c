@@ -50,7 +50,9 @@ struct error *jvm_remark(struct comparison *comparison)
         put_string(out, "Counters overflowed and may have wrapped in ");
         put_counted(out, comparison->wrapped_methods, "method");
         put_string(out,
-                   ", whose ratios cannot be trusted and are not judged; record a shorter run.");
+                   comparison->has_uncounted_cost && comparison->diff->options.has_budget
+                       ? ", so the new cost is unknown and fails the budget; record a shorter run."
+                       : ", where such sites are not judged; record a shorter run.");
         TRY(take_remark(comparison));
     }
     /* The cost of a run that is long enough is judged even if an edit left no site as it was. */

@@ -16,8 +16,13 @@ static bool has_enough_hits(const struct comparison *comparison, const struct pa
                                                         : site_total(site) - site->taken;
     double share = (double)part / (double)site_total(site),
            needed = comparison->thresholds[DEAD_ARM_HITS] - 1e-6;
-    if (arm->noise) /* a few runs do not show the whole range, so it is widened by its own width */
-        share = ((double)arm->bounds[live].low - arm->noise) / SHARE_ALL;
+    if (arm->runs[live].scatter > 0)
+        share = least_share_by_chance(arm->runs[live], arm->runs[!live].runs) / SHARE_ALL;
+    /* The other side may have a stray run with the arm, and then chance must not explain the rest.
+     */
+    if (arm->shares[!live] && arm->runs[live].mean - arm->runs[!live].mean <=
+                                  chance_margin(arm->runs[OLD], arm->runs[NEW]))
+        return false;
     double hits = share * (double)comparison->samples[live] /
                   (double)MAX_OF(comparison->infos[live]->runs, 1);
     return hits >= needed && share * (double)comparison->samples[!live] >= needed;
@@ -32,24 +37,6 @@ static const char *drop_if_arms_are_rare(const struct comparison *comparison,
             return site_is_cold(comparison) ? not_worth_a_note : NULL;
     }
     return not_worth_a_note;
-}
-
-/*
- * A branch whose arm ran in only some runs depends on chance, such as a race between threads or a
- * hash that is seeded anew in each process. A few runs say little about how far it can go.
- */
-static const char *doubt_if_an_arm_comes_and_goes(const struct comparison *comparison,
-                                                  const struct claim *claim)
-{
-    enum { CLEARLY_ALIVE = SHARE_ALL / 100 };
-    (void)claim;
-    FOR_EACH (arm, comparison->outcomes) {
-        for (enum side side = OLD; side < SIDES; side++) {
-            if (!arm->bounds[side].low && arm->bounds[side].high >= CLEARLY_ALIVE)
-                return "An arm ran in only some runs of one side, so the branch depends on chance.";
-        }
-    }
-    return NULL;
 }
 
 static const char *doubt_if_types_were_dropped(const struct comparison *comparison,
@@ -209,13 +196,13 @@ static const char *doubt_if_tiered_counts_moved(const struct comparison *compari
                : NULL;
 }
 
-doubt_test *const cost_doubts[] = {doubt_if_cost_only_moved, doubt_if_impact_is_small,
-                                   doubt_if_run_is_short,    doubt_if_tiered_counts_moved,
-                                   doubt_if_wrapped,         doubt_if_run_is_longer,
-                                   doubt_if_work_varied,     NULL};
+doubt_test *const cost_doubts[] = {doubt_if_cost_only_moved,      doubt_if_impact_is_small,
+                                   doubt_if_run_is_short,         doubt_if_tiered_counts_moved,
+                                   doubt_if_cheaper_side_wrapped, doubt_if_run_is_longer,
+                                   doubt_if_work_varied,          NULL};
 doubt_test *const site_cost_doubts[] = {
     doubt_if_cost_only_moved, doubt_if_impact_is_small,     doubt_if_site_is_rarely_run,
-    doubt_if_site_is_steady,  doubt_if_tiered_counts_moved, doubt_if_wrapped,
+    doubt_if_site_is_steady,  doubt_if_tiered_counts_moved, doubt_if_cheaper_side_wrapped,
     doubt_if_run_is_longer,   doubt_if_work_varied,         NULL};
 doubt_test *const morphism_doubts[] = {doubt_about_morphism, NULL};
 doubt_test *const arm_doubts[] = {drop_if_arms_are_rare, NULL};
@@ -223,8 +210,7 @@ doubt_test *const lone_site_doubts[] = {drop_if_pruned, doubt_about_lone_site, N
 doubt_test *const receiver_doubts[] = {doubt_if_shift_is_small, doubt_if_wrapped,
                                        doubt_if_types_were_dropped, doubt_if_shift_is_chance, NULL};
 doubt_test *const branch_doubts[] = {doubt_if_shift_is_small, doubt_if_wrapped,
-                                     doubt_if_an_arm_comes_and_goes, doubt_if_shift_is_chance,
-                                     NULL};
+                                     doubt_if_shift_is_chance, NULL};
 doubt_test *const switch_doubts[] = {doubt_if_shift_is_small, doubt_if_wrapped,
                                      doubt_if_shift_is_chance, NULL};
 doubt_test *const null_doubts[] = {doubt_if_faint, doubt_if_rarely_run, NULL};
@@ -235,4 +221,4 @@ doubt_test *const deoptimization_doubts[] = {doubt_if_faint, doubt_if_modes_diff
 doubt_test *const lone_method_doubts[] = {drop_if_pruned, doubt_if_method_is_cold, doubt_about_work,
                                           NULL};
 doubt_test *const hotness_doubts[] = {drop_if_work_is_steady, doubt_about_work, doubt_if_tiered,
-                                      doubt_if_wrapped, NULL};
+                                      doubt_if_work_stuck, NULL};
