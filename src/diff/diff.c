@@ -106,11 +106,15 @@ static struct error *prune_alike(struct diff *diff)
 {
     bool is_old = profile_is_pruned(&diff->old_profile->header);
     const struct profile **whole = is_old ? &diff->new_profile : &diff->old_profile;
-    struct prune_options options = {.per = diff->options.per,
-                                    .like = is_old ? diff->old_profile : diff->new_profile};
+    CLEANUP(pairing_deinit) struct pairing pairing = {.judge = (*whole)->header.family->judge};
+    CLEANUP(profile_deinit) struct profile like = {0};
+    struct prune_options options = {.per = diff->options.per, .like = &like};
     if (is_old == profile_is_pruned(&diff->new_profile->header) ||
         !profile_has_cost(&(*whole)->header))
         return NULL;
+    /* A method that the pruned side lists must stay, whatever it is now called. */
+    const struct profile *sides[SIDES] = {diff->old_profile, diff->new_profile};
+    TRY(name_like_mates(&pairing, sides, is_old ? OLD : NEW, &like));
     TRY_ALLOCATE(diff->pruned = arena_allocate(&diff->arena, 1, sizeof *diff->pruned));
     TRY(profile_prune(*whole, "", &options, diff->pruned));
     *whole = diff->pruned;
@@ -146,7 +150,6 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
         return error_new("%s: nothing to compare: it has no method in common with %s",
                          options->new_name, options->old_name);
     TRY(measure_impacts(&comparison));
-    comparison.pairing.keeps_lone_sites = diff->has_cost;
     TRY(judge_methods_and_sites(&comparison));
     if (diff->has_cost)
         TRY(for_each_cost_subject(&comparison, judge_cost));

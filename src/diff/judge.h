@@ -3,6 +3,11 @@
 
 #include "diff/comparison.h"
 
+/* The parts of a method's name. `brief_owner` is its class without the package. */
+struct method_name {
+    struct slice owner, brief_owner, member, signature;
+};
+
 /* For a family whose compiler or VM numbers some names, so that an edit may renumber them. */
 struct naming {
     bool (*has_serial)(const char *name);
@@ -22,6 +27,16 @@ struct naming {
     /* For two types at a site that neither their names nor a noted rename paired. */
     bool (*may_be_one_type)(const struct pairing *pairing, const char *old_name,
                             const char *new_name);
+
+    /* False if the name does not have those parts. */
+    bool (*split)(const char *name, struct method_name *parts);
+
+    /* Notes a method's new name. `with_owner` says that its class is gone, and the other is new. */
+    struct error *(*note_move)(struct pairing *pairing, const struct method_name *was,
+                               const struct method_name *now, bool with_owner);
+
+    /* Writes the op with the new names that note_move() has noted. */
+    void (*put_renamed_op)(struct buffer *out, const struct pairing *pairing, const char *op);
 };
 
 struct judge {

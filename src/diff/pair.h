@@ -1,6 +1,7 @@
 /* Stage 1: which methods and sites of OLD are which of NEW. */
 #pragma once
 
+#include "base/hash.h"
 #include "base/name_table.h"
 #include "diff/diff.h"
 
@@ -19,10 +20,10 @@ typedef VECTOR(struct subject) subject_list;
 struct pairing {
     const struct judge *judge;
     struct arena arena;
-    VECTOR(struct method_pair) pairs; /* every record of both sides */
-    struct name_table renames;
-    bool keeps_lone_sites; /* those of a method that only one side has */
-    subject_list strays;   /* sites without a mate in their own method, which may have moved */
+    VECTOR(struct method_pair) pairs;  /* every record of both sides */
+    struct name_table renames;         /* of types */
+    struct name_table operand_renames; /* of the methods that ops name, as the family spells them */
+    subject_list strays; /* sites without a mate in their own method, which may have moved */
 };
 
 void pairing_deinit(struct pairing *pairing);
@@ -30,10 +31,21 @@ void pairing_deinit(struct pairing *pairing);
 MUST_CHECK struct error *pair_methods(struct pairing *pairing, const struct profile *old_profile,
                                       const struct profile *new_profile);
 
+/* The last step of pair_methods(): pairs what is left by its code, its callers and its counts. */
+MUST_CHECK struct error *pair_renamed_methods(struct pairing *pairing, const struct family *family);
+
 /*
- * Replaces `pairs` with the sites of both methods, except the strays, which are set aside. A method
- * that only one side has gives none, unless keeps_lone_sites is set.
+ * Pairs the methods, and copies one side with the names that they have on the other. `renamed`
+ * starts as {0}, borrows from both sides, and is not sorted.
  */
+MUST_CHECK struct error *name_like_mates(struct pairing *pairing,
+                                         const struct profile *const *sides, enum side side,
+                                         struct profile *renamed);
+
+/* Respells the op of a site of either side, so that a renamed method has one name on both. */
+MUST_CHECK struct error *pairing_respell_op(struct pairing *pairing, const char **op);
+
+/* Replaces `pairs` with the sites of both methods, except the strays, which are set aside. */
 MUST_CHECK struct error *pair_sites(struct pairing *pairing, const struct method_pair *methods,
                                     subject_list *pairs);
 
@@ -50,7 +62,7 @@ MUST_CHECK struct error *pair_edited_sites(const struct judge *judge,
 MUST_CHECK struct error *pairing_note_rename(struct pairing *pairing, const char *old_name,
                                              const char *new_name, int score);
 
-/* What a numbered type of OLD is called in NEW. NULL if its methods do not show that. */
+/* What a renamed type of OLD is called in NEW. NULL if its methods do not show that. */
 const char *pairing_new_name(const struct pairing *pairing, struct slice old_name);
 
 /* Whether the two records are known to describe different code. */
@@ -58,6 +70,11 @@ bool code_was_edited(const struct profiling_info *old_info, const struct profili
 
 /* Whether two sites of one kind went much the same way. */
 bool sites_behave_alike(const struct site *a, const struct site *b);
+
+static inline uint64_t mix_key(uint64_t key, uint64_t value)
+{
+    return hash_bytes(&value, sizeof value, key);
+}
 
 static inline struct subject subject_of_methods(const struct method_pair *methods)
 {

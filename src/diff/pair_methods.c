@@ -7,8 +7,10 @@
 #include "diff/judge.h"
 #include "diff/measure.h"
 
-/* Beyond this many possible pairs in a group, only equal records are paired. */
+/* Beyond this many possible pairs in a group, it is first split by one of the keys below. */
 enum { MOST_CANDIDATES = 100000 };
+
+enum split { BY_CODE_AND_COUNTS, BY_CODE, BY_NOTHING, BY_NAME, SPLIT_COUNT };
 
 /* What each likeness adds to the score of a possible pair. */
 enum {
@@ -23,6 +25,7 @@ enum {
 struct member {
     const char *group; /* the name without serial numbers */
     const struct profiling_info *info;
+    uint64_t key; /* while a large group is split */
     bool is_new, paired;
     bool is_derived; /* its name is made from another method's */
 };
@@ -45,6 +48,7 @@ void pairing_deinit(struct pairing *pairing)
     vector_release(&pairing->pairs);
     vector_release(&pairing->strays);
     name_table_deinit(&pairing->renames);
+    name_table_deinit(&pairing->operand_renames);
     arena_deinit(&pairing->arena);
 }
 
@@ -154,15 +158,10 @@ static struct error *pair_by_likeness(struct pairing *pairing, member_list olds,
     return NULL;
 }
 
-static struct error *pair_equals(struct pairing *pairing, member_list olds, member_list news)
+static struct error *pair_in_order(struct pairing *pairing, member_list olds, member_list news)
 {
-    for (size_t i = 0, j = 0; i < olds.length && j < news.length;) {
-        int order = profiling_info_compare(olds.items[i].info, news.items[j].info);
-        if (!order)
-            TRY(add_pair(pairing, (struct candidate){&olds.items[i], &news.items[j], SAME_HASH}));
-        i += order <= 0;
-        j += order >= 0;
-    }
+    for (size_t i = 0; i < MIN_OF(olds.length, news.length); i++)
+        TRY(add_pair(pairing, (struct candidate){&olds.items[i], &news.items[i], SAME_HASH}));
     return NULL;
 }
 
@@ -177,15 +176,88 @@ static bool are_all_equal(member_list olds, member_list news)
     return true;
 }
 
+/* OLD's members come first. */
+static void split_sides(member_list both, member_list *olds, member_list *news)
+{
+    *olds = (member_list){both.items, 0};
+    while (olds->length < both.length && !both.items[olds->length].is_new)
+        olds->length++;
+    *news = (member_list){both.items + olds->length, both.length - olds->length};
+}
+
+static bool are_too_many(member_list olds, member_list news)
+{
+    return saturating_multiply(olds.length, news.length) > MOST_CANDIDATES;
+}
+
+static uint64_t split_key(const struct pairing *pairing, const struct member *member,
+                          enum split split)
+{
+    const struct profiling_info *info = member->info;
+    struct method_name name;
+    if (split == BY_NOTHING)
+        return 0;
+    if (split == BY_NAME)
+        return hash_bytes(info->name, strlen(info->name), 0);
+    if (member->is_derived && pairing->judge->naming->split(info->name, &name)) {
+        const char *renamed = member->is_new ? NULL : pairing_new_name(pairing, name.owner);
+        struct slice owner = renamed ? slice_of(renamed) : name.owner;
+        return hash_bytes(owner.start, slice_length(owner), !member->is_new && !renamed);
+    }
+    uint64_t key = mix_key(info->code_hash, info->code_size);
+    FOR_EACH (site, info->sites) {
+        if (!(info->known & INFO_HAS_CODE_HASH))
+            key = mix_key(key, pairing->judge->site_key(site));
+        if (split == BY_CODE_AND_COUNTS)
+            key = mix_key(mix_key(key, site->rows.length), site->taken / MAX_OF(info->runs, 1));
+    }
+    return split == BY_CODE ? key : mix_key(key, (uint64_t)work_per_run(info));
+}
+
+/* The unpaired come first. A shorter name has the lower serial number. */
+static int compare_split_members(const void *a_pointer, const void *b_pointer)
+{
+    const struct member *a = a_pointer, *b = b_pointer;
+    int order = COMPARE(a->paired, b->paired);
+    order = order ? order : COMPARE(a->key, b->key);
+    order = order ? order : COMPARE(a->is_new, b->is_new);
+    order = order ? order : COMPARE(strlen(a->info->name), strlen(b->info->name));
+    return order ? order : profiling_info_compare(a->info, b->info);
+}
+
+/* Records with equal code that are still too many to compare are paired in the source's order. */
+static struct error *pair_in_parts(struct pairing *pairing, member_list group, enum split split)
+{
+    FOR_EACH (member, group)
+        member->key = split_key(pairing, member, split);
+    SORT(group, compare_split_members);
+    while (group.length && group.items[group.length - 1].paired)
+        group.length--;
+    for (size_t start = 0, end = 0; start < group.length; start = end) {
+        member_list olds, news;
+        while (end < group.length && group.items[end].key == group.items[start].key)
+            end++;
+        split_sides((member_list){group.items + start, end - start}, &olds, &news);
+        if (!are_too_many(olds, news))
+            TRY(pair_by_likeness(pairing, olds, news));
+        else if (split == BY_CODE_AND_COUNTS || split == BY_CODE)
+            TRY(pair_in_order(pairing, olds, news));
+    }
+    return NULL;
+}
+
 static struct error *pair_group(struct pairing *pairing, member_list group)
 {
-    member_list olds = {group.items, 0};
-    while (olds.length < group.length && !group.items[olds.length].is_new)
-        olds.length++;
-    member_list news = {group.items + olds.length, group.length - olds.length};
-    bool by_name = saturating_multiply(olds.length, news.length) > MOST_CANDIDATES ||
-                   (!group.items->is_derived && are_all_equal(olds, news));
-    TRY((by_name ? pair_equals : pair_by_likeness)(pairing, olds, news));
+    member_list olds, news;
+    split_sides(group, &olds, &news);
+    if (!group.items->is_derived && are_all_equal(olds, news)) {
+        TRY(pair_in_order(pairing, olds, news));
+    } else if (!are_too_many(olds, news)) {
+        TRY(pair_by_likeness(pairing, olds, news));
+    } else {
+        for (enum split split = 0; split < SPLIT_COUNT; split++)
+            TRY(pair_in_parts(pairing, group, split));
+    }
     FOR_EACH (member, group) {
         struct method_pair alone = {member->is_new ? NULL : member->info,
                                     member->is_new ? member->info : NULL};
@@ -272,5 +344,6 @@ struct error *pair_methods(struct pairing *pairing, const struct profile *old_pr
         while (new_forms--)
             TRY(defer(pairing, &deferred, news[j++], true));
     }
-    return pair_deferred(pairing, &deferred);
+    TRY(pair_deferred(pairing, &deferred));
+    return pair_renamed_methods(pairing, old_profile->header.family);
 }

@@ -65,8 +65,41 @@ static struct error *list_lone_method(struct pairing *pairing, const struct meth
         pair.sites[side] = site;
         if (is_stray(pairing->judge, &pair))
             TRY_ALLOCATE(VECTOR_PUSH(&pairing->strays, pair));
-        else if (pairing->keeps_lone_sites)
+        else
             TRY_ALLOCATE(VECTOR_PUSH(pairs, pair));
+    }
+    return NULL;
+}
+
+struct error *pairing_respell_op(struct pairing *pairing, const char **op)
+{
+    if (!*op || !pairing->operand_renames.length)
+        return NULL;
+    CLEANUP(buffer_deinit) struct buffer text = {0};
+    pairing->judge->naming->put_renamed_op(&text, pairing, *op);
+    return buffer_take(&text, &pairing->arena, op);
+}
+
+/* Aligns copies whose ops are respelled, so that the call of a renamed method stays one site. */
+static struct error *pair_respelled_sites(struct pairing *pairing,
+                                          const struct method_pair *methods, subject_list *pairs)
+{
+    struct profiling_info copies[SIDES] = {*methods->old_info, *methods->new_info};
+    for (enum side side = OLD; side < SIDES; side++) {
+        TRY_ALLOCATE(
+            ARENA_COPY_LIST(&pairing->arena, &copies[side].sites, info_on(methods, side)->sites));
+        FOR_EACH (site, copies[side].sites)
+            TRY(pairing_respell_op(pairing, &site->op));
+    }
+    TRY(pair_edited_sites(pairing->judge, &(struct method_pair){&copies[OLD], &copies[NEW]},
+                          pairs));
+    FOR_EACH (pair, *pairs) {
+        for (enum side side = OLD; side < SIDES; side++) {
+            pair->infos[side] = info_on(methods, side);
+            if (pair->sites[side])
+                pair->sites[side] =
+                    &pair->infos[side]->sites.items[pair->sites[side] - copies[side].sites.items];
+        }
     }
     return NULL;
 }
@@ -80,7 +113,8 @@ struct error *pair_sites(struct pairing *pairing, const struct method_pair *meth
         return list_lone_method(pairing, methods, pairs);
     if (!judge->sites_are_related || !code_was_edited(methods->old_info, methods->new_info))
         return pair_by_place(methods, pairs);
-    TRY(pair_edited_sites(judge, methods, pairs));
+    TRY(pairing->operand_renames.length ? pair_respelled_sites(pairing, methods, pairs)
+                                        : pair_edited_sites(judge, methods, pairs));
     size_t kept = 0;
     FOR_EACH (pair, *pairs) {
         if (is_stray(judge, pair))

@@ -3,6 +3,24 @@
 #include "family/jvm/judge/stages.h"
 
 #include "diff/decide.h"
+#include "diff/decide_cost.h"
+#include "model/ranking.h"
+
+#include <math.h>
+
+/*
+ * Whether the method was edited along with others, as by an extraction or an inlining, and together
+ * they cost about what they did.
+ */
+static bool work_only_moved(const struct comparison *comparison)
+{
+    struct cost_node *node = comparison->diff->has_cost ? comparison->cost.node : NULL;
+    if (!node || !node_was_edited(comparison, node))
+        return false;
+    double own = cost_total(&node->costs[NEW]) - cost_total(&node->costs[OLD]);
+    return fabs(cost_total(&cluster_of(node)->net)) <
+           MAX_OF(fabs(own) / 2, comparison->thresholds[METHOD_SHARE]);
+}
 
 struct error *jvm_decide_method(struct comparison *comparison)
 {
@@ -13,7 +31,8 @@ struct error *jvm_decide_method(struct comparison *comparison)
     enum jvm_rule rule = old_info && new_info
                              ? (hotter == NEW ? METHOD_HEATED : METHOD_COOLED)
                              : (hotter == NEW ? METHOD_APPEARED : METHOD_DISAPPEARED);
-    TRY(propose(comparison, (struct claim){&jvm_rules[rule], .side = hotter}));
+    if (!work_only_moved(comparison))
+        TRY(propose(comparison, (struct claim){&jvm_rules[rule], .side = hotter}));
     /* Not every source lists deoptimizations, and an empty list may have been left out. */
     if (!old_info || !new_info || comparison->sources_differ)
         return NULL;
@@ -21,11 +40,22 @@ struct error *jvm_decide_method(struct comparison *comparison)
                            &jvm_rules[DEOPTIMIZATION_GONE], &jvm_rules[DEOPTIMIZATION_NEW]);
 }
 
+/* C2 inlines a receiver that has nine tenths of the calls, however many others there are. */
+static bool is_megamorphic_call(const struct site *site)
+{
+    return site && jvm_site_is_call(site) && site_morphism(site) >= MEGAMORPHIC &&
+           (!site->rows.length ||
+            share_of(site->rows.items[0].count, site_total(site)) < SHARE_ALL / 10 * 9);
+}
+
 static struct error *decide_lone_site(struct comparison *comparison)
 {
     enum side side = comparison->sites[NEW] ? NEW : OLD;
     const struct site *site = comparison->sites[side];
     if (!site || site->kind == SITE_TRAP || site_is_goto(site) || !site->count)
+        return NULL;
+    if (comparison->diff->has_cost && comparison->cost.sides[side] > 0 &&
+        doubt_if_cost_only_moved(comparison, NULL))
         return NULL;
     return propose(comparison,
                    (struct claim){&jvm_rules[side == NEW ? SITE_APPEARED : SITE_DISAPPEARED], side,
@@ -60,8 +90,11 @@ struct error *jvm_decide_site(struct comparison *comparison)
                                 *new_info = comparison->infos[NEW];
     if (comparison->diff->has_cost)
         TRY(decide_site_cost(comparison));
-    if (!old_info || !new_info) /* the method is reported as a whole */
-        return NULL;
+    /* The method is reported as a whole, but may be too small for that and still matter. */
+    if (!old_info || !new_info)
+        return !comparison->diff->has_cost && is_megamorphic_call(new_site)
+                   ? decide_lone_site(comparison)
+                   : NULL;
     if (new_site && comparison->has_shares)
         TRY(new_site->kind->judge(comparison));
     if (old_site && new_site)

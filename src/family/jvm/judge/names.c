@@ -1,4 +1,7 @@
-/* The serial numbers in JVM names, which change when a lambda or class is added above another. */
+/*
+ * How JVM names change: by an edit, or in their serial numbers when a lambda or class is added
+ * above another.
+ */
 #include "family/jvm/judge/names.h"
 
 #include "diff/pair.h"
@@ -109,7 +112,83 @@ static bool may_be_one_class(const struct pairing *pairing, const char *old_name
            hash_without_serials(old_name) == hash_without_serials(new_name);
 }
 
+static bool split(const char *name, struct method_name *parts)
+{
+    struct jvm_method_name method;
+    if (!jvm_name_split(name, &method))
+        return false;
+    struct slice package = method.holder;
+    *parts = (struct method_name){
+        method.holder, method.holder, method.name, {method.parameters.start, method.result.end}};
+    (void)take_after_last(&package, '.', &parts->brief_owner);
+    return true;
+}
+
+static struct error *note_operand(struct pairing *pairing, struct slice was, struct slice now)
+{
+    if (slice_same(was, now))
+        return NULL;
+    struct name_entry *entry =
+        name_table_add(&pairing->operand_renames, NULL, was.start, slice_length(was));
+    TRY_ALLOCATE(entry && (entry->pointer = (void *)arena_format(
+                               &pairing->arena, "%.*s", (int)slice_length(now), now.start)));
+    return NULL;
+}
+
+static struct error *note_move(struct pairing *pairing, const struct method_name *was,
+                               const struct method_name *now, bool with_owner)
+{
+    struct jvm_method_name old_name = {.holder = was->owner, .name = was->member},
+                           new_name = {.holder = now->owner, .name = now->member};
+    TRY(note_operand(pairing, (struct slice){was->owner.start, was->member.end},
+                     (struct slice){now->owner.start, now->member.end}));
+    TRY(note_operand(pairing, was->member, now->member));
+    /* Constructors all look alike, so any other method is better proof. */
+    if (with_owner)
+        TRY(pairing_note_rename(pairing, class_of(pairing, &old_name, false),
+                                class_of(pairing, &new_name, false),
+                                !slice_starts_with(was->member, "<")));
+    return pairing_note_rename(pairing, class_of(pairing, &old_name, true),
+                               class_of(pairing, &new_name, true), 1);
+}
+
+static const char *new_operand(const struct pairing *pairing, struct slice operand)
+{
+    const struct name_entry *entry =
+        name_table_find(&pairing->operand_renames, operand.start, slice_length(operand));
+    return entry ? entry->pointer : NULL;
+}
+
+/*
+ * An op is "opcode Class" or "opcode Class.member". A call may name an interface, which has no
+ * record, so its member follows the rename of any method of that name.
+ */
+static void put_renamed_op(struct buffer *out, const struct pairing *pairing, const char *op)
+{
+    struct slice holder = slice_of(op), opcode, member;
+    if (!take_until(&holder, " ", &opcode)) {
+        put_string(out, op);
+        return;
+    }
+    put_slice(out, opcode);
+    put_char(out, ' ');
+    const char *whole = new_operand(pairing, holder);
+    holder = whole ? slice_of(whole) : holder;
+    bool has_member = slice_starts_with(opcode, "invoke") && take_after_last(&holder, '.', &member);
+    const char *new_holder = pairing_new_name(pairing, holder);
+    /* Both sides are respelled, and a renumbered name stands for another class on each. */
+    put_slice(out, new_holder && !name_has_serial(new_holder) ? slice_of(new_holder) : holder);
+    if (!has_member)
+        return;
+    const char *new_member = new_operand(pairing, member);
+    put_char(out, '.');
+    put_slice(out, new_member ? slice_of(new_member) : member);
+}
+
 const struct naming jvm_naming = {
+    .split = split,
+    .note_move = note_move,
+    .put_renamed_op = put_renamed_op,
     .has_serial = name_has_serial,
     .put_without_serials = put_without_serials,
     .is_derived = is_of_lambda_class,

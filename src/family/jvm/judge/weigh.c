@@ -85,7 +85,8 @@ static const char *doubt_about_lone_site(const struct comparison *comparison,
         return DOUBT_TOO_SMALL;
     if (!polymorphic && code_was_edited(comparison->infos[OLD], comparison->infos[NEW]))
         return "It is part of an edit, and is no polymorphic call.";
-    if (comparison->sources_differ || comparison->infos[!side]->mature == TRI_FALSE)
+    if (comparison->sources_differ ||
+        (comparison->infos[!side] && comparison->infos[!side]->mature == TRI_FALSE))
         return "The other side's source may leave such a site out.";
     return NULL;
 }
