@@ -3,7 +3,7 @@
 SAMPLES ?= ../shared/samples
 CASES ?= ../shared/cases
 # The cases that `make conformance` checks; empty for all of them.
-VERDICTS ?= slower
+VERDICTS ?=
 FAILING_CALLS = calloc memalign realloc free read write fsync rename
 
 .PHONY: check-faults check-threads check-browser check-install conformance coverage fuzzer

@@ -256,9 +256,12 @@ struct error *bless_whole(const struct profile *run, const struct diff_options *
                           struct profile *blessed)
 {
     blessed->methods.length = 0;
-    if (options->has_budget)
-        return profile_prune(run, options->new_name,
-                             &(struct prune_options){options->budget, options->per, NULL}, blessed);
+    if (options->has_budget) {
+        TRY(profile_prune(run, options->new_name,
+                          &(struct prune_options){options->budget, options->per, NULL}, blessed));
+        profile_sort(blessed); /* as a later bless of a part will */
+        return NULL;
+    }
     blessed->header = run->header;
     FOR_EACH (info, run->methods)
         TRY_ALLOCATE(VECTOR_PUSH(&blessed->methods, *info));

@@ -381,7 +381,7 @@ test_only_what_a_second_recording_repeats_counts() {
     expect_in stdout 'gain did not repeat'
 }
 
-test_a_second_recording_waits_for_a_free_job_and_can_time_out() {
+test_a_second_recording_goes_before_later_tests_and_can_time_out() {
     salted_suite
     planned 0 0 --bless
     branch_profile 1000 >run.prof
@@ -389,7 +389,7 @@ test_a_second_recording_waits_for_a_free_job_and_can_time_out() {
     planned '1 hang' 1 -j 1 --timeout 4 --bless
     expect_in stdout 'timed out in the second recording'
     expect_in stdout '1 failed, 1 blessed'
-    expect_in seen hang
+    expect_equal "$(cat seen)" unused
 }
 
 test_a_run_too_short_to_judge_neither_passes_nor_is_blessed() {

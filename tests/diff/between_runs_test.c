@@ -135,9 +135,13 @@ END_TEST
 TEST(the_runs_of_a_reason_do_not_depend_on_grouping)
 {
     const char *clean = deoptimized(""), *thrice = deoptimized("UnreachedCode: 3");
-    struct profile *grouped = two_runs(thrice, clean);
+    CLEANUP(profile_deinit) struct profile sum = {0};
+    struct profile *grouped = &sum, *halves[] = {two_runs(thrice, clean), two_runs(thrice, thrice)};
     unsigned notes = 0;
-    assert_ok(combine_append(grouped, two_runs(thrice, thrice)));
+    for (size_t i = 0; i < LENGTH_OF(halves); i++) {
+        assert_ok(combine_headers(&sum.arena, &sum.header, &halves[i]->header, 1, &notes));
+        ck_assert(VECTOR_PUSH(&sum.methods, halves[i]->methods.items[0]));
+    }
     assert_ok(combine_equal_records(grouped, &notes));
     const struct profiling_info *info = grouped->methods.items;
     ck_assert_uint_eq(profiling_info_runs_with(info, info->deoptimizations.items), 3);

@@ -43,10 +43,23 @@ TEST(sites_are_aligned_across_an_edit)
 }
 END_TEST
 
-TEST(a_changed_condition_is_still_the_same_branch)
+static const char *negated(const char *sites)
 {
-    ck_assert_str_eq(compare(method("m", "a9"), replaced(method("m", "a1"), "ifeq", "ifne")),
-                     "change branch 3");
+    return replaced(method("m", sites), "ifeq", "ifne");
+}
+
+TEST(a_negated_condition_is_the_same_branch_with_its_arms_swapped)
+{
+    ck_assert_str_eq(compare(method("m", "a9"), negated("a1")), "");
+    ck_assert_str_eq(compare(method("m", "a9"), negated("a5")), "change branch 3");
+    ck_assert_str_eq(compare(method("m", "a0"), negated("a5")), "regression branch 3");
+}
+END_TEST
+
+TEST(a_rewritten_condition_is_no_evidence)
+{
+    ck_assert_str_eq(compare(method("m", "a9"), negated("a9")), "");
+    ck_assert_str_eq(compare(method("m", "a9"), replaced(method("m", "a3"), "ifeq", "iflt")), "");
 }
 END_TEST
 

@@ -89,7 +89,7 @@ TEST(what_varied_between_runs_is_no_finding)
     assert_found_after(two_runs(one_branch(2000, 10000), one_branch(2500, 10000)),
                        one_branch(6500, 10000), "change branch 7");
     assert_found_after(two_runs(one_branch(0, 10000), one_branch(200, 10000)),
-                       one_branch(7500, 10000), "");
+                       one_branch(7500, 10000), "change branch 7");
     assert_found_after(two_runs(one_branch(0, 10000), one_branch(5, 10000)),
                        one_branch(7500, 10000), "change branch 7");
     assert_found_after(two_runs(one_branch(25, 100000), one_branch(60, 100000)),

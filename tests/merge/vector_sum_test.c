@@ -171,6 +171,16 @@ static struct profile *check_merge(struct runs runs, unsigned threads, size_t *v
     return loaded_bytes(merged.data, merged.length);
 }
 
+/* A method with deoptimizations takes the general path, since its sum gains entries for the runs.
+ */
+static size_t steady_methods(const struct profile *run)
+{
+    size_t count = 0;
+    FOR_EACH (info, run->methods)
+        count += !info->deoptimizations.length;
+    return count;
+}
+
 TEST_LOOP(equal_shapes_add_as_vectors_with_weights_and_earlier_sums, SEEDS)
 {
     enum { METHODS = 12 };
@@ -181,7 +191,7 @@ TEST_LOOP(equal_shapes_add_as_vectors_with_weights_and_earlier_sums, SEEDS)
         runs[run] = generated(program, run, METHODS, false);
     struct profile *sum =
         check_merge((struct runs){{runs[0], runs[1], runs[2]}, {1, 7, 1}, 3}, 1, &first);
-    ck_assert_uint_eq(first, METHODS);
+    ck_assert_uint_eq(first, steady_methods(runs[0]));
     struct profile *other = check_merge((struct runs){{runs[3]}, {2}, 1}, 1, &first);
     check_merge((struct runs){{other, sum, runs[1]}, {1, 3, 2}, 3}, 1, &second);
     check_merge((struct runs){{sum, sum}, {1000, 3}, 2}, 1, &second);
@@ -198,7 +208,8 @@ TEST_LOOP(saturated_counts_and_moments_are_those_of_the_model, SEEDS)
         {weights[(size_t)_i % LENGTH_OF(weights)], 1},
         2};
     check_merge(runs, 1, &vector_sums);
-    ck_assert_uint_eq(vector_sums, runs.weights[0] == weights[0] ? 6 : 0);
+    ck_assert_uint_eq(vector_sums,
+                      runs.weights[0] == weights[0] ? steady_methods(runs.profiles[0]) : 0);
 }
 END_TEST
 

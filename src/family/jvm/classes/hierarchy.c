@@ -143,9 +143,11 @@ static struct answer common_answer(struct linker *linker, const struct query *qu
 {
     struct answer common = answer_for(linker, query, query->class);
     for (struct loaded_class *class = query->class->namesake;
-         class && (common.method || common.body || common.truth != TRI_UNKNOWN); class = class->namesake) {
+         class && (common.method || common.body || common.truth != TRI_UNKNOWN);
+         class = class->namesake) {
         struct answer answer = answer_for(linker, query, class);
-        if (answer.method != common.method || answer.truth != common.truth || answer.body != common.body)
+        if (answer.method != common.method || answer.truth != common.truth ||
+            answer.body != common.body)
             return unknown;
     }
     return common;

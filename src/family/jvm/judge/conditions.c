@@ -65,8 +65,8 @@ static const struct site *jump_at(const struct surroundings *around, int offset)
 
 static struct surroundings look_around(const struct profiling_info *info, const struct site *branch)
 {
-    struct surroundings around = {.jumps[REACH] = branch,
-                                  .calls = (double)MAX_OF(info->invocations, MAX_OF(info->runs, 1))};
+    struct surroundings around = {
+        .jumps[REACH] = branch, .calls = (double)MAX_OF(info->invocations, MAX_OF(info->runs, 1))};
     ptrdiff_t place = branch - info->sites.items;
     for (ptrdiff_t way = -1; way <= 1; way += 2) {
         for (ptrdiff_t passed = 1, found = 0; passed <= MOST_PASSED && found < REACH; passed++) {
@@ -156,8 +156,8 @@ static bool ends_reordered_chain(const struct surroundings *a, const struct surr
     if (!test_alike(a_last, b_last) || site_is_goto(a_last) || run_alike(a, last, b, last))
         return false;
     uint64_t taken = taken_as(b_last, a_last);
-    const uint64_t ways[][SIDES] = {{a_last->taken, taken},
-                                    {site_total(a_last) - a_last->taken, site_total(b_last) - taken}};
+    const uint64_t ways[][SIDES] = {
+        {a_last->taken, taken}, {site_total(a_last) - a_last->taken, site_total(b_last) - taken}};
     for (int first = last - 1; first >= last - 2; first--) {
         if (!test_alike(jump_at(a, first), b_last) || !test_alike(jump_at(b, first), a_last))
             continue;
@@ -185,7 +185,8 @@ bool branches_are_one_test(const struct comparison *comparison)
                         b = look_around(comparison->infos[NEW], new_site);
     if (!test_alike(old_site, new_site) || test_other_results(a.source, b.source))
         return false;
-    /* `!disabled` became `enabled`, or `<` became `<=`: another opcode, and no arms were swapped. */
+    /* `!disabled` became `enabled`, or `<` became `<=`: another opcode, and no arms were swapped.
+     */
     if (jvm_sites_are_opposite(old_site, new_site) &&
         counts_agree(old_site->taken, old_site, new_site->taken, new_site))
         return false;

@@ -63,14 +63,22 @@ static bool has_shares(const struct site *site)
     return site_total(site) && (site_morphism(site) || (site->op && !site_is_type_check(site)));
 }
 
+/* A bit for each arm of the branch that some run never took. */
+static unsigned dead_arms(const struct site *site)
+{
+    bool varied = site->known & SITE_HAS_SPREAD;
+    return (unsigned)(varied ? !site->spread.low : !site->taken) |
+           (unsigned)(varied ? site->spread.high == SHARE_ALL : site->taken == site_total(site))
+               << 1;
+}
+
 /* A quick test, which most sites pass, that no rule can make a finding of their shares. */
 static bool barely_moved(const struct comparison *comparison)
 {
     const struct site *a = comparison->sites[OLD], *b = comparison->sites[NEW];
     double a_total = (double)site_total(a), b_total = (double)site_total(b), moved = 0;
     if (a->kind == SITE_BRANCH)
-        return !a->taken == !b->taken &&
-               (a->taken == site_total(a)) == (b->taken == site_total(b)) &&
+        return dead_arms(a) == dead_arms(b) &&
                fabs((double)a->taken * b_total - (double)b->taken * a_total) <
                    comparison->thresholds[SHIFT] / 2 * a_total * b_total;
     if (a->kind != SITE_TYPE || a->rows.length != b->rows.length || site_other(a) ||
