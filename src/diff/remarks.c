@@ -75,10 +75,31 @@ static struct error *remark_on_cost(struct comparison *comparison)
     return comparison->text.length ? take_remark(comparison) : NULL;
 }
 
+static void put_names(struct buffer *out, name_list names)
+{
+    FOR_EACH (name, names)
+        put_format(out, "%s%s", name == names.items ? "" : " and ", *name);
+}
+
+static struct error *remark_on_vms(struct comparison *comparison)
+{
+    name_list was = comparison->headers[OLD]->producer.vms,
+              now = comparison->headers[NEW]->producer.vms;
+    if (!was.length || !now.length || names_equal(was, now))
+        return NULL;
+    put_string(&comparison->text, "The sides ran on different VMs (old: ");
+    put_names(&comparison->text, was);
+    put_string(&comparison->text, "; new: ");
+    put_names(&comparison->text, now);
+    put_string(&comparison->text, "), whose libraries and compilers differ.");
+    return take_remark(comparison);
+}
+
 struct error *remark_on_limits(struct comparison *comparison)
 {
     if (comparison->judge->remark)
         TRY(comparison->judge->remark(comparison));
+    TRY(remark_on_vms(comparison));
     TRY(remark_on_cost(comparison));
     return remark_on_sources(comparison);
 }

@@ -197,3 +197,20 @@ TEST(names_stay_text_in_decisions_and_brief_findings)
     assert_lacks(strstr(reported(report_markdown, diff), "\nNow: "), "since </script>");
 }
 END_TEST
+
+TEST(a_bytecode_or_two_for_each_call_is_a_note_unless_it_passes_the_budget)
+{
+    const char *edited = "code_hash: 2, invocations";
+    struct profile *old = costed(replaced(working("a", 10000, 20000, ""), "invocations",
+                                          "code_hash: 1, invocations")),
+                   *little =
+                       costed(replaced(working("a", 10000, 40000, ""), "invocations", edited)),
+                   *more = costed(replaced(working("a", 10000, 50000, ""), "invocations", edited));
+    ck_assert_str_eq(rules_fired(diffed(old, little, NULL)), "");
+    ck_assert_str_eq(rules_fired(diffed(old, more, NULL)), "work-rose a");
+    ck_assert_str_eq(
+        rules_fired(diffed_with(old, little,
+                                (struct diff_options){.has_budget = true, .budget = 0.02}, NULL)),
+        "work-rose a");
+}
+END_TEST

@@ -63,13 +63,16 @@ static bool has_shares(const struct site *site)
     return site_total(site) && (site_morphism(site) || (site->op && !site_is_type_check(site)));
 }
 
-/* A bit for each arm of the branch that some run never took. */
-static unsigned dead_arms(const struct site *site)
+/* Whether both sides agree on the arms that never ran, in all runs and in each. */
+static bool have_same_dead_arms(const struct site *a, const struct site *b)
 {
-    bool varied = site->known & SITE_HAS_SPREAD;
-    return (unsigned)(varied ? !site->spread.low : !site->taken) |
-           (unsigned)(varied ? site->spread.high == SHARE_ALL : site->taken == site_total(site))
-               << 1;
+    const struct site *sites[] = {a, b};
+    for (size_t i = 0; i < LENGTH_OF(sites); i++) {
+        if (sites[i]->known & SITE_HAS_SPREAD &&
+            (!sites[i]->spread.low || sites[i]->spread.high == SHARE_ALL))
+            return false;
+    }
+    return !a->taken == !b->taken && (a->taken == site_total(a)) == (b->taken == site_total(b));
 }
 
 /* A quick test, which most sites pass, that no rule can make a finding of their shares. */
@@ -78,7 +81,7 @@ static bool barely_moved(const struct comparison *comparison)
     const struct site *a = comparison->sites[OLD], *b = comparison->sites[NEW];
     double a_total = (double)site_total(a), b_total = (double)site_total(b), moved = 0;
     if (a->kind == SITE_BRANCH)
-        return dead_arms(a) == dead_arms(b) &&
+        return have_same_dead_arms(a, b) &&
                fabs((double)a->taken * b_total - (double)b->taken * a_total) <
                    comparison->thresholds[SHIFT] / 2 * a_total * b_total;
     if (a->kind != SITE_TYPE || a->rows.length != b->rows.length || site_other(a) ||

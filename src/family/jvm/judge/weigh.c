@@ -4,7 +4,10 @@
 #include "diff/decide_cost.h"
 #include "diff/measure.h"
 #include "diff/weigh.h"
+#include "family/jvm/cost/keys.h"
 #include "family/jvm/thrown.h"
+
+#include <math.h>
 
 /* Whether an arm ran so often in each run of `live` that the other side would have met it too. */
 static bool has_enough_hits(const struct comparison *comparison, const struct paired_outcome *arm,
@@ -197,10 +200,30 @@ static const char *doubt_if_tiered_counts_moved(const struct comparison *compari
                : NULL;
 }
 
-doubt_test *const cost_doubts[] = {doubt_if_cost_only_moved,      doubt_if_impact_is_small,
-                                   doubt_if_run_is_short,         doubt_if_tiered_counts_moved,
-                                   doubt_if_cheaper_side_wrapped, doubt_if_run_is_longer,
-                                   doubt_if_work_varied,          NULL};
+/* Writing the same thing another way adds or drops a bytecode or two, which C2 folds away. */
+static const char *doubt_if_only_respelled(const struct comparison *comparison,
+                                           const struct claim *claim)
+{
+    enum { MOST_FOLDED = 2 };
+    const struct cost_subject *cost = &comparison->cost;
+    double each[SIDES];
+    (void)claim;
+    if (cost->part != COST_WORK || cost->callee || !comparison->is_edited)
+        return NULL;
+    for (enum side side = OLD; side < SIDES; side++)
+        each[side] =
+            comparison->impacts.scale[side] * (double)profiling_info_work(comparison->infos[side]);
+    double bytecode = cost_weight_of(comparison->headers[NEW]->family, KEY_BYTECODES)->nanoseconds,
+           change = fabs(cost->sides[NEW] - cost->sides[OLD]) * comparison->impacts.base;
+    return change <= MOST_FOLDED * bytecode * MIN_OF(each[OLD], each[NEW])
+               ? "It is only a bytecode or two for each call and loop turn."
+               : NULL;
+}
+
+doubt_test *const cost_doubts[] = {
+    doubt_if_cost_only_moved, doubt_if_impact_is_small,     doubt_if_only_respelled,
+    doubt_if_run_is_short,    doubt_if_tiered_counts_moved, doubt_if_cheaper_side_wrapped,
+    doubt_if_run_is_longer,   doubt_if_work_varied,         NULL};
 doubt_test *const site_cost_doubts[] = {
     doubt_if_cost_only_moved, doubt_if_impact_is_small,     doubt_if_site_is_rarely_run,
     doubt_if_site_is_steady,  doubt_if_tiered_counts_moved, doubt_if_cheaper_side_wrapped,
