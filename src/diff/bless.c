@@ -227,7 +227,7 @@ static bool can_mix(const struct diff *diff)
         diff->options.has_budget ? profile_is_pruned(old_header) &&
                                        fabs(pruned_budget(old_header) - diff->options.budget) < 1e-6
                                  : !profile_is_pruned(old_header);
-    return is_pruned_as_wanted && old_header->family->judge->blesses_in_part &&
+    return is_pruned_as_wanted && !diff->is_upgrade && old_header->family->judge->blesses_in_part &&
            names_equal(old_header->producer.records, new_header->producer.records) &&
            old_header->runs == new_header->runs &&
            old_header->producer.mode == new_header->producer.mode &&

@@ -20,6 +20,8 @@ void measure_site_cost(struct comparison *comparison)
                                                           SECTION_COST, site->index))
                                     .parts[COST_DISPATCH];
     }
+    if (cost->node->follows_vm)
+        cost->sides[OLD] = cost->sides[NEW];
 }
 
 static struct cost_subject measure_part(const struct comparison *comparison, struct cost_node *node,
@@ -34,6 +36,9 @@ static struct cost_subject measure_part(const struct comparison *comparison, str
                                         .parts[part]
                                   : 0;
     }
+    if (part == COST_DISPATCH && comparison->diff->is_upgrade &&
+        (node->follows_vm || !node_was_edited(comparison, node)))
+        cost.sides[OLD] = cost.sides[NEW];
     return cost;
 }
 

@@ -130,6 +130,8 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
                           .options = *options};
     diff->options.all |= options->fail_on >> SEVERITY_NOTE & 1;
     TRY(check_comparable(diff));
+    diff->is_upgrade =
+        producers_differ_in_release(&old_profile->header.producer, &new_profile->header.producer);
     TRY(prune_alike(diff));
     old_profile = diff->old_profile;
     new_profile = diff->new_profile;

@@ -94,6 +94,7 @@ struct diff {
     double largest_rise; /* under a budget: the net impact of the worst regression that is not
                             accepted */
     enum shortfall shortfall;
+    bool is_upgrade; /* the sides ran on different releases of the VM */
     bool failed;
     bool has_gain; /* the cost fell by more than the budget */
 };

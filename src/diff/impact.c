@@ -1,6 +1,7 @@
 #include "diff/impact.h"
 
 #include "diff/measure.h"
+#include "diff/upgrade.h"
 #include "model/selection.h"
 
 #include <math.h>
@@ -287,6 +288,8 @@ struct error *measure_impacts(struct comparison *comparison)
             comparison, side, sections_tagged(comparison->headers[side]->sections, SECTION_REST));
         impacts->rest += side == NEW ? cost_total(&rest) : -cost_total(&rest);
     }
+    if (comparison->diff->is_upgrade)
+        discount_upgrade(comparison);
     for (size_t i = 0; i < count; i++) {
         TRY(list_calls(comparison, &impacts->nodes.items[i], &calls));
         link_to_callers(comparison, &impacts->nodes.items[i], &calls);

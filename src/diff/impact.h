@@ -14,6 +14,8 @@ struct cost_node {
     struct cost costs[SIDES]; /* as fractions of the old run */
     double calls[SIDES];      /* in one run, or for each call of diff_options.per */
 
+    bool follows_vm; /* its dispatch differs only because the VM does; see upgrade.h */
+
     /* The call that explains most of the change in how often it is called. */
     struct {
         struct cost_node *caller; /* NULL if it is called as often as it was */

@@ -44,7 +44,8 @@ static struct error *remark_on_untraced_cost(struct comparison *comparison)
                           sections_tagged(comparison->headers[side]->sections, SECTION_UNTRACED));
         untraced[side] = cost_total(&cost);
     }
-    if (untraced[NEW] - untraced[OLD] < least_rise * MAX_OF(1, untraced[OLD]))
+    if (comparison->diff->is_upgrade ||
+        untraced[NEW] - untraced[OLD] < least_rise * MAX_OF(1, untraced[OLD]))
         return NULL;
     put_string(&comparison->text, "Methods that are left out cost more (");
     put_impact(&comparison->text, untraced[NEW] - untraced[OLD]);
@@ -91,7 +92,11 @@ static struct error *remark_on_vms(struct comparison *comparison)
     put_names(&comparison->text, was);
     put_string(&comparison->text, "; new: ");
     put_names(&comparison->text, now);
-    put_string(&comparison->text, "), whose libraries and compilers differ.");
+    put_string(&comparison->text,
+               comparison->diff->is_upgrade
+                   ? "). What only the VM and its library do differently is not judged; record the "
+                     "old side again, or bless, to judge all of it."
+                   : ").");
     return take_remark(comparison);
 }
 

@@ -1,6 +1,7 @@
 #include "diff/weigh.h"
 
 #include "diff/measure.h"
+#include "diff/upgrade.h"
 #include "diff/wrapping.h"
 
 #include <math.h>
@@ -12,7 +13,7 @@ static const char *first_doubt(const struct comparison *comparison, const struct
     const char *doubt = NULL;
     for (doubt_test *const *test = claim->rule->doubts; test && *test && !doubt; test++)
         doubt = (*test)(comparison, claim);
-    return doubt;
+    return doubt ? doubt : doubt_if_upgraded(comparison, claim);
 }
 
 void weigh_claims(struct comparison *comparison)

@@ -1,5 +1,6 @@
 #include "model/producer.h"
 
+#include "base/slice.h"
 #include "model/names.h"
 
 #include <fnmatch.h>
@@ -81,4 +82,24 @@ const char *architecture_name(const char *name)
             return aliases[i][1];
     }
     return name;
+}
+
+/* The first number of the name's last word. */
+static uint64_t release_of(const char *vm)
+{
+    const char *space = strrchr(vm, ' ');
+    struct slice version = slice_of(space ? space + 1 : vm);
+    uint64_t release;
+    return take_unsigned(&version, &release) ? release : 0;
+}
+
+bool producers_differ_in_release(const struct producer *a, const struct producer *b)
+{
+    FOR_EACH (ours, a->vms) {
+        FOR_EACH (theirs, b->vms) {
+            if (release_of(*ours) == release_of(*theirs))
+                return false;
+        }
+    }
+    return a->vms.length && b->vms.length;
 }

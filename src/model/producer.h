@@ -70,5 +70,8 @@ MUST_CHECK struct error *producer_combine(struct arena *arena, struct producer *
 /* Whether the two are known to list sites and count work in different ways. */
 bool producers_count_differently(const struct producer *a, const struct producer *b);
 
+/* Whether both name their VMs, and share no major version: 17.0.2 and 17.0.15 are one release. */
+bool producers_differ_in_release(const struct producer *a, const struct producer *b);
+
 /* Debian's or Docker's name for a processor architecture: "amd64" for "x86_64". */
 const char *architecture_name(const char *name);

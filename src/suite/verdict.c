@@ -115,7 +115,7 @@ static bool passes(const struct match *match)
 /* Whether a bless would leave this baseline alone. */
 static bool fits(const struct match *match)
 {
-    return passes(match) && !match->diff.has_gain;
+    return passes(match) && !match->diff.has_gain && !match->diff.is_upgrade;
 }
 
 /* Whether the suite's list of architectures shows that no other one reads the shared file. */

@@ -197,3 +197,38 @@ JAVA
     expect_status 0 profrecord -o logged.json --compiler --include 'Pairs*' java Pairs
     expect_equal "$(section logged.json Pairs.read decisions | grep -o 'removed.*0')" 'removed 20000'
 }
+
+# switches FOLDER FIRST_CONSTANT FIRST_CASE: a program whose switches have those in front.
+switches() {
+    mkdir "$1"
+    cat >"$1/Menu.java" <<JAVA
+public class Menu {
+    enum Size { $2 SMALL, LARGE }
+    static int price(String dish) {
+        switch (dish) { $3 case "soup": return 4; case "Aa": return 5; case "BB": return 6; default: return 7; }
+    }
+    static int grams(Size size) {
+        switch (size) { ${2:+case TINY: return 1;} case LARGE: return 500; case SMALL: return 200; default: return 0; }
+    }
+    public static void main(String[] dishes) {
+        for (int i = 0; i < 90000; i++)
+            price(dishes[i % dishes.length] + "".repeat(grams(i % 9 == 0 ? Size.LARGE : Size.SMALL)));
+    }
+}
+JAVA
+    javac -d "$1" "$1/Menu.java"
+}
+
+test_switch_arms_are_known_by_their_labels() {
+    switches old '' ''
+    switches new 'TINY,' 'case "tea": return 2;'
+    profrecord --include 'Menu.[pg]*' -o old.prof -- java -cp old Menu soup soup Aa
+    profrecord --include 'Menu.[pg]*' -o new.prof -- java -cp new Menu soup soup Aa
+    profrecord --include 'Menu.[pg]*' -o other.prof -- java -cp new Menu BB BB Aa
+    expect_status 0 profdump old.prof
+    expect_in stdout '"soup"'
+    expect_in stdout LARGE
+    expect_status 0 profdiff old.prof new.prof
+    expect_status 1 profdiff old.prof other.prof
+    expect_in stdout '"BB"'
+}
