@@ -135,7 +135,7 @@ static enum tristate is_secondary(const char *class)
     return hierarchy_is_secondary_super(classes(), slice_of(class));
 }
 
-TEST(a_method_has_its_size_and_handlers_and_only_the_jdks_annotations_count)
+TEST(a_method_has_its_size_and_only_the_jdks_annotations_count)
 {
     start(17);
     LOAD("Jdk", PUBLIC | ACCESS_FINAL, PUBLIC);
@@ -145,8 +145,6 @@ TEST(a_method_has_its_size_and_handlers_and_only_the_jdks_annotations_count)
     if (!jdk || !app)
         fail_test("a method is missing");
     ck_assert_uint_eq(app->code_size, 10);
-    ck_assert_uint_eq(app->handlers.length, 2);
-    ck_assert(app->handlers.items[0] == 4 && app->handlers.items[1] == 8);
     ck_assert(jdk->force_inline && jdk->is_final && !jdk->dont_inline);
     ck_assert(!app->force_inline && !app->is_final);
 }

@@ -52,43 +52,19 @@ static void read_annotations(const struct class_reader *reader, struct cursor at
     }
 }
 
-static int compare_bcis(const void *a, const void *b)
+static void read_code(struct class_reader *reader, struct cursor attributes,
+                      struct declared_method *method)
 {
-    return COMPARE(*(const uint16_t *)a, *(const uint16_t *)b);
-}
-
-static struct error *read_code(struct arena *arena, struct class_reader *reader,
-                               struct cursor attributes, struct declared_method *method)
-{
-    enum { HANDLER_BYTES = 8 };
     struct cursor code = take_attribute(reader, &attributes, "Code");
     if (method->is_abstract || method->is_native)
-        return NULL;
+        return;
     cursor_bytes(&code, 4); /* the sizes of the frame */
     struct slice body = cursor_bytes(&code, cursor_big_endian(&code, 4));
     method->code_size = (uint32_t)slice_length(body);
     /* aload_0 and getfield leave room only for a return. */
     method->is_getter = method->code_size == 5 && slice_starts_with(body, "\x2a\xb4");
-    size_t count = read_u16(&code), distinct = 0;
-    if (!cursor_expect(&code, count, HANDLER_BYTES)) {
+    if (code.failed)
         cursor_fail(&reader->cursor);
-        return NULL;
-    }
-    uint16_t *handlers = arena_reserve(arena, count, sizeof *handlers);
-    TRY_ALLOCATE(handlers);
-    for (size_t i = 0; i < count; i++) {
-        cursor_bytes(&code, 4); /* the range that it covers */
-        handlers[i] = (uint16_t)read_u16(&code);
-        read_u16(&code); /* the type that it catches */
-    }
-    sort_items(handlers, count, sizeof *handlers, compare_bcis);
-    for (size_t i = 0; i < count; i++) {
-        if (!distinct || handlers[distinct - 1] != handlers[i])
-            handlers[distinct++] = handlers[i];
-    }
-    method->handlers.items = handlers;
-    method->handlers.length = distinct;
-    return NULL;
 }
 
 static struct error *name_method(struct arena *arena, const char *class_name,
@@ -144,7 +120,7 @@ struct error *class_body_read(struct arena *arena, struct slice bytes, const cha
                                      .is_final = member.access & (ACCESS_FINAL | ACCESS_PRIVATE) ||
                                                  reader.access & ACCESS_FINAL};
         TRY(name_method(arena, class_name, &member, &scratch, method));
-        TRY(read_code(arena, &reader, member.attributes, &method->declared));
+        read_code(&reader, member.attributes, &method->declared);
         if (slice_equals(member.name, "<clinit>"))
             TRY(enum_keys_read(arena, &reader, member.attributes, &body->enum_keys));
         if (is_trusted)

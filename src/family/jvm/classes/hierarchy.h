@@ -20,7 +20,6 @@ struct declared_method {
     bool is_getter;                 /* it only returns a field of its receiver */
     bool is_intrinsic;              /* marked as a candidate, so that C2 may replace its body */
     bool force_inline, dont_inline; /* the JDK's own annotations, which count only in the JDK */
-    SPAN(const uint16_t) handlers;  /* the bci of each exception handler, sorted, without repeats */
 };
 
 /* The JVM's option that writes the list of its classes is this, the file's name, and this. */
