@@ -60,8 +60,8 @@ struct comparison {
     const struct judge *judge;
     const struct profile_header *headers[SIDES];
     double work_per_run[SIDES];
-    bool sources_differ; /* their producers list and count differently */
     struct buffer text;
+    bool sources_differ; /* their producers list and count differently */
 
     /* Pair */
     struct pairing pairing;
@@ -77,13 +77,13 @@ struct comparison {
     struct cost_subject cost; /* if the diff has a cost */
     struct work work[SIDES];  /* if the subject is a method */
     uint64_t samples[SIDES];  /* if it is a site; an estimate for a source without counts */
-    bool has_shares;          /* the next three were measured */
-    VECTOR(struct paired_outcome) outcomes;
-    bool outcomes_are_types;
-    struct spread unlisted[SIDES];                    /* the share of the types that have no row */
     size_t warm_sites, cooled_sites, wrapped_methods; /* of all subjects so far */
     struct counter_reach counter_reach[SIDES];
     bool has_uncounted_cost; /* NEW costs more than its counts say, by an unknown amount */
+    bool has_shares;         /* the next three were measured */
+    bool outcomes_are_types;
+    struct spread unlisted[SIDES]; /* the share of the types that have no row */
+    VECTOR(struct paired_outcome) outcomes;
 
     /* Decide and weigh */
     VECTOR(struct claim) claims;
@@ -96,7 +96,8 @@ struct comparison {
 /* The subject's method: its name in NEW, or in OLD if it is gone. */
 static inline const char *subject_name(const struct comparison *comparison)
 {
-    return comparison->infos[comparison->infos[NEW] ? NEW : OLD]->name;
+    const struct profiling_info *info = comparison->infos[comparison->infos[NEW] ? NEW : OLD];
+    return info ? info->name : "";
 }
 
 /* A threshold that is a share, in millionths. */

@@ -201,7 +201,7 @@ static struct error *fold_lone_cases(struct comparison *comparison, enum side si
     struct row sum = *fallback->rows[side];
     size_t kept = 0;
     FOR_EACH (outcome, comparison->outcomes) {
-        if (!outcome->rows[!side])
+        if (outcome->rows[side] && !outcome->rows[!side])
             add_arm(&sum, outcome->rows[side]);
     }
     if (sum.count == fallback->rows[side]->count)

@@ -91,7 +91,7 @@ static inline void read_fields(struct decoder *decoder, const struct field *fiel
 /* Equal names have one address, since a file's strings are distinct. */
 static inline void check_distinct(struct decoder *decoder, row_list rows)
 {
-    for (size_t i = 1; i < MIN_OF(rows.length, MOST_ROWS_CHECKED); i++) {
+    for (size_t i = 1; rows.items && i < MIN_OF(rows.length, MOST_ROWS_CHECKED); i++) {
         for (size_t j = 0; j < i; j++) {
             if (rows.items[i].name == rows.items[j].name)
                 cursor_fail(&decoder->shape);

@@ -97,6 +97,8 @@ TEST_LOOP(any_changed_byte_gives_a_sound_profile_or_an_error_with_its_place, LEN
         for (size_t i = 0; i < LENGTH_OF(changes); i++) {
             CLEANUP(buffer_deinit) struct buffer file = {0};
             put_slice(&file, buffer_slice(&sound));
+            if (!file.data)
+                fail_test("no memory");
             file.data[at] = (char)(file.data[at] ^ changes[i]);
             reseal(&file);
             struct error *error = load_bytes_error(file.data, file.length);
