@@ -18,6 +18,18 @@ static double net_of_cluster(const struct comparison *comparison, struct cost_no
            MIN_OF(comparison->impacts.rest, 0);
 }
 
+/* A call that is dispatched in a worse way is no trade for less work, so only dispatch offsets it.
+ */
+static double net_of_change(const struct comparison *comparison, const struct change *change)
+{
+    double net = net_of_cluster(comparison, change->node);
+    if (change->severity != SEVERITY_REGRESSION || change->rule->kind != CHANGE_MORPHISM ||
+        change->is_about_cost || !change->old_site || !change->new_site)
+        return net;
+    double alone = MIN_OF(change->own_impact, cluster_of(change->node)->net.parts[COST_DISPATCH]);
+    return MAX_OF(net, alone + MIN_OF(comparison->impacts.rest, 0));
+}
+
 /* How much of a rise the findings explain. */
 struct explained {
     double impact, accepted;
@@ -95,13 +107,15 @@ struct error *judge_budget(struct comparison *comparison)
     bool run_exceeds = exceeds_budget(comparison, impact);
     FOR_EACH (node, comparison->impacts.nodes)
         diff->largest_rise = MAX_OF(diff->largest_rise, net_of_cluster(comparison, node));
+    FOR_EACH (change, comparison->changes)
+        diff->largest_rise = MAX_OF(diff->largest_rise, net_of_change(comparison, change));
     diff->failed = run_exceeds || comparison->has_uncounted_cost ||
                    exceeds_budget(comparison, diff->largest_rise);
     diff->has_gain = !diff->failed && exceeds_budget(comparison, -diff->impact);
     FOR_EACH (change, comparison->changes) {
         change->is_brief =
             change->cause || change->severity != SEVERITY_REGRESSION || change->impact <= 0 ||
-            !(run_exceeds || exceeds_budget(comparison, net_of_cluster(comparison, change->node)));
+            !(run_exceeds || exceeds_budget(comparison, net_of_change(comparison, change)));
         largest = MAX_OF(largest, change->is_brief ? 0 : change->impact);
     }
     FOR_EACH (change, comparison->changes)

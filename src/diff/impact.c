@@ -230,6 +230,9 @@ static bool was_called_all_along(const struct comparison *comparison, const stru
     const struct site *was = profiling_info_site_at(pair->old_info, node->main_call.index),
                       *now = profiling_info_site_at(pair->new_info, node->main_call.index);
     const double *scale = comparison->impacts.scale;
+    /* A pruned side lacks small methods and their calls, which is no sign that they never ran. */
+    if ((!was || !now) && profile_is_pruned(comparison->headers[!node->main_call.side]))
+        return !node_is_platform(comparison, node);
     if (!was || !now ||
         !are_within_factor((double)was->count * scale[OLD], (double)now->count * scale[NEW], 1.1))
         return false;
@@ -238,6 +241,18 @@ static bool was_called_all_along(const struct comparison *comparison, const stru
             return false;
     }
     return was->rows.length <= now->rows.length || !now->rows.length;
+}
+
+/* Whether both were edited, and one lost cost on the scale of what the other gained. */
+static bool traded_code(const struct comparison *comparison, const struct cost_node *a,
+                        const struct cost_node *b)
+{
+    double a_impact = cost_total(&a->costs[NEW]) - cost_total(&a->costs[OLD]),
+           b_impact = cost_total(&b->costs[NEW]) - cost_total(&b->costs[OLD]);
+    return a_impact * b_impact < 0 &&
+           -MIN_OF(a_impact, b_impact) >= MAX_OF(a_impact, b_impact) / 10 &&
+           MAX_OF(a_impact, b_impact) >= -MIN_OF(a_impact, b_impact) / 100 &&
+           node_was_edited(comparison, a) && node_was_edited(comparison, b);
 }
 
 static void link_to_callers(const struct comparison *comparison, struct cost_node *node,
@@ -254,8 +269,7 @@ static void link_to_callers(const struct comparison *comparison, struct cost_nod
             sums[calls->items[end].side] += calls->items[end].calls;
             busiest = calls->items[end].side == more ? calls->items[end].index : busiest;
         }
-        if (fabs(sums[NEW] - sums[OLD]) > least ||
-            (node_was_edited(comparison, node) && node_was_edited(comparison, caller)))
+        if (fabs(sums[NEW] - sums[OLD]) > least || traded_code(comparison, node, caller))
             join(node, caller);
         double claim = sums[more] - sums[!more];
         if (node_is_platform(comparison, node)) /* if its calls did not change, their input did */

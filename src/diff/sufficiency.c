@@ -102,11 +102,35 @@ static bool lost_methods(const struct comparison *comparison, const struct fates
            comparison->headers[OLD]->producer.mode == comparison->headers[NEW]->producer.mode;
 }
 
+/*
+ * An optimisation leaves some method with the calls or the work that it had. If all fell tenfold,
+ * the workload shrank, and a budget would take that for a gain.
+ */
+static bool all_shrank(const struct diff *diff)
+{
+    enum { FACTOR = 10 };
+    double old_runs = (double)diff->old_profile->header.runs,
+           new_runs = (double)diff->new_profile->header.runs;
+    size_t shrunk = 0;
+    FOR_EACH (pair, diff->pairs) {
+        const struct profiling_info *was = pair->old_info, *now = pair->new_info;
+        if (!was || !now)
+            continue;
+        bool is_entry = (double)was->invocations <= old_runs;
+        double before = (double)(is_entry ? profiling_info_work(was) : was->invocations) / old_runs,
+               after = (double)(is_entry ? profiling_info_work(now) : now->invocations) / new_runs;
+        if (after * FACTOR >= before)
+            return false;
+        shrunk += !is_entry;
+    }
+    return shrunk && diff->has_gain && !diff->options.per;
+}
+
 static enum shortfall find_shortfall(const struct comparison *comparison)
 {
     const struct diff *diff = comparison->diff;
     struct fates fates = count_fates(diff);
-    if (ended_early(comparison, &fates))
+    if (ended_early(comparison, &fates) || all_shrank(diff))
         return SHORTFALL_ENDED_EARLY;
     if (diff->failed) /* so something could be judged */
         return SHORTFALL_NONE;
@@ -130,7 +154,7 @@ struct error *shortfall_error(const struct diff *diff)
     switch (diff->shortfall) {
     case SHORTFALL_ENDED_EARLY:
         return error_new(
-            "%s: too short to judge: most of what was warm in %s is now cold; see "
+            "%s: too short to judge: it does only a small part of what %s did; see "
             "whether the run ended early, or else remove that file and record it again",
             new_name, old_name);
     case SHORTFALL_NEW_TOO_SHORT:

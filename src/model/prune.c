@@ -25,6 +25,7 @@ struct pruner {
     double budget_cost;                 /* of all runs */
     double table_call;                  /* the weight of one */
     struct name_table models, kept;     /* the records of options->like, and the names that stay */
+    struct name_table all;              /* the records of the whole profile */
     const struct profiling_info *model; /* the namesake there of the record at hand, or NULL */
     entry_vector entries, rest;
     VECTOR(struct site) sites;
@@ -34,6 +35,7 @@ static void pruner_deinit(struct pruner *pruner)
 {
     name_table_deinit(&pruner->models);
     name_table_deinit(&pruner->kept);
+    name_table_deinit(&pruner->all);
     vector_release(&pruner->entries);
     vector_release(&pruner->rest);
     vector_release(&pruner->sites);
@@ -124,6 +126,27 @@ static bool keeps_caller(const struct pruner *pruner, const struct profiling_inf
            ((double)entry->count >= least || model_has_caller(pruner, entry->name));
 }
 
+/* A wrapper costs nothing and is pruned, but its callee must stay linked to who calls through it.
+ */
+static void pass_over_pruned_callers(const struct pruner *pruner, struct section_entry *entry)
+{
+    enum { MOST_WRAPPERS = 4 };
+    for (int passed = 0; passed < MOST_WRAPPERS && entry->name; passed++) {
+        const struct name_entry *wrapper =
+            name_table_find(&pruner->all, entry->name, strlen(entry->name));
+        if (!wrapper || name_table_find(&pruner->kept, entry->name, strlen(entry->name)))
+            return;
+        const struct profiling_info *info = wrapper->pointer;
+        section_list callers = sections_tagged(info->sections, SECTION_CALLERS);
+        FOR_EACH (caller, callers) {
+            if (caller->name && caller->count > info->invocations / 2) {
+                entry->name = caller->name;
+                entry->index = caller->index;
+            }
+        }
+    }
+}
+
 static bool is_cost(const struct section_entry *entry)
 {
     return !strcmp(entry->tag, SECTION_COST) || !strcmp(entry->tag, SECTION_OUTSIDE);
@@ -144,6 +167,8 @@ static struct error *prune_sections(struct pruner *pruner, const struct profilin
     FOR_EACH (original, info->sections) {
         struct section_entry entry = *original;
         bool is_caller = !strcmp(entry.tag, SECTION_CALLERS);
+        if (is_caller)
+            pass_over_pruned_callers(pruner, &entry);
         bool stays = is_caller
                          ? keeps_caller(pruner, info, &entry)
                          : entry.index == WHOLE || profiling_info_site_at(kept, entry.index) ||
@@ -229,8 +254,10 @@ struct error *profile_prune(const struct profile *whole, const char *name,
     pruned->header = whole->header;
     for (size_t i = 0; options->like && i < options->like->methods.length; i++)
         TRY(add_name(&pruner.models, &options->like->methods.items[i]));
-    FOR_EACH (info, whole->methods)
+    FOR_EACH (info, whole->methods) {
+        TRY(add_name(&pruner.all, info));
         TRY(keeps_method(&pruner, info) ? add_name(&pruner.kept, info) : NULL);
+    }
     for (size_t i = 0; !pruner.kept.length && i < whole->methods.length;
          i++) /* a budget so wide that nothing matters */
         TRY(add_name(&pruner.kept, &whole->methods.items[i]));

@@ -144,3 +144,25 @@ TEST(a_bless_takes_in_a_new_method_however_small)
     ck_assert_uint_eq(method_named(baseline, "b")->invocations, 1);
 }
 END_TEST
+
+TEST(work_that_moves_behind_a_pruned_wrapper_is_netted)
+{
+    const char *wrapper = working("wrapper", CALLS, 0, called_by("a", 1, CALLS)),
+               *worker = working("worker", CALLS, MILLION, called_by("wrapper", 2, CALLS));
+    struct profile *whole = costed(working("a", CALLS, 2 * MILLION, "")),
+                   *split =
+                       costed(joined(working("a", CALLS, MILLION, ""), joined(wrapper, worker)));
+    ck_assert(!diffed_with(first_baseline(whole), split, BUDGET, NULL)->failed);
+    ck_assert(!diffed_with(first_baseline(split), whole, BUDGET, NULL)->failed);
+}
+END_TEST
+
+TEST(a_small_method_that_grows_is_blamed_and_not_its_caller)
+{
+    const char *main = working("main", 1, MILLION, ""), *from_main = called_by("main", 1, CALLS);
+    const struct diff *diff =
+        diffed_with(first_baseline(costed(joined(main, working("a", CALLS, 10, from_main)))),
+                    costed(joined(main, working("a", CALLS, MILLION, from_main))), BUDGET, NULL);
+    ck_assert_str_eq(rules_fired(diff), "work-rose a");
+}
+END_TEST

@@ -214,3 +214,42 @@ TEST(a_bytecode_or_two_for_each_call_is_a_note_unless_it_passes_the_budget)
         "work-rose a");
 }
 END_TEST
+
+/* "main" calls "a" and "b", and all three have that code hash. */
+static struct profile *siblings(int hash, unsigned a, unsigned b)
+{
+    const char *from_main = called_by("main", 1, CALLS),
+               *all = joined(
+                   working("main", 1, MILLION, ""),
+                   joined(working("a", CALLS, a, from_main), working("b", CALLS, b, from_main)));
+    return costed(replaced(all, "invocations", formatted("code_hash: %d, invocations", hash)));
+}
+
+TEST(an_edit_to_their_caller_does_not_net_two_methods)
+{
+    const struct diff *diff = diffed_with(siblings(1, 5 * MILLION, MILLION),
+                                          siblings(2, MILLION, 2 * MILLION), BUDGET, NULL);
+    ck_assert(diff->failed);
+    ck_assert_str_eq(rules_fired(diff), "work-rose b; work-fell a");
+}
+END_TEST
+
+TEST(less_work_in_its_method_does_not_hide_a_megamorphic_call)
+{
+    const struct diff *diff = diffed_with(costed(caller("a", NULL, 9 * MILLION)),
+                                          costed(caller("a", "C", MILLION)), BUDGET, NULL);
+    ck_assert_double_lt(diff->impact, 0);
+    ck_assert(diff->failed && !diff->changes.items[0].is_brief);
+}
+END_TEST
+
+TEST(a_run_in_which_everything_shrank_is_no_gain)
+{
+    const struct profile *old = costed(working("a", 100 * CALLS, 100 * MILLION, ""));
+    const struct diff *diff =
+        diffed_with(old, costed(working("a", CALLS, MILLION, "")), BUDGET, NULL);
+    ck_assert(diff->shortfall == SHORTFALL_ENDED_EARLY && !diff->has_gain);
+    diff = diffed_with(old, costed(working("a", 100 * CALLS, MILLION, "")), BUDGET, NULL);
+    ck_assert(!diff->shortfall && diff->has_gain);
+}
+END_TEST

@@ -1,6 +1,7 @@
 #include "family/jvm/classes/class_body.h"
 
 #include "base/escape.h"
+#include "family/jvm/classes/instructions.h"
 #include "family/jvm/name.h"
 
 #include <stdlib.h>
@@ -52,12 +53,40 @@ static void read_annotations(const struct class_reader *reader, struct cursor at
     }
 }
 
-static void read_code(struct class_reader *reader, struct cursor attributes,
-                      struct declared_method *method)
+static struct error *read_dynamic_calls(struct arena *arena, const struct class_reader *reader,
+                                        struct slice body, struct declared_method *method)
+{
+    enum { LONGEST_NAMES = 1024 };
+    CLEANUP(vector_release) VECTOR(struct dynamic_call) calls = {0};
+    CLEANUP(buffer_deinit) struct buffer text = {0};
+    CLEANUP(buffer_deinit) struct buffer descriptor = {0};
+    struct cursor code = cursor_over(body);
+    if (!memchr(body.start, OPCODE_INVOKEDYNAMIC, slice_length(body)))
+        return NULL;
+    for (struct instruction instruction; next_instruction(&code, &instruction);) {
+        struct member_reference member = member_at(reader, read_u16(&instruction.operands));
+        struct dynamic_call call = {.bci = instruction.bci};
+        if (instruction.opcode != OPCODE_INVOKEDYNAMIC ||
+            slice_length(member.name) + slice_length(member.descriptor) > LONGEST_NAMES)
+            continue;
+        text.length = descriptor.length = 0;
+        put_utf8(&text, member.name);
+        put_utf8(&descriptor, member.descriptor);
+        if (!put_jvm_signature(&text, buffer_slice(&descriptor)))
+            continue;
+        TRY(buffer_take(&text, arena, &call.signature));
+        TRY_ALLOCATE(VECTOR_PUSH(&calls, call));
+    }
+    TRY_ALLOCATE(ARENA_COPY_LIST(arena, &method->dynamic_calls, calls));
+    return buffer_status(&descriptor);
+}
+
+static struct error *read_code(struct arena *arena, struct class_reader *reader,
+                               struct cursor attributes, struct declared_method *method)
 {
     struct cursor code = take_attribute(reader, &attributes, "Code");
     if (method->is_abstract || method->is_native)
-        return;
+        return NULL;
     cursor_bytes(&code, 4); /* the sizes of the frame */
     struct slice body = cursor_bytes(&code, cursor_big_endian(&code, 4));
     method->code_size = (uint32_t)slice_length(body);
@@ -65,6 +94,7 @@ static void read_code(struct class_reader *reader, struct cursor attributes,
     method->is_getter = method->code_size == 5 && slice_starts_with(body, "\x2a\xb4");
     if (code.failed)
         cursor_fail(&reader->cursor);
+    return read_dynamic_calls(arena, reader, body, method);
 }
 
 static struct error *name_method(struct arena *arena, const char *class_name,
@@ -120,7 +150,7 @@ struct error *class_body_read(struct arena *arena, struct slice bytes, const cha
                                      .is_final = member.access & (ACCESS_FINAL | ACCESS_PRIVATE) ||
                                                  reader.access & ACCESS_FINAL};
         TRY(name_method(arena, class_name, &member, &scratch, method));
-        read_code(&reader, member.attributes, &method->declared);
+        TRY(read_code(arena, &reader, member.attributes, &method->declared));
         if (slice_equals(member.name, "<clinit>"))
             TRY(enum_keys_read(arena, &reader, member.attributes, &body->enum_keys));
         if (is_trusted)

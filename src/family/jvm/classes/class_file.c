@@ -20,17 +20,10 @@ static void class_file_deinit(struct class_file *file)
 
 static bool calls_method_of(struct class_file *file, uint32_t index, const char *op)
 {
-    struct slice reference = constant_at(&file->reader, index, CONSTANT_METHOD),
-                 text = slice_of(op);
-    struct cursor member = cursor_over(
-        slice_is_empty(reference) ? constant_at(&file->reader, index, CONSTANT_INTERFACE_METHOD)
-                                  : reference);
-    read_u16(&member);
-    struct cursor name_and_type =
-        cursor_over(constant_at(&file->reader, read_u16(&member), CONSTANT_NAME_AND_TYPE));
+    struct slice text = slice_of(op);
     file->found.length = 0;
     put_char(&file->found, '.');
-    put_utf8(&file->found, constant_at(&file->reader, read_u16(&name_and_type), CONSTANT_UTF8));
+    put_utf8(&file->found, member_at(&file->reader, index).name);
     return take_suffix(&text, buffer_string(&file->found));
 }
 

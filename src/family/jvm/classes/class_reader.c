@@ -28,6 +28,26 @@ struct slice constant_at(const struct class_reader *reader, uint32_t index, enum
     return fits ? reader->pool.items[index].bytes : slice_of("");
 }
 
+struct member_reference member_at(const struct class_reader *reader, uint32_t index)
+{
+    unsigned tag = index < reader->pool.length ? reader->pool.items[index].tag : 0;
+    bool is_call = tag == CONSTANT_INTERFACE_METHOD || tag == CONSTANT_INVOKE_DYNAMIC;
+    struct cursor reference =
+        cursor_over(constant_at(reader, index, is_call ? tag : CONSTANT_METHOD));
+    struct member_reference member = {.owner = read_u16(&reference)};
+    struct cursor names =
+        cursor_over(constant_at(reader, read_u16(&reference), CONSTANT_NAME_AND_TYPE));
+    member.name = constant_at(reader, read_u16(&names), CONSTANT_UTF8);
+    member.descriptor = constant_at(reader, read_u16(&names), CONSTANT_UTF8);
+    return member;
+}
+
+struct slice class_name_at(const struct class_reader *reader, uint32_t index)
+{
+    struct cursor class = cursor_over(constant_at(reader, index, CONSTANT_CLASS));
+    return constant_at(reader, read_u16(&class), CONSTANT_UTF8);
+}
+
 bool next_attribute(const struct class_reader *reader, struct cursor *cursor, uint32_t *left,
                     struct slice *name, struct cursor *body)
 {

@@ -9,9 +9,12 @@ enum constant_tag {
     CONSTANT_UTF8 = 1,
     CONSTANT_LONG = 5,
     CONSTANT_DOUBLE = 6,
+    CONSTANT_CLASS = 7,
     CONSTANT_METHOD = 10,
     CONSTANT_INTERFACE_METHOD = 11,
     CONSTANT_NAME_AND_TYPE = 12,
+    CONSTANT_METHOD_HANDLE = 15,
+    CONSTANT_INVOKE_DYNAMIC = 18,
     CONSTANT_LAST = 20
 };
 
@@ -60,6 +63,17 @@ MUST_CHECK struct error *class_reader_status(const struct class_reader *reader);
 
 /* Empty unless the constant has that tag. */
 struct slice constant_at(const struct class_reader *reader, uint32_t index, enum constant_tag tag);
+
+/* A method, or the call of an invokedynamic. The names are empty if the constant is neither. */
+struct member_reference {
+    uint32_t owner; /* the constant of its class, or the number of its bootstrap method */
+    struct slice name, descriptor;
+};
+
+struct member_reference member_at(const struct class_reader *reader, uint32_t index);
+
+/* The name in a constant for a class, with slashes. */
+struct slice class_name_at(const struct class_reader *reader, uint32_t index);
 
 /* Consumes one of the `left` attributes at the cursor. */
 bool next_attribute(const struct class_reader *reader, struct cursor *cursor, uint32_t *left,

@@ -11,6 +11,12 @@
 
 struct hierarchy;
 
+/* An invokedynamic, which a dump of JDK 21 misprints. */
+struct dynamic_call {
+    int32_t bci;
+    const char *signature;
+};
+
 /* What a class file says of a method. It lives as long as the hierarchy. */
 struct declared_method {
     const char *name; /* as its record is named: "pkg.Shop.cost(int)int" */
@@ -20,6 +26,7 @@ struct declared_method {
     bool is_getter;                 /* it only returns a field of its receiver */
     bool is_intrinsic;              /* marked as a candidate, so that C2 may replace its body */
     bool force_inline, dont_inline; /* the JDK's own annotations, which count only in the JDK */
+    SPAN(struct dynamic_call) dynamic_calls;
 };
 
 /* The JVM's option that writes the list of its classes is this, the file's name, and this. */

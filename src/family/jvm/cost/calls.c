@@ -228,6 +228,37 @@ static void count_virtual_call(const struct call *call)
         estimator->failed |= !VECTOR_PUSH(&estimator->untyped_calls, rest);
 }
 
+/* JDK 21 prints no bootstrap method, and an unrelated constant in place of the call's name. */
+static struct slice dynamic_signature(const struct call *call)
+{
+    if (slice_starts_with(call->step->code.operands, "bsm="))
+        return call->signature;
+    struct slice holder = {call->caller->info->name, call->caller->signature.start};
+    const struct declared_method *declared =
+        take_suffix(&holder, ".")
+            ? hierarchy_resolve(call->estimator->hierarchy, holder, call->caller->signature)
+            : NULL;
+    for (size_t i = 0; declared && i < declared->dynamic_calls.length; i++) {
+        if (declared->dynamic_calls.items[i].bci == call->step->code.bci)
+            return slice_of(declared->dynamic_calls.items[i].signature);
+    }
+    return slice_of("");
+}
+
+static void count_concatenation(const struct call *call, struct slice parameters)
+{
+    enum { BYTECODES_OF_NUMBER = 80 }; /* as String.valueOf() takes for five digits */
+    static const char *const numeric[] = {"byte", "short", "int", "long", "float", "double", NULL};
+    int32_t bci = call->step->code.bci;
+    double calls = call->step->executions, parts = 1, numbers = 0;
+    for (struct slice part; take_item(&parameters, ",", &part); parts++)
+        numbers += slice_find_word(part, numeric) >= 0;
+    count_cost(call->estimator, call->caller, bci, KEY_ARRAY, calls);
+    count_cost(call->estimator, call->caller, bci, KEY_NATIVE, calls * parts);
+    count_cost(call->estimator, call->caller, bci, KEY_BYTECODES,
+               calls * numbers * BYTECODES_OF_NUMBER);
+}
+
 /*
  * The VM runs these through method handles, whose targets a dump does not show. A concatenation
  * makes a string and its array, and copies each part. A lambda that captures something is an
@@ -235,23 +266,16 @@ static void count_virtual_call(const struct call *call)
  */
 static void count_dynamic_call(const struct call *call)
 {
-    struct slice rest = call->signature, name, parameters;
-    int32_t bci = call->step->code.bci;
-    double calls = call->step->executions, parts = 1;
-    /* JDK 21 prints no bootstrap method, and an unrelated constant in place of the call's name. */
-    if (!slice_starts_with(call->step->code.operands, "bsm=") || !take_until(&rest, "(", &name) ||
-        !take_until(&rest, ")", &parameters) || slice_is_empty(parameters))
+    struct slice rest = dynamic_signature(call), name, parameters;
+    if (!take_until(&rest, "(", &name) || !take_until(&rest, ")", &parameters) ||
+        slice_is_empty(parameters))
         return;
-    bool is_concatenation = slice_starts_with(name, "makeConcat");
-    if (is_concatenation) {
-        for (struct slice part; take_item(&parameters, ",", &part);)
-            parts++;
-        count_cost(call->estimator, call->caller, bci, KEY_ARRAY, calls);
-        count_cost(call->estimator, call->caller, bci, KEY_NATIVE, calls * parts);
-    }
+    if (slice_starts_with(name, "makeConcat"))
+        count_concatenation(call, parameters);
     /* The other uses, a record's methods and a switch on types, give a primitive or a string. */
     bool is_lambda = !slice_equals(rest, "int") && !slice_equals(rest, "boolean");
-    count_cost(call->estimator, call->caller, bci, is_lambda ? KEY_OBJECT : KEY_NATIVE, calls);
+    count_cost(call->estimator, call->caller, call->step->code.bci,
+               is_lambda ? KEY_OBJECT : KEY_NATIVE, call->step->executions);
 }
 
 void count_call(struct estimator *estimator, struct method *caller, const struct step *step)
@@ -260,10 +284,11 @@ void count_call(struct estimator *estimator, struct method *caller, const struct
     spell_class(estimator, &step->code);
     size_t holder_length = names->length;
     estimator->text.length = 0;
-    if (!put_bytecode_signature(&estimator->text, &step->code))
+    bool is_dynamic = slice_equals(step->code.opcode, "invokedynamic");
+    if (!put_bytecode_signature(&estimator->text, &step->code) && !is_dynamic)
         return;
     put_unescaped(names, slice_of(buffer_string(&estimator->text)));
-    if (!names->length)
+    if (!names->length && !is_dynamic)
         return;
     struct slice all = buffer_slice(names);
     struct call call = {estimator,
@@ -275,7 +300,7 @@ void count_call(struct estimator *estimator, struct method *caller, const struct
     if (slice_equals(call.holder, "java.lang.System") &&
         slice_starts_with(call.signature, "arraycopy("))
         count_copy(estimator, caller, step);
-    if (slice_equals(step->code.opcode, "invokedynamic"))
+    if (is_dynamic)
         count_dynamic_call(&call);
     else if (site && site->kind == SITE_TYPE && (rows_total(site->rows) || site_other(site)))
         count_virtual_call(&call);

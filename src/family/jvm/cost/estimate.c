@@ -107,7 +107,7 @@ static bool is_plumbing(const char *name)
         if (slice_starts_with(slice_of(name), prefixes[i]))
             return true;
     }
-    return false;
+    return strstr(name, ".get$Lambda("); /* JDK 11's factory; the object counts at invokedynamic */
 }
 
 /*

@@ -1,0 +1,15 @@
+/* Walking a method's bytecodes in a class file (JVM specification, chapter 6). */
+#pragma once
+
+#include "base/cursor.h"
+
+enum { OPCODE_INVOKEDYNAMIC = 186, OPCODE_NEW = 187 };
+
+struct instruction {
+    int32_t bci;
+    unsigned opcode;
+    struct cursor operands;
+};
+
+/* `code` is a cursor_over() the method's code alone. False at its end, or if it is damaged. */
+bool next_instruction(struct cursor *code, struct instruction *instruction);
