@@ -38,7 +38,7 @@ $(BUILD)/obj/%.o: %.c Makefile
 
 $(BUILD)/obj/tests/%.o: DEFINES += -Itests
 
-$(BUILD)/obj/src/render/page.o: src/render/page.css src/render/page.js
+$(BUILD)/obj/src/render/page.o: src/render/page.css src/render/page.js src/render/treemap.js
 
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	rm -f $@
@@ -99,7 +99,7 @@ lint-man:
 	zsh -n scripts/completions/_proftools
 
 lint-script:
-	tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom,dom.iterable src/render/page.js
+	tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom,dom.iterable src/render/*.js
 
 lint-imports:
 	scripts/check-imports

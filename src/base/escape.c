@@ -250,3 +250,10 @@ bool is_ascii_text(struct slice text)
         seen |= (uint8_t)*text.start | (uint8_t)(*text.start - 1);
     return !(seen & EACH_BYTE(0x80));
 }
+
+void flush_escaped(struct buffer *out, struct buffer *text, text_escaper *put)
+{
+    put(out, buffer_string(text));
+    out->failed |= text->failed;
+    text->length = 0;
+}

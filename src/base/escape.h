@@ -40,3 +40,7 @@ bool is_valid_text(struct slice text);
 
 /* Whether it is ASCII without a NUL, so that any part of it is valid text. */
 bool is_ascii_text(struct slice text);
+
+/* Text that is put together from names and then escaped as a whole. This empties it. */
+typedef void text_escaper(struct buffer *out, const char *text);
+void flush_escaped(struct buffer *out, struct buffer *text, text_escaper *put);

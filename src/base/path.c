@@ -1,14 +1,15 @@
 #include "base/path.h"
 
-#include "base/slice.h"
-
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 const char *path_join(struct arena *arena, const char *folder, const char *path)
 {
@@ -27,10 +28,50 @@ const char *path_folder(struct arena *arena, const char *path)
     return copy ? dirname(copy) : NULL;
 }
 
+struct error *path_between(struct arena *arena, const char *from, const char *to, const char **path)
+{
+    char real_from[PATH_MAX], real_to[PATH_MAX];
+    if (!realpath(from, real_from))
+        return error_system("%s", from);
+    if (!realpath(to, real_to))
+        return error_system("%s", to);
+    struct slice up = slice_of(real_from + 1), down = slice_of(real_to + 1), up_part, down_part;
+    for (struct slice a = up, b = down;
+         take_item(&a, "/", &up_part) && take_item(&b, "/", &down_part) &&
+         slice_same(up_part, down_part);
+         up = a, down = b)
+        continue;
+    *path = arena_string(arena, slice_is_empty(down) ? "." : down.start);
+    while (*path && take_item(&up, "/", &up_part))
+        *path = path_join(arena, "..", *path);
+    TRY_ALLOCATE(*path);
+    return NULL;
+}
+
 bool path_is_file(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+}
+
+bool file_map(const char *path, struct slice *bytes)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return false;
+    struct stat status;
+    size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+    const char *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (start != MAP_FAILED)
+        *bytes = (struct slice){start, start + size};
+    return start != MAP_FAILED;
+}
+
+void file_unmap(struct slice bytes)
+{
+    if (bytes.start)
+        munmap((void *)bytes.start, slice_length(bytes));
 }
 
 struct error *folder_create(struct arena *arena, const char *path)

@@ -79,6 +79,17 @@ struct error *parse_positive(const char *option, const char *argument, uint64_t 
                        argument);
 }
 
+struct error *append_argument(struct invocation *invocation, name_list *list, const char *argument)
+{
+    const char **items = arena_allocate(&invocation->arena, list->length + 1, sizeof *items);
+    TRY_ALLOCATE(items);
+    for (size_t i = 0; i < list->length; i++)
+        items[i] = list->items[i];
+    items[list->length++] = argument;
+    list->items = items;
+    return NULL;
+}
+
 bool command_uses_color(const struct invocation *invocation)
 {
     if (invocation->color != COLOR_AUTO)

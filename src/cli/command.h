@@ -47,6 +47,10 @@ NEW_ERROR PRINTF_LIKE(1) struct error *usage_error(const char *format, ...);
 MUST_CHECK struct error *parse_positive(const char *option, const char *argument, uint64_t most,
                                         uint64_t *value);
 
+/* For an option that may be repeated. */
+MUST_CHECK struct error *append_argument(struct invocation *invocation, name_list *list,
+                                         const char *argument);
+
 /* Whether results should be in colour, going by --color, NO_COLOR, -o and the terminal. */
 bool command_uses_color(const struct invocation *invocation);
 

@@ -29,14 +29,13 @@ struct settings {
     struct diff_options options;
     bool has_fail_on;
     struct policy policy;
-    VECTOR(const char *) classes, sources;
+    struct search_paths paths;
 };
 
 static struct error *take_option(void *context, struct invocation *invocation, int option,
                                  const char *argument)
 {
     struct settings *settings = context;
-    (void)invocation;
     switch (option) {
     case OPTION_FORMAT:
         settings->format = argument;
@@ -59,9 +58,10 @@ static struct error *take_option(void *context, struct invocation *invocation, i
         settings->architecture = architecture_name(argument);
         return architecture_check(argument);
     default:
-        TRY_ALLOCATE(VECTOR_PUSH(
-            option == OPTION_CLASSPATH ? &settings->classes : &settings->sources, argument));
-        return NULL;
+        return append_argument(invocation,
+                               option == OPTION_CLASSPATH ? &settings->paths.classes
+                                                          : &settings->paths.sources,
+                               argument);
     }
 }
 
@@ -135,10 +135,7 @@ static struct error *run(void *context, struct invocation *invocation)
     TRY(load_sides(&(struct loading){invocation, options->old_name, &old_profile},
                    &(struct loading){invocation, options->new_name, &new_profile}));
     TRY(diff_profiles(&old_profile, &new_profile, options, &diff));
-    struct search_paths paths = {{settings->classes.items, settings->classes.length},
-                                 {settings->sources.items, settings->sources.length},
-                                 NULL};
-    TRY(locate_changes(&diff, &paths, &invocation->warnings));
+    TRY(locate_changes(&diff, &settings->paths, &invocation->warnings));
     TRY(render(&out, &diff, command_uses_color(invocation)));
     invocation->status = diff.failed ? EXIT_DIFFERENT : EXIT_SAME;
     TRY(output_write(invocation->output, &out));
@@ -186,7 +183,6 @@ int profdiff_main(int argc, char **argv)
                                 .options.fail_on = FAIL_ON_DEFAULT};
     int status = command_main(&command, &settings, argc, argv);
     policy_deinit(&settings.policy);
-    vector_release(&settings.classes);
-    vector_release(&settings.sources);
+
     return status;
 }

@@ -79,6 +79,7 @@ static struct error *run(void *context, struct invocation *invocation)
     TRY(merge_files(inputs.files.items, inputs.files.length, &options, &profile));
     TRY(require_selected(&profile, inputs.files.items[0].path));
     progress_clear();
+    profile.origin = invocation->operands;
     return render_to_path(format, &profile, invocation->output);
 }
 

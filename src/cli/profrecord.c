@@ -51,6 +51,7 @@ static struct error *run(void *context, struct invocation *invocation)
     settings->options.warnings = &invocation->warnings;
     TRY(record_command(&settings->options, &profile));
     TRY(require_selected(&profile, invocation->operands.items[0]));
+    profile.origin = invocation->operands;
     return render_to_path(format, &profile, invocation->output);
 }
 

@@ -2,11 +2,13 @@
 
 #include "base/escape.h"
 #include "base/output.h"
+#include "base/path.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "suite/architecture.h"
 #include "suite/audit.h"
-#include "suite/runner.h"
+#include "suite/history.h"
+#include "suite/init.h"
 
 #include <stdlib.h>
 
@@ -17,6 +19,11 @@ enum {
     OPTION_LIST,
     OPTION_JUNIT,
     OPTION_HTML,
+    OPTION_MARKDOWN,
+    OPTION_GITHUB,
+    OPTION_INIT,
+    OPTION_AGAINST,
+    OPTION_BISECT,
     OPTION_TAP,
     OPTION_CHECK_BASELINES
 };
@@ -25,17 +32,17 @@ enum { DEFAULT_TIMEOUT_SECONDS = 1800 };
 
 struct session {
     struct run_options options;
-    const char *junit, *html;
-    bool list, tap, check_baselines;
+    const char *junit, *html, *markdown, *against, *bisect;
+    bool list, tap, github, check_baselines, init;
     struct invocation *invocation;
     struct suite suite;
-    result_list results;
+    struct results results;
     struct buffer out;
 };
 
 static void session_deinit(struct session *session)
 {
-    FOR_EACH (result, session->results)
+    FOR_EACH (result, session->results.tests)
         test_result_deinit(result);
     suite_deinit(&session->suite);
     buffer_deinit(&session->out);
@@ -68,9 +75,18 @@ static struct error *take_option(void *context, struct invocation *invocation, i
                    : usage_error("--timeout takes seconds above 0, not '%s'", argument);
     case OPTION_JUNIT:
     case OPTION_HTML:
-        *(option == OPTION_JUNIT ? &session->junit : &session->html) = argument;
+    case OPTION_MARKDOWN:
+        *(option == OPTION_JUNIT  ? &session->junit
+          : option == OPTION_HTML ? &session->html
+                                  : &session->markdown) = argument;
         return output_check(argument);
+    case OPTION_AGAINST:
+    case OPTION_BISECT:
+        *(option == OPTION_AGAINST ? &session->against : &session->bisect) = argument;
+        return NULL;
     default:
+        session->init |= option == OPTION_INIT;
+        session->github |= option == OPTION_GITHUB;
         options->bless |= option == OPTION_BLESS;
         session->list |= option == OPTION_LIST;
         session->tap |= option == OPTION_TAP;
@@ -82,6 +98,11 @@ static struct error *take_option(void *context, struct invocation *invocation, i
 static void show_progress(size_t ended, size_t total, const char *running)
 {
     progress_show("[%zu/%zu] %s", ended, total, running);
+}
+
+static void show_step(const char *what)
+{
+    command_say("%s", what);
 }
 
 static struct error *print_result(void *context, struct test_result *result, size_t position)
@@ -104,12 +125,12 @@ static struct error *print_result(void *context, struct test_result *result, siz
 }
 
 static struct error *write_report(const struct session *session, const char *path,
-                                  void (*put)(struct buffer *, result_list, const char *))
+                                  results_writer *put)
 {
     CLEANUP(buffer_deinit) struct buffer report = {0};
     if (!path)
         return NULL;
-    put(&report, session->results, session->options.architecture);
+    put(&report, &session->results);
     return output_write(path, &report);
 }
 
@@ -118,7 +139,8 @@ static void remark_on_policy(struct session *session)
 {
     CLEANUP(buffer_deinit) struct buffer remark = {0};
     FOR_EACH (entry, session->suite.policy.acceptances) {
-        if (*entry->shared_use || session->invocation->operands.length)
+        if (*entry->shared_use || session->invocation->operands.length || session->against ||
+            session->bisect)
             continue;
         remark.length = 0;
         put_unused_acceptance(&remark, entry);
@@ -129,36 +151,87 @@ static void remark_on_policy(struct session *session)
     session->out.failed |= remark.failed;
 }
 
+static struct error *bisect(struct session *session)
+{
+    struct results *results = &session->results;
+    TRY(suite_bisect(&session->suite, &session->options, session->bisect, results));
+    for (struct slice rest = slice_of(results->headline), line; take_line(&rest, &line);) {
+        put_string(&session->out, session->tap ? "# " : "");
+        put_escaped_lines(&session->out, line);
+        put_char(&session->out, '\n');
+    }
+    FOR_EACH (result, results->tests)
+        TRY(print_result(session, result, (size_t)(result - results->tests.items)));
+    session->invocation->status = MIN_OF(session->invocation->status, EXIT_DIFFERENT);
+    return NULL;
+}
+
 static struct error *run_tests(struct session *session)
 {
     struct suite *suite = &session->suite;
     struct run_options *options = &session->options;
-    options->selection = session->invocation->selection;
+    result_list *tests = &session->results.tests;
     options->wants_html = session->html;
+    options->wants_markdown = session->markdown;
     if (options->bless && !selection_is_everything(&options->selection))
         return usage_error(
             "--bless with --include or --exclude would drop methods; put the globs in the suite");
     FOR_EACH (entry, suite->policy.acceptances)
         TRY_ALLOCATE(entry->shared_use = arena_allocate(&suite->arena, 1, sizeof(bool)));
-    TRY_ALLOCATE(session->results.items = arena_allocate(&suite->arena, suite->tests.length,
-                                                         sizeof(struct test_result)));
-    session->results.length = suite->tests.length;
+    TRY_ALLOCATE(tests->items =
+                     arena_allocate(&suite->arena, suite->tests.length, sizeof *tests->items));
+    tests->length = suite->tests.length;
     if (session->tap)
         put_format(&session->out, "TAP version 13\n1..%zu\n", suite->tests.length);
-    TRY(suite_run(suite, options, session->results));
+    if (session->bisect) {
+        TRY(bisect(session));
+    } else if (session->against) {
+        TRY(suite_run_against(suite, options, session->against, &session->results));
+    } else {
+        TRY(suite_require_build(suite, options));
+        TRY(suite_run(suite, options, *tests));
+    }
     remark_on_policy(session);
+    TRY(session->github ? put_results_annotations(&session->out, &session->results) : NULL);
     put_string(&session->out, session->tap ? "# " : "");
-    put_results_totals(&session->out, session->results, options->architecture);
+    put_results_totals(&session->out, &session->results);
     TRY(write_report(session, session->junit, put_results_junit));
+    TRY(write_report(session, session->markdown, put_results_markdown));
     return write_report(session, session->html, put_results_html);
+}
+
+/* In another commit's work tree, only a relative path leads to that commit's files. */
+static struct error *make_relative(struct arena *arena, const char **path)
+{
+    const char *folder = path_folder(arena, *path), *slash = strrchr(*path, '/');
+    TRY_ALLOCATE(folder);
+    TRY(path_between(arena, ".", folder, &folder));
+    TRY_ALLOCATE(*path = path_join(arena, folder, slash ? slash + 1 : *path));
+    return NULL;
 }
 
 static struct error *run(void *context, struct invocation *invocation)
 {
     struct session *session = context;
+    struct run_options *options = &session->options;
+    const char **path = &session->results.suite_path;
+    int modes = session->init + !!session->against + !!session->bisect;
     session->invocation = invocation;
-    TRY(suite_load(&session->suite,
-                   session->options.suite_path ? session->options.suite_path : "proftest.yaml"));
+    session->results.architecture = options->architecture;
+    options->selection = invocation->selection;
+    *path = options->suite_path ? options->suite_path : "proftest.yaml";
+    if (modes > 1 || (modes && (options->bless || session->check_baselines)))
+        return usage_error(
+            "choose one of --init, --against, --bisect, --bless and --check-baselines");
+    if (session->init) {
+        if (!invocation->operands.length)
+            return usage_error("name the command to record, as in --init -- java -cp classes Main");
+        TRY(suite_init(*path, invocation->operands, options, &session->out));
+        progress_clear();
+        return output_write(invocation->output, &session->out);
+    }
+    TRY(modes ? make_relative(&invocation->arena, path) : NULL);
+    TRY(suite_load(&session->suite, *path));
     if (session->check_baselines) {
         size_t problems;
         if (invocation->operands.length || session->options.bless)
@@ -193,6 +266,11 @@ int proftest_main(int argc, char **argv)
         {"list", no_argument, NULL, OPTION_LIST},
         {"junit", required_argument, NULL, OPTION_JUNIT},
         {"html", required_argument, NULL, OPTION_HTML},
+        {"markdown", required_argument, NULL, OPTION_MARKDOWN},
+        {"github", no_argument, NULL, OPTION_GITHUB},
+        {"init", no_argument, NULL, OPTION_INIT},
+        {"against", required_argument, NULL, OPTION_AGAINST},
+        {"bisect", required_argument, NULL, OPTION_BISECT},
         {"tap", no_argument, NULL, OPTION_TAP},
         {"check-baselines", no_argument, NULL, OPTION_CHECK_BASELINES},
         {0}};
@@ -200,6 +278,7 @@ int proftest_main(int argc, char **argv)
         .name = "proftest",
         .usage =
             "Usage: proftest [OPTION]... [NAME]...\n"
+            "       proftest --init -- COMMAND...\n"
             "Run a suite's tests, and compare each profile with its baseline.\n"
             "Exit 0 if all pass, 1 if one fails, 2 for trouble.\n\n"
             "  -f, --file SUITE        the suite (default: proftest.yaml)\n"
@@ -207,14 +286,21 @@ int proftest_main(int argc, char **argv)
             "      --arch ARCH         the architecture whose baselines to use (default: this "
             "one)\n"
             "      --bless             write baselines for the tests that differ or have none\n"
+            "      --init              record COMMAND, and write a first suite and baseline\n"
+            "      --against REV       compare with that git revision, and not with baselines\n"
+            "      --bisect GOOD..BAD  name the first commit that fails against GOOD\n"
             "      --timeout SECONDS   end a test that takes longer (default: 1800)\n"
             "      --list              only list the tests\n"
             "      --junit FILE        also write JUnit XML\n"
             "      --html FILE         also write the run as one page\n"
+            "      --markdown FILE     also write the run for a pull request\n"
+            "      --github            also print annotations for GitHub Actions\n"
             "      --tap               print TAP\n"
             "      --check-baselines   find baselines that are unused, damaged or needless\n",
         .examples = "Examples:\n"
+                    "  proftest --init -- mvn -q test\n"
                     "  proftest\n"
+                    "  proftest --against main\n"
                     "  proftest --bless shop\n"
                     "  proftest -f perf/proftest.yaml --junit results.xml 'parser*'\n",
         .short_options = "f:j:",
@@ -227,6 +313,7 @@ int proftest_main(int argc, char **argv)
                                           .timeout = DEFAULT_TIMEOUT_SECONDS,
                                           .on_result = print_result,
                                           .on_progress = show_progress,
+                                          .on_step = show_step,
                                           .context = &session}};
     return command_main(&command, &session, argc, argv);
 }

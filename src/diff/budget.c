@@ -81,21 +81,7 @@ struct error *promote_over_budget(struct comparison *comparison)
     return NULL;
 }
 
-static struct error *publish_pair_impacts(struct comparison *comparison)
-{
-    struct diff *diff = comparison->diff;
-    TRY_ALLOCATE(diff->pair_impacts =
-                     arena_allocate(&diff->arena, diff->pairs.length, sizeof *diff->pair_impacts));
-    for (size_t i = 0; i < diff->pairs.length; i++) {
-        struct cost_node *node = &comparison->impacts.nodes.items[i];
-        diff->pair_impacts[i] =
-            (struct pair_impact){cost_total(&node->costs[NEW]) - cost_total(&node->costs[OLD]),
-                                 cost_total(&cluster_of(node)->net)};
-    }
-    return NULL;
-}
-
-struct error *judge_budget(struct comparison *comparison)
+void judge_budget(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
     double impact = diff->impact, largest = 0;
@@ -120,5 +106,4 @@ struct error *judge_budget(struct comparison *comparison)
     }
     FOR_EACH (change, comparison->changes)
         change->is_brief |= change->impact < largest / 10;
-    return publish_pair_impacts(comparison);
 }

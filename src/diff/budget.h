@@ -11,4 +11,4 @@ MUST_CHECK struct error *promote_over_budget(struct comparison *comparison);
 
 /* After the policy: sets the diff's verdict, and marks the findings that do not explain it brief.
  */
-MUST_CHECK struct error *judge_budget(struct comparison *comparison);
+void judge_budget(struct comparison *comparison);

@@ -160,7 +160,7 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
     TRY(remark_on_limits(&comparison));
     TRY(accept_changes(&comparison));
     if (options->has_budget)
-        TRY(judge_budget(&comparison));
+        judge_budget(&comparison);
     TRY(publish_changes(&comparison));
     if (judge->needs_samples)
         judge_sufficiency(&comparison);

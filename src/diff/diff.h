@@ -4,7 +4,7 @@
 #include "diff/rule.h"
 #include "model/cost.h"
 #include "model/profile.h"
-#include "source/locate.h"
+#include "source/leads.h"
 
 struct cost_node;
 struct policy;
@@ -38,6 +38,7 @@ struct change {
     const struct change *cause;   /* the finding that this one follows from, or NULL */
     const char *accepted; /* the policy's reason if it accepts this, which makes it a note */
     struct source_place source;
+    SPAN(struct lead) leads; /* its new types and callers, one of which is often the edit */
 };
 
 /* One method on the two sides. Either is NULL if that side lacks it. */
@@ -48,6 +49,7 @@ struct method_pair {
 /* The impact of a pair, and the net impact of all the methods that changed together with it. */
 struct pair_impact {
     double own, of_cluster;
+    double old_share; /* of the old run's cost */
 };
 
 /* Why a diff is neither a pass nor a failure. */
@@ -66,7 +68,8 @@ struct diff_options {
     bool has_budget; /* then the cost decides the verdict, and fail_on does not */
     double budget;   /* a fraction of the old run's cost */
     const char *per; /* a glob; cost is divided by the calls of those methods. May be NULL. */
-    bool all;        /* list every note, and not only those that follow from a finding */
+    bool is_between_commits; /* so there is no baseline to bless */
+    bool all;                /* list every note, and not only those that follow from a finding */
 
     /* OLD against another recording of NEW, or NULL. Without a budget, only its findings count. */
     const struct diff *earlier;
@@ -78,7 +81,7 @@ struct diff {
     /* If only one side is pruned, the other stands here pruned like it. */
     const struct profile *old_profile, *new_profile, *whole_new_profile;
     struct profile *pruned;
-    struct pair_impact *pair_impacts; /* under a budget, one for each pair */
+    struct pair_impact *pair_impacts; /* one for each pair, if there is a cost */
     struct diff_options options;
     SPAN(struct change) changes;    /* costliest first, each followed by those that it causes */
     SPAN(struct method_pair) pairs; /* every record of both sides */

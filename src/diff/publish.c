@@ -18,6 +18,20 @@ static int compare_by_cause(const void *a_pointer, const void *b_pointer)
     return order ? order : COMPARE(a, b);
 }
 
+static struct error *publish_pair_impacts(struct comparison *comparison)
+{
+    struct diff *diff = comparison->diff;
+    TRY_ALLOCATE(diff->pair_impacts =
+                     arena_allocate(&diff->arena, diff->pairs.length, sizeof *diff->pair_impacts));
+    for (size_t i = 0; i < diff->pairs.length; i++) {
+        struct cost_node *node = &comparison->impacts.nodes.items[i];
+        diff->pair_impacts[i] =
+            (struct pair_impact){cost_total(&node->costs[NEW]) - cost_total(&node->costs[OLD]),
+                                 cost_total(&cluster_of(node)->net), cost_total(&node->costs[OLD])};
+    }
+    return NULL;
+}
+
 struct error *publish_changes(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
@@ -45,5 +59,5 @@ struct error *publish_changes(struct comparison *comparison)
             ++*(change->cause ? &diff->followers : &diff->totals[change->severity]);
     }
     TRY_ALLOCATE(ARENA_COPY_LIST(&diff->arena, &diff->remarks, comparison->remarks));
-    return NULL;
+    return diff->has_cost ? publish_pair_impacts(comparison) : NULL;
 }

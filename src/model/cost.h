@@ -19,12 +19,20 @@ enum cost_part {
 /* By enum cost_part; ends with NULL. */
 extern const char *const cost_part_names[];
 
+/* Something that a JIT cannot do well, for a list of costs. */
+struct cost_advice {
+    const char *kind;  /* as a diff names it: "morphism" */
+    const char *title; /* "call through a table" */
+    const char *fix;   /* a sentence or two */
+};
+
 /* One thing that is counted. */
 struct cost_weight {
     const char *key; /* of its entries in the cost and outside sections */
     enum cost_part part;
     double nanoseconds;
-    const char *noun; /* "table call" */
+    const char *noun;                 /* "table call" */
+    const struct cost_advice *advice; /* NULL for ordinary work, and for what only adds to a size */
 };
 
 /* In estimated nanoseconds. */

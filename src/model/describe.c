@@ -91,3 +91,17 @@ void put_site_decision(struct buffer *out, const struct profile_header *header,
         header->family->put_decision(out, header, info, site);
     out->length = out->length > after_separator ? out->length : start;
 }
+
+void put_site_account(struct buffer *out, const struct profile_header *header,
+                      const struct profiling_info *info, const struct site *site)
+{
+    put_format(out, "%s: ", site->op ? site->op : site->kind->label);
+    put_site_evidence(out, header->family, site, MAX_OF(info->runs, 1));
+    put_site_decision(out, header, info, site);
+    if (site->traps.length) {
+        put_string(out, "; traps: ");
+        put_reason_names(out, site->traps);
+    }
+    put_string(out, tristate_is_true(site->null_seen) ? "; null seen" : "");
+    put_string(out, tristate_is_true(site->exception_seen) ? "; exception seen" : "");
+}

@@ -25,6 +25,10 @@ static inline void put_site_evidence(struct buffer *out, const struct family *fa
 void put_site_decision(struct buffer *out, const struct profile_header *header,
                        const struct profiling_info *info, const struct site *site);
 
+/* All that is known of a site: its op, what it saw in one run, and the compiler's decision. */
+void put_site_account(struct buffer *out, const struct profile_header *header,
+                      const struct profiling_info *info, const struct site *site);
+
 /* "range_check, null_check", or "none". */
 void put_reason_names(struct buffer *out, row_list reasons);
 

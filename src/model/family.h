@@ -72,6 +72,15 @@ struct baseline_syntax {
     bool (*is_engine_noise)(struct slice line);
 };
 
+/* A method's name in the three levels of a treemap. The first two may be empty. */
+struct name_levels {
+    struct slice package, owner, member;
+};
+
+/* What a suite may expect of a site. */
+enum site_property { IS_MONOMORPHIC, IS_BIMORPHIC, IS_INLINED };
+enum property_answer { PROPERTY_DOES_NOT_APPLY, PROPERTY_FAILS, PROPERTY_HOLDS };
+
 /* A member is required unless it says that it may be NULL. */
 struct family {
     const char *name;                   /* stored in files */
@@ -89,6 +98,10 @@ struct family {
 
     /* The name as short as it can be for people. */
     struct slice (*brief_name)(const char *name);
+    /* May be NULL. */
+    struct name_levels (*name_levels)(const char *name);
+    /* Whether the method only serves the profiler, so that rankings leave it out. May be NULL. */
+    bool (*is_profiler)(const char *name);
     /* Whether one name may stand for many bodies, so that differing code is no news. May be NULL.
      */
     bool (*name_is_generated)(const char *name);
@@ -102,6 +115,10 @@ struct family {
     /* What the compiler does at the site, in words, if the profile has that. May be NULL. */
     void (*put_decision)(struct buffer *out, const struct profile_header *header,
                          const struct profiling_info *info, const struct site *site);
+    /* May be NULL. */
+    enum property_answer (*has_property)(const struct profile_header *header,
+                                         const struct profiling_info *info, const struct site *site,
+                                         enum site_property property);
     /* Whether the method is the VM's own library's, which no user edits. May be NULL. */
     bool (*is_platform)(const char *name);
     bool (*is_polymorphic)(const struct site *site);

@@ -84,8 +84,7 @@ const char *architecture_name(const char *name)
     return name;
 }
 
-/* The first number of the name's last word. */
-static uint64_t release_of(const char *vm)
+uint64_t vm_release(const char *vm)
 {
     const char *space = strrchr(vm, ' ');
     struct slice version = slice_of(space ? space + 1 : vm);
@@ -97,7 +96,7 @@ bool producers_differ_in_release(const struct producer *a, const struct producer
 {
     FOR_EACH (ours, a->vms) {
         FOR_EACH (theirs, b->vms) {
-            if (release_of(*ours) == release_of(*theirs))
+            if (vm_release(*ours) == vm_release(*theirs))
                 return false;
         }
     }

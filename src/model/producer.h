@@ -70,6 +70,9 @@ MUST_CHECK struct error *producer_combine(struct arena *arena, struct producer *
 /* Whether the two are known to list sites and count work in different ways. */
 bool producers_count_differently(const struct producer *a, const struct producer *b);
 
+/* The major version: the first number of the name's last word, or 0. */
+uint64_t vm_release(const char *vm);
+
 /* Whether both name their VMs, and share no major version: 17.0.2 and 17.0.15 are one release. */
 bool producers_differ_in_release(const struct producer *a, const struct producer *b);
 

@@ -39,6 +39,15 @@ const struct profiling_info **profile_sorted_view(const struct profile *profile)
     return view;
 }
 
+const struct profiling_info *profile_find(const struct profile *profile, const char *name)
+{
+    FOR_EACH (info, profile->methods) {
+        if (!strcmp(info->name, name))
+            return info;
+    }
+    return NULL;
+}
+
 bool profile_has_data(const struct profile *profile)
 {
     FOR_EACH (info, profile->methods) {

@@ -32,6 +32,7 @@ struct profile {
     struct arena arena;
     struct profile_header header;
     VECTOR(struct profiling_info) methods;
+    name_list origin; /* the files or the command that it came from, to show; never stored */
 };
 
 void profile_deinit(struct profile *profile);
@@ -41,6 +42,9 @@ void profile_sort(struct profile *profile);
 
 /* The records in that order, as an array for memory_free(). NULL when memory runs out. */
 MUST_CHECK const struct profiling_info **profile_sorted_view(const struct profile *profile);
+
+/* The first record of that name, or NULL. It looks at each in turn. */
+const struct profiling_info *profile_find(const struct profile *profile, const char *name);
 
 bool profile_has_data(const struct profile *profile);
 

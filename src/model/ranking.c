@@ -32,11 +32,14 @@ static int compare_ranked(const void *a_pointer, const void *b_pointer)
 
 struct error *rank_profile(const struct profile *profile, enum ranking_kind kind, ranking *result)
 {
+    const struct family *family = profile->header.family;
     FOR_EACH (info, profile->methods) {
+        if (family->is_profiler && family->is_profiler(info->name))
+            continue;
         uint64_t weight = method_weight(kind, info);
         TRY_ALLOCATE(!weight || VECTOR_PUSH(result, (struct ranked){info, NULL, weight}));
         FOR_EACH (site, info->sites) {
-            weight = site_weight(profile->header.family, kind, info, site);
+            weight = site_weight(family, kind, info, site);
             TRY_ALLOCATE(!weight || VECTOR_PUSH(result, (struct ranked){info, site, weight}));
         }
     }

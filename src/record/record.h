@@ -20,6 +20,10 @@ struct recorder {
     /* Runs the command once, and appends that run to `total`. */
     struct error *(*run)(const struct record_options *options, const struct held_signals *signals,
                          struct profile *total, bool *interrupted);
+
+    /* Globs for the program's own methods, without its libraries; none if unknown. May be NULL. */
+    struct error *(*find_own_code)(const struct profile *profile, struct arena *arena,
+                                   name_list *globs);
 };
 
 /*

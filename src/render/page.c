@@ -1,8 +1,11 @@
 #include "render/page.h"
 
 #include "base/escape.h"
+#include "base/hash.h"
 #include "model/describe.h"
-#include "model/ranking.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 #define EMBED(name, path)                                                                          \
     __asm__(".pushsection .rodata\n.globl " #name "\n" #name ": .incbin \"" path                   \
@@ -11,6 +14,7 @@
 
 EMBED(page_style, "src/render/page.css");
 EMBED(page_script, "src/render/page.js");
+EMBED(treemap_script, "src/render/treemap.js");
 
 void page_put_name(struct buffer *out, const char *name)
 {
@@ -25,123 +29,145 @@ void page_put_name(struct buffer *out, const char *name)
     put_markup(out, name);
 }
 
-void page_open(struct buffer *out, const char *title)
+void page_put_code(struct buffer *out, const char *name)
 {
-    put_string(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-                    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
-                    "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>");
-    page_put_name(out, title);
-    put_format(out, "</title>\n<style>\n%s</style>\n<main>\n<h1>", page_style);
-    page_put_name(out, title);
-    put_string(out, "</h1>\n");
+    put_string(out, "<code>");
+    page_put_name(out, name);
+    put_string(out, "</code>");
+}
+
+void page_open(struct buffer *out, const char *title, const char *subject)
+{
+    put_format(out,
+               "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+               "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+               "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+               "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>%s%s",
+               title, *subject ? ": " : "");
+    page_put_name(out, subject);
+    put_format(out, "</title>\n<style>\n%s</style>\n<main>\n<h1>%s <span class=\"dim\">",
+               page_style, title);
+    page_put_name(out, subject);
+    put_string(out, "</span></h1>\n");
 }
 
 void page_close(struct buffer *out)
 {
-    put_format(
-        out,
-        "<button id=\"more\" hidden>Show more</button>\n</main>\n<script>\n%s</script>\n</html>\n",
-        page_script);
+    put_format(out, "</main>\n<script>\n%s%s</script>\n</html>\n", page_script, treemap_script);
 }
 
 void page_put_controls(struct buffer *out)
 {
-    put_string(
-        out,
-        "<div id=\"controls\" role=\"search\">\n"
-        "<label>Search <input id=\"search\" type=\"search\" placeholder=\"press /\"></label>\n"
-        "<label>Kind <select id=\"kind\"><option value=\"\">all</option></select></label>\n"
-        "<label>Severity <select id=\"severity\"><option value=\"\">all</option></select></label>\n"
-        "<output id=\"count\"></output>\n</div>\n");
+    put_string(out, "<form id=\"controls\" role=\"search\" autocomplete=\"off\">\n"
+                    "<input id=\"search\" name=\"q\" type=\"search\" aria-label=\"Search\" "
+                    "placeholder=\"Search (press /)\">\n"
+                    "<select id=\"kind\" name=\"kind\" aria-label=\"Kind\"><option value=\"\">any "
+                    "kind</option></select>\n"
+                    "<select id=\"severity\" name=\"severity\" aria-label=\"Severity\"><option "
+                    "value=\"\">any severity</option></select>\n"
+                    "<output id=\"count\"></output>\n</form>\n");
 }
 
-static void put_segment(struct buffer *out, const char *css_class, uint32_t share)
+void page_put_more(struct buffer *out, const char *noun)
 {
-    put_format(out, "<i class=\"%s\" style=\"width:", css_class);
-    put_fixed(out, (share + 500) / 1000, 1);
-    put_string(out, "%\"></i>");
+    put_format(out, "<button class=\"more\" data-noun=\"%s\" hidden>Show more %ss</button>\n", noun,
+               noun);
 }
 
-static void put_percent_markup(struct buffer *out, uint32_t share)
+struct page_id page_id_of(char letter, const char *name, uint64_t detail)
+{
+    struct page_id id;
+    snprintf(id.text, sizeof id.text, "%c%012" PRIx64, letter,
+             hash_bytes(name, strlen(name), detail) >> 16);
+    return id;
+}
+
+void page_put_link(struct buffer *out, struct page_id id)
+{
+    put_format(out, " <a class=\"link\" href=\"#%s\" aria-label=\"Link to this\">#</a>", id.text);
+}
+
+void page_put_percent(struct buffer *out, uint32_t share)
 {
     CLEANUP(buffer_deinit) struct buffer text = {0};
     put_percent(&text, share);
-    put_markup(out, buffer_string(&text));
-    out->failed |= text.failed;
+    flush_escaped(out, &text, put_markup);
 }
 
-void page_put_bar(struct buffer *out, const char *css_class, uint32_t share)
+void page_put_bar(struct buffer *out, uint32_t share)
 {
-    put_string(out, "<span class=\"bar\">");
-    put_segment(out, css_class, share);
-    put_string(out, "</span><span class=\"share\">");
-    put_percent_markup(out, share);
+    put_string(out, "<span class=\"bar\"><i style=\"width:");
+    put_fixed(out, (share + 500) / 1000, 1);
+    put_string(out, "%\"></i></span><span class=\"share\">");
+    page_put_percent(out, share);
     put_string(out, "</span>");
 }
 
-const char *page_morphism_class(uint32_t morphism)
+void page_put_place(struct buffer *out, const struct source_place *place)
 {
-    static const char *const classes[] = {"plain", "mono", "bi", "mega"};
-    return classes[MIN_OF(morphism, MEGAMORPHIC)];
+    if (!place->path)
+        return;
+    put_string(out, " <code class=\"place\">");
+    page_put_name(out, place->path);
+    put_format(out, ":%u</code>", place->line);
 }
 
-/* A bar that is `length` long, and is divided as the virtual calls are. */
-static void put_morphism_bar(struct buffer *out, const struct profile_totals *totals,
-                             uint32_t length)
+void page_put_excerpt(struct buffer *out, const struct source_place *place)
 {
-    put_string(out, "<span class=\"bar\">");
-    for (uint32_t morphism = 0; morphism <= MEGAMORPHIC; morphism++) {
-        uint64_t share = morphism            ? share_of(totals->calls[morphism], totals->all_calls)
-                         : totals->all_calls ? 0
-                                             : SHARE_ALL;
-        if (share)
-            put_segment(out, page_morphism_class(morphism), (uint32_t)(share * length / SHARE_ALL));
+    size_t indent = SIZE_MAX;
+    uint32_t number = place->excerpt_line;
+    FOR_EACH (line, place->excerpt)
+        indent = **line ? MIN_OF(indent, strspn(*line, " ")) : indent;
+    put_string(out, place->excerpt.length ? "<div class=\"source\">" : "");
+    FOR_EACH (line, place->excerpt) {
+        const char *tag = number == place->line ? "mark" : "span";
+        put_format(out, "<%s data-line=\"%u\">", tag, number++);
+        page_put_name(out, **line ? *line + indent : "");
+        put_format(out, "</%s>", tag);
     }
-    put_string(out, "</span>");
+    put_string(out, place->excerpt.length ? "</div>" : "");
 }
 
-static void put_call_mix(struct buffer *out, const char *label, const struct profile *profile)
+void page_open_map(struct buffer *out, const char *measure, bool shows_change, bool has_tint)
 {
-    struct profile_totals totals = profile_totals(profile);
-    put_format(out, "<div class=\"row\"><b>%s</b>", label);
-    put_morphism_bar(out, &totals, SHARE_ALL);
-    put_string(out, "<span class=\"share\">");
-    put_percent_markup(out, share_of(totals.calls[MEGAMORPHIC], totals.all_calls));
-    put_string(out, " mega</span></div>\n");
+    put_format(out,
+               "<section class=\"overview\" data-tint=\"%s\"><h2>Where the %s %s</h2>\n"
+               "<nav aria-label=\"Levels of the map\"></nav><div class=\"map\"></div>\n"
+               "<p class=\"legend\">Area is the share of the %s.",
+               shows_change ? "change"
+               : has_tint   ? "overhead"
+                            : "",
+               measure, shows_change ? "changed" : "is", measure);
+    if (shows_change)
+        put_string(out, " <i class=\"rose\"></i>rose <i class=\"fell\"></i>fell");
+    else if (has_tint)
+        put_string(out, " <i class=\"overhead\"></i>is not plain work");
+    put_string(out, "</p>\n<template>");
 }
 
-struct error *page_put_overview(struct buffer *out, const struct profile *before,
-                                const struct profile *profile)
+void page_put_cell(struct buffer *out, const struct family *family, const char *name, double size,
+                   double tint)
 {
-    enum { METHODS_SHOWN = 8 };
-    CLEANUP(vector_release) ranking ranks = {0};
-    uint64_t work = profile_work(profile);
-    TRY(rank_profile(profile, RANK_METHODS, &ranks));
-    if (!ranks.length)
-        return NULL;
-    put_string(out, "<section class=\"overview\"><div><h3>Where the work is</h3>\n");
-    for (size_t i = 0; i < MIN_OF(ranks.length, METHODS_SHOWN); i++) {
-        struct profile_totals totals = {0};
-        profile_totals_add(&totals, &profile->header, ranks.items[i].info);
-        put_string(out, "<div class=\"row\"><code title=\"");
-        page_put_name(out, ranks.items[i].info->name);
-        put_string(out, "\">");
-        page_put_name(out, profile->header.family->brief_name(ranks.items[i].info->name).start);
-        put_string(out, "</code>");
-        put_morphism_bar(out, &totals, share_of(totals.work, ranks.items[0].weight));
-        put_string(out, "<span class=\"share\">");
-        put_percent_markup(out, share_of(totals.work, work));
-        put_string(out, "</span></div>\n");
+    static const char *const keys[] = {"package", "owner", "member"};
+    const double least_size = 1e-5;
+    CLEANUP(buffer_deinit) struct buffer text = {0};
+    struct name_levels levels = {slice_of(""), slice_of(""), slice_of(name)};
+    if (size < least_size)
+        return;
+    levels = family->name_levels ? family->name_levels(name) : levels;
+    const struct slice parts[] = {levels.package, levels.owner, levels.member};
+    put_string(out, "<i");
+    for (size_t i = 0; i < LENGTH_OF(parts); i++) {
+        put_format(out, " data-%s=\"", keys[i]);
+        put_slice(&text, parts[i]);
+        flush_escaped(out, &text, page_put_name);
+        put_char(out, '"');
     }
-    put_string(out, "</div><div class=\"calls\"><h3>Virtual calls</h3>\n");
-    if (before)
-        put_call_mix(out, "old", before);
-    put_call_mix(out, before ? "new" : "all", profile);
-    put_string(out, "<p class=\"legend\">");
-    for (uint32_t morphism = 0; morphism <= MEGAMORPHIC; morphism++)
-        put_format(out, "<span><i class=\"%s\"></i>%s</span> ", page_morphism_class(morphism),
-                   morphism ? call_morphism_name(&profile->header, morphism) : "No virtual calls");
-    put_string(out, "</p></div></section>\n");
-    return NULL;
+    put_format(out, " data-size=\"%.6f\" data-tint=\"%.6f\" data-method=\"%s\"></i>\n", size, tint,
+               page_id_of('m', name, 0).text);
+}
+
+void page_close_map(struct buffer *out)
+{
+    put_string(out, "</template></section>\n");
 }

@@ -2,26 +2,50 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "model/profile.h"
+#include "source/locate.h"
 
-/* Up to and including the heading. */
-void page_open(struct buffer *out, const char *title);
+/* Up to and including the heading. `subject` names the inputs, and may be empty. */
+void page_open(struct buffer *out, const char *title, const char *subject);
 void page_close(struct buffer *out);
 
 /*
- * The search box, and filters for the data-kind and data-severity of each element of class "item".
+ * The search box and the filters. They work on each element of class "item", which has a data-noun
+ * to be counted by, and may have data-tags of the form "kind:severity".
  */
 void page_put_controls(struct buffer *out);
 
+/* The button that shows further items of that noun. */
+void page_put_more(struct buffer *out, const char *noun);
+
 /* A name as text: control characters are shown, and markup is escaped. */
 void page_put_name(struct buffer *out, const char *name);
+void page_put_code(struct buffer *out, const char *name);
+
+/* An element's id. It depends on what the element is about, so that links outlast a new page. */
+struct page_id {
+    char text[24];
+};
+
+struct page_id page_id_of(char letter, const char *name, uint64_t detail);
+
+/* The link by which people pass the element on. */
+void page_put_link(struct buffer *out, struct page_id id);
+
+void page_put_percent(struct buffer *out, uint32_t share);
 
 /* A bar that is `share` long, with that share written beside it. */
-void page_put_bar(struct buffer *out, const char *css_class, uint32_t share);
+void page_put_bar(struct buffer *out, uint32_t share);
 
-/* The picture of where the work is. `before` may be NULL. */
-MUST_CHECK struct error *page_put_overview(struct buffer *out, const struct profile *before,
-                                           const struct profile *profile);
+/* "path:line", and the excerpt with that line marked. Nothing if the place is unknown. */
+void page_put_place(struct buffer *out, const struct source_place *place);
+void page_put_excerpt(struct buffer *out, const struct source_place *place);
 
-/* The colour of calls with that family.call_morphism(). */
-const char *page_morphism_class(uint32_t morphism);
+/*
+ * A treemap by package, class and method, which the page's script draws. A cell's `tint` is the
+ * part of its `size` that the JIT cannot do well, or if the map `shows_change`, how much it rose. A
+ * method's cell opens the first element whose data-method is page_id_of('m', name, 0).
+ */
+void page_open_map(struct buffer *out, const char *measure, bool shows_change, bool has_tint);
+void page_put_cell(struct buffer *out, const struct family *family, const char *name, double size,
+                   double tint);
+void page_close_map(struct buffer *out);

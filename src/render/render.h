@@ -31,7 +31,3 @@ MUST_CHECK struct error *output_format_choose(const char *name, const char *path
 /* Renders, then output_write(). */
 MUST_CHECK struct error *render_to_path(const struct output_format *format,
                                         const struct profile *profile, const char *path);
-
-/* One screen: totals, and the `count` first of each ranking. */
-MUST_CHECK struct error *render_summary(struct buffer *out, const struct profile *profile,
-                                        size_t count, bool color);

@@ -1,28 +1,11 @@
 /* profdump --top: one screen on where the work is. */
-#include "render/render.h"
+#include "render/view.h"
 
 #include "base/escape.h"
-#include "model/cost.h"
 #include "model/describe.h"
 #include "model/ranking.h"
 #include "render/color.h"
-
-static void put_cost_parts(struct buffer *out, const struct profile *profile)
-{
-    struct cost cost = cost_of_profile(profile);
-    const char *lead = "Estimated cost: ";
-    if (!profile_has_cost(&profile->header) || cost_total(&cost) <= 0)
-        return;
-    for (enum cost_part part = 0; part < COST_PART_COUNT; part++) {
-        if (cost.parts[part] <= 0)
-            continue;
-        put_string(out, lead);
-        put_percent(out, share_of_fraction(cost.parts[part] / cost_total(&cost)));
-        put_format(out, " %s", cost_part_names[part]);
-        lead = ", ";
-    }
-    put_char(out, '\n');
-}
+#include "source/leads.h"
 
 static void put_totals(struct buffer *out, const struct profile *profile,
                        const struct profile_totals *totals)
@@ -45,7 +28,9 @@ static void put_totals(struct buffer *out, const struct profile *profile,
         put_format(out, " %s%s", call_morphism_name(&profile->header, morphism),
                    morphism == MEGAMORPHIC ? "\n" : "");
     }
+    size_t before = out->length;
     put_cost_parts(out, profile);
+    put_string(out, out->length > before ? "\n" : "");
     FOR_EACH (info, profile->methods) {
         if (info->wrapped) {
             put_string(out, "Counters overflowed, so ratios cannot be trusted, in ");
@@ -76,13 +61,12 @@ static void put_line(struct buffer *line, const struct profile *profile, enum ra
     }
 }
 
-struct error *render_summary(struct buffer *out, const struct profile *profile, size_t count,
-                             bool color)
+struct error *render_summary(struct buffer *out, struct view *view)
 {
     static const char *const headings[RANKING_KIND_COUNT] = {
         "Hottest methods", "Hottest polymorphic and megamorphic sites",
         "Least predictable branches", "Deoptimizations"};
-    CLEANUP(buffer_deinit) struct buffer line = {0};
+    const struct profile *profile = view->profile;
     struct profile_totals totals = profile_totals(profile);
     put_totals(out, profile, &totals);
     for (enum ranking_kind kind = 0; kind < RANKING_KIND_COUNT; kind++) {
@@ -91,18 +75,20 @@ struct error *render_summary(struct buffer *out, const struct profile *profile, 
         if (!ranks.length)
             continue;
         put_char(out, '\n');
-        put_color(out, color, COLOR_BOLD);
-        put_string(out, headings[kind]);
-        put_color(out, color, COLOR_RESET);
-        put_char(out, '\n');
-        for (size_t i = 0; i < MIN_OF(count, ranks.length); i++) {
-            line.length = 0;
-            put_line(&line, profile, kind, &ranks.items[i], totals.work);
-            put_string(out, "  ");
-            put_escaped(out, buffer_string(&line));
-            put_char(out, '\n');
+        put_string(&view->text, headings[kind]);
+        view_put_line(out, view, COLOR_BOLD);
+        for (size_t i = 0; i < MIN_OF(view->count, ranks.length); i++) {
+            const struct ranked *ranked = &ranks.items[i];
+            struct source_place place;
+            TRY(locator_find(&view->locator, ranked->info,
+                             ranked->site ? ranked->site->index : WHOLE, &place));
+            put_string(&view->text, "  ");
+            put_line(&view->text, profile, kind, ranked, totals.work);
+            if (kind == RANK_POLYMORPHIC && ranked->site && ranked->site->op)
+                put_format(&view->text, "; %s", ranked->site->op);
+            put_place_after(&view->text, &place);
+            view_put_line(out, view, NULL);
         }
     }
-    TRY(buffer_status(&line));
     return buffer_status(out);
 }

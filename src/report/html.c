@@ -1,130 +1,237 @@
 /* A diff as a page. */
 #include "report/report.h"
 
+#include "base/hash.h"
+#include "model/describe.h"
 #include "render/page.h"
 
-static void put_code(struct buffer *out, const char *text)
+struct page {
+    struct buffer *out;
+    const struct diff *diff;
+    struct buffer text;
+};
+
+static void page_deinit(struct page *page)
 {
-    put_string(out, "<code>");
-    page_put_name(out, text);
-    put_string(out, "</code>");
+    buffer_deinit(&page->text);
 }
 
-static void put_evidence(struct buffer *out, const struct change *change)
+static void flush(struct page *page, text_escaper *escape)
 {
+    flush_escaped(page->out, &page->text, escape);
+}
+
+/* NEW's name is part of it, since a suite's page has several diffs. */
+static struct page_id id_of(const struct page *page, const struct change *change)
+{
+    const struct profiling_info *info = change->new_info ? change->new_info : change->old_info;
+    const struct site *site = change_site(change);
+    const char *texts[] = {page->diff->options.new_name, change->rule->id,
+                           site ? site->kind->name : ""};
+    uint64_t detail = ((uint64_t)info->code_hash << 32) + info->occurrence;
+    for (size_t i = 0; i < LENGTH_OF(texts); i++)
+        detail = hash_bytes(texts[i], strlen(texts[i]), detail);
+    return page_id_of('f', change->method, detail + (site ? (uint32_t)site->index : 0));
+}
+
+static void put_samples(struct page *page, const struct change *change)
+{
+    const struct site *sites[] = {change->old_site, change->new_site};
+    const struct profiling_info *infos[] = {change->old_info, change->new_info};
+    if (!sites[OLD] || !sites[NEW] || !((sites[OLD]->known | sites[NEW]->known) & SITE_HAS_COUNT))
+        return;
+    put_string(page->out, "<div class=\"row pair dim\"><span>samples a run</span>");
+    for (enum side side = OLD; side < SIDES; side++) {
+        put_string(page->out, "<span class=\"wide\">");
+        put_samples_of(page->out, infos[side], sites[side]);
+        put_string(page->out, "</span>");
+    }
+    put_string(page->out, "</div>");
+}
+
+static void put_evidence(struct page *page, const struct change *change)
+{
+    struct buffer *out = page->out;
     if (!change->outcomes.length) {
         put_string(out, "<div><p><b>old</b> ");
-        put_code(out, change->old_text);
+        page_put_code(out, change->old_text);
         put_string(out, "</p><p><b>new</b> ");
-        put_code(out, change->new_text);
+        page_put_code(out, change->new_text);
         put_string(out, "</p></div>");
         return;
     }
-    put_string(
-        out,
-        "<div><div class=\"row pair dim\"><span></span><b>old</b><span></span><b>new</b></div>");
+    put_string(out, "<div><div class=\"row pair dim\"><span></span><b class=\"wide\">old</b>"
+                    "<b class=\"wide\">new</b></div>");
     FOR_EACH (outcome, change->outcomes) {
         put_string(out, "<div class=\"row pair\">");
-        put_code(out, outcome->label);
-        page_put_bar(out, "plain", outcome->old_share);
-        page_put_bar(out, "mono", outcome->new_share);
+        page_put_code(out, outcome->label);
+        page_put_bar(out, outcome->old_share);
+        page_put_bar(out, outcome->new_share);
         put_string(out, "</div>");
     }
+    put_samples(page, change);
     put_string(out, "</div>");
 }
 
-static void put_source(struct buffer *out, const struct source_place *source)
-{
-    if (!source->path)
-        return;
-    put_string(out, "<div><span class=\"dim\">");
-    page_put_name(out, source->path);
-    put_format(out, ":%u</span><pre>", source->line);
-    uint32_t number = source->excerpt_line;
-    FOR_EACH (line, source->excerpt) {
-        put_format(out, "%s%4u ", number == source->line ? "<mark>" : "", number);
-        page_put_name(out, *line);
-        put_string(out, number++ == source->line ? "</mark>\n" : "\n");
-    }
-    put_string(out, "</pre></div>");
-}
-
-static void put_finding(struct buffer *out, struct buffer *text, const struct diff *diff,
-                        const struct change *change)
+static void put_title(struct page *page, const struct change *change)
 {
     const char *severity = severity_names[change->severity];
-    put_format(out,
-               "<details class=\"item\" data-kind=\"%s\" data-severity=\"%s\"%s><summary><b "
-               "class=\"%s\">%s</b> <b>",
-               change_kind_names[change->rule->kind], severity,
-               change->severity == SEVERITY_NOTE || change->is_brief ? "" : " open", severity,
-               severity);
-    put_change_title(out, change);
-    put_string(out, "</b> in ");
-    put_change_place(text, change);
-    flush_escaped(out, text, put_code);
+    put_format(page->out, "<b class=\"%s\">%s</b> <b>", severity, severity);
+    put_change_title(page->out, change);
+    put_string(page->out, "</b>");
+}
+
+/* The start tag's last attributes, and the line that names the change. */
+static void put_heading(struct page *page, const struct change *change, const char *before)
+{
+    put_format(page->out, " id=\"%s\" data-method=\"%s\">%s", id_of(page, change).text,
+               page_id_of('m', change->method, 0).text, before);
+    put_title(page, change);
+    put_string(page->out, " in ");
+    put_change_place(&page->text, change);
+    flush(page, page_put_code);
+    page_put_place(page->out, &change->source);
+    page_put_link(page->out, id_of(page, change));
+}
+
+static void put_sentence(struct buffer *out, const char *lead, const char *text)
+{
+    if (!text)
+        return;
+    put_format(out, "<p>%s", lead);
+    page_put_name(out, text);
+    put_string(out, "</p>");
+}
+
+static void put_leads(struct page *page, const struct change *change)
+{
+    put_string(page->out, change->leads.length ? "<ul>" : "");
+    FOR_EACH (lead, change->leads) {
+        put_string(page->out, "<li>");
+        put_change_lead(&page->text, page->diff, lead);
+        flush(page, page_put_name);
+        if (source_quote(&lead->place)) {
+            put_string(page->out, "<br>");
+            page_put_code(page->out, source_quote(&lead->place));
+        }
+        put_string(page->out, "</li>");
+    }
+    put_string(page->out, change->leads.length ? "</ul>" : "");
+}
+
+static void put_finding(struct page *page, const struct change *change)
+{
+    struct buffer *out = page->out;
+    size_t followers = count_followers(page->diff, change);
+    put_string(out, "<details class=\"item\" data-noun=\"finding\" data-tags=\"");
+    for (size_t i = 0; i <= followers; i++)
+        put_format(out, "%s:%s ", change_kind_names[change[i].rule->kind],
+                   severity_names[change[i].severity]);
+    put_string(out, change->severity == SEVERITY_NOTE || change->is_brief ? "\"" : "\" open");
+    put_heading(page, change, "<summary>");
     put_string(out, "</summary><div class=\"beside\">");
-    put_evidence(out, change);
-    put_source(out, &change->source);
+    page_put_excerpt(out, &change->source);
+    put_evidence(page, change);
     put_string(out, "</div>");
-    for (enum side side = OLD; side < SIDES; side++) {
-        if (!change->decisions[side])
-            continue;
-        put_string(out, side == OLD ? "<p>Was: " : "<p>Now: ");
-        page_put_name(out, change->decisions[side]);
-        put_string(out, ".</p>");
-    }
-    put_format(out, "<p>%s</p>", change->why);
-    if (change->accepted) {
-        put_string(out, "<p>Accepted: ");
-        page_put_name(out, change->accepted);
-        put_string(out, "</p>");
-    }
-    size_t followers = count_followers(diff, change);
+    put_sentence(out, "Was: ", change->decisions[OLD]);
+    put_sentence(out, "Now: ", change->decisions[NEW]);
+    put_sentence(out, "", change->why);
+    put_sentence(out, "Accepted: ", change->accepted);
+    put_leads(page, change);
     for (size_t i = 1; i <= followers; i++) {
-        put_format(out, "%s<li>With it, %s: ", i == 1 ? "<ul class=\"dim\">" : "",
-                   change[i].rule->title);
-        put_change_place(text, &change[i]);
-        flush_escaped(out, text, put_code);
+        put_string(out,
+                   i == 1 ? "<p class=\"dim\">With it:</p><ul class=\"followers\"><li" : "<li");
+        put_heading(page, &change[i], "");
         put_string(out, i == followers ? "</li></ul>" : "</li>");
     }
     put_string(out, "</details>\n");
 }
 
-struct error *put_diff_html(struct buffer *out, const struct diff *diff, bool with_controls)
+/* Above the overview, so that it is on the first screen of a phone. */
+static void put_worst_line(struct page *page)
 {
-    CLEANUP(buffer_deinit) struct buffer text = {0};
-    put_format(out, "<p><b class=\"%s\">%s</b> ", diff->failed ? "fail" : "pass",
+    FOR_EACH (change, page->diff->changes) {
+        if (change->cause || change->severity != SEVERITY_REGRESSION || change->is_brief)
+            continue;
+        struct source_place line = change->source;
+        put_string(page->out, "<div class=\"first\">");
+        put_title(page, change);
+        put_format(page->out, " <a href=\"#%s\">", id_of(page, change).text);
+        if (line.path)
+            put_format(&page->text, "%s:%u", line.path, line.line);
+        else
+            put_change_place(&page->text, change);
+        flush(page, page_put_code);
+        put_string(page->out, "</a>");
+        if (line.excerpt.length)
+            line.excerpt = (name_list){line.excerpt.items + (line.line - line.excerpt_line), 1};
+        line.excerpt_line = line.line;
+        page_put_excerpt(page->out, &line);
+        put_string(page->out, "</div>\n");
+        return;
+    }
+}
+
+static double work_share(const struct profiling_info *info, double work)
+{
+    return info ? (double)profiling_info_work(info) / work : 0;
+}
+
+static void put_overview(struct page *page)
+{
+    const struct diff *diff = page->diff;
+    double old_work = (double)profile_work(diff->old_profile),
+           new_work = (double)profile_work(diff->new_profile);
+    if (!diff->has_cost && (old_work <= 0 || new_work <= 0))
+        return;
+    page_open_map(page->out, diff->has_cost ? "estimated cost" : "work", true, true);
+    for (size_t i = 0; i < diff->pairs.length; i++) {
+        const struct method_pair *pair = &diff->pairs.items[i];
+        double before = diff->has_cost ? diff->pair_impacts[i].old_share
+                                       : work_share(pair->old_info, old_work),
+               change = diff->has_cost ? diff->pair_impacts[i].own
+                                       : work_share(pair->new_info, new_work) - before;
+        page_put_cell(page->out, diff->new_profile->header.family,
+                      info_on(pair, pair->new_info ? NEW : OLD)->name, before + MAX_OF(change, 0),
+                      change);
+    }
+    page_close_map(page->out);
+}
+
+struct error *put_diff_html(struct buffer *out, const struct diff *diff, bool is_alone)
+{
+    CLEANUP(page_deinit) struct page page = {out, diff, {0}};
+    put_format(out, "<p><b class=\"%s\">%s</b> <b>", diff->failed ? "fail" : "pass",
                diff->failed ? "FAIL" : "PASS");
+    put_cost_summary(out, diff);
+    put_string(out, "</b> ");
     put_diff_totals(out, diff);
-    put_string(out, " with ");
-    put_code(out, diff->options.old_name);
     put_string(out, ".</p>\n");
-    if (diff->has_cost) {
-        put_string(out, "<p><b>");
-        put_cost_summary(out, diff);
-        put_string(out, "</b></p>\n");
-    }
-    FOR_EACH (remark, diff->remarks) {
-        put_string(out, "<p class=\"change\">");
-        page_put_name(out, *remark);
-        put_string(out, "</p>\n");
-    }
-    TRY(page_put_overview(out, diff->old_profile, diff->new_profile));
-    if (with_controls)
+    put_worst_line(&page);
+    FOR_EACH (remark, diff->remarks)
+        put_sentence(out, "Remark: ", *remark);
+    if (is_alone || diff->changes.length)
+        put_overview(&page);
+    if (is_alone)
         page_put_controls(out);
-    FOR_EACH (change, diff->changes) {
-        if (!change->cause)
-            put_finding(out, &text, diff, change);
+    for (enum severity severity = 0; severity <= SEVERITY_NOTE; severity++) {
+        FOR_EACH (change, diff->changes) {
+            if (!change->cause && change->severity == severity)
+                put_finding(&page, change);
+        }
     }
     return buffer_status(out);
 }
 
 struct error *report_html(struct buffer *out, const struct diff *diff, bool color)
 {
+    CLEANUP(buffer_deinit) struct buffer inputs = {0};
     (void)color;
-    page_open(out, "JIT profile changes");
+    put_format(&inputs, "%s against %s", diff->options.new_name, diff->options.old_name);
+    page_open(out, "JIT profile changes", buffer_string(&inputs));
     TRY(put_diff_html(out, diff, true));
+    page_put_more(out, "finding");
     page_close(out);
+    TRY(buffer_status(&inputs));
     return buffer_status(out);
 }

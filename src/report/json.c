@@ -22,6 +22,32 @@ static void emit_cost(struct emitter *emitter, const struct diff *diff)
         emit_fraction(emitter, "budget", diff->options.budget);
 }
 
+static void emit_place(struct emitter *emitter, const struct source_place *place)
+{
+    emit_text(emitter, "file", place->path);
+    if (place->path)
+        emit_count(emitter, "line", place->line);
+}
+
+static void emit_leads(struct emitter *emitter, const struct change *change, bool of_types)
+{
+    if (!change->leads.length)
+        return;
+    emit_open(emitter, of_types ? "new_types" : "new_callers", '[');
+    FOR_EACH (lead, change->leads) {
+        if ((lead->type != NULL) != of_types)
+            continue;
+        emit_open(emitter, NULL, '{');
+        emit_text(emitter, "type", lead->type);
+        emit_text(emitter, "method", lead->method);
+        if (!of_types)
+            emit_count(emitter, "calls", lead->calls);
+        emit_place(emitter, &lead->place);
+        emit_close(emitter, '}');
+    }
+    emit_close(emitter, ']');
+}
+
 static void emit_change(struct emitter *emitter, const struct diff *diff,
                         const struct change *change, size_t cause)
 {
@@ -54,10 +80,9 @@ static void emit_change(struct emitter *emitter, const struct diff *diff,
     if (change->cause)
         emit_count(emitter, "cause", cause);
     emit_text(emitter, "accepted", change->accepted);
-    if (change->source.path) {
-        emit_text(emitter, "file", change->source.path);
-        emit_count(emitter, "line", change->source.line);
-    }
+    emit_place(emitter, &change->source);
+    emit_leads(emitter, change, true);
+    emit_leads(emitter, change, false);
     emit_close(emitter, '}');
 }
 

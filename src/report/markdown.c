@@ -1,45 +1,18 @@
 /* A diff as a pull-request comment. */
 #include "report/report.h"
 
-#include "base/escape.h"
 #include "model/describe.h"
+#include "render/markdown.h"
 
 /* GitHub takes 65,536 characters. The rest is left for the last line, and for a bot's own text. */
-enum { MOST_BYTES = 60000, MOST_NAME_BYTES = 600, MOST_FOLLOWERS_SHOWN = 10, MOST_REMARKS = 10 };
-
-/* Every character that Markdown, HTML or GitHub could act on becomes a character reference. */
-static void put_inert(struct buffer *out, const char *text)
-{
-    CLEANUP(buffer_deinit) struct buffer plain = {0};
-    put_escaped(&plain, text);
-    const char *start = buffer_string(&plain);
-    for (const char *at = start; *at; at++) {
-        if (at - start >= MOST_NAME_BYTES && (*at & 0xc0) != 0x80) {
-            put_string(out, "...");
-            break;
-        }
-        if (strchr("\\`*_[]<>&|~$@:", *at))
-            put_format(out, "&#%d;", *at);
-        else
-            put_char(out, *at);
-    }
-    out->failed |= plain.failed;
-}
-
-static void put_code(struct buffer *out, const char *text)
-{
-    bool plain = *text && !strpbrk(text, "`|<>&\\\n") && strlen(text) < MOST_NAME_BYTES;
-    put_string(out, plain ? "`" : "<code>");
-    (plain ? put_escaped : put_inert)(out, text);
-    put_string(out, plain ? "`" : "</code>");
-}
+enum { MOST_BYTES = 60000, MOST_FOLLOWERS_SHOWN = 10, MOST_REMARKS = 10 };
 
 static void put_evidence(struct buffer *out, const struct change *change)
 {
     put_string(out, "| | old | new |\n|---|--:|--:|\n");
     FOR_EACH (outcome, change->outcomes) {
         put_string(out, "| ");
-        put_code(out, outcome->label);
+        put_markdown_code(out, outcome->label);
         put_string(out, " | ");
         put_percent(out, outcome->old_share);
         put_string(out, " | ");
@@ -49,9 +22,9 @@ static void put_evidence(struct buffer *out, const struct change *change)
     if (change->outcomes.length)
         return;
     put_format(out, "| %s | ", change_kind_names[change->rule->kind]);
-    put_code(out, change->old_text);
+    put_markdown_code(out, change->old_text);
     put_string(out, " | ");
-    put_code(out, change->new_text);
+    put_markdown_code(out, change->new_text);
     put_string(out, " |\n");
 }
 
@@ -62,19 +35,19 @@ static void put_finding(struct buffer *out, struct buffer *text, const struct di
     put_change_title(out, change);
     put_string(out, change->is_brief ? ", in " : "\n\nIn ");
     put_change_place(text, change);
-    flush_escaped(out, text, put_code);
+    flush_escaped(out, text, put_markdown_code);
     if (change->source.path) {
         put_string(out, " at ");
         put_format(text, "%s:%u", change->source.path, change->source.line);
-        flush_escaped(out, text, put_code);
+        flush_escaped(out, text, put_markdown_code);
     }
     if (change->is_brief) {
         put_char(out, '\n');
         return;
     }
-    if (change_quote(change)) {
+    if (source_quote(&change->source)) {
         put_string(out, "\n\n> ");
-        put_code(out, change_quote(change));
+        put_markdown_code(out, source_quote(&change->source));
     }
     put_string(out, "\n\n");
     put_evidence(out, change);
@@ -82,13 +55,23 @@ static void put_finding(struct buffer *out, struct buffer *text, const struct di
         if (!change->decisions[side])
             continue;
         put_string(out, side == OLD ? "\nWas: " : "\nNow: ");
-        put_inert(out, change->decisions[side]);
+        put_markdown_text(out, change->decisions[side]);
         put_string(out, ".\n");
     }
     put_format(out, "\n%s\n", change->why);
     if (change->accepted) {
         put_string(out, "\nAccepted: ");
-        put_code(out, change->accepted);
+        put_markdown_code(out, change->accepted);
+        put_char(out, '\n');
+    }
+    FOR_EACH (lead, change->leads) {
+        put_string(out, lead == change->leads.items ? "\n- " : "- ");
+        put_change_lead(text, diff, lead);
+        flush_escaped(out, text, put_markdown_text);
+        if (source_quote(&lead->place)) {
+            put_string(out, ": ");
+            put_markdown_code(out, source_quote(&lead->place));
+        }
         put_char(out, '\n');
     }
     size_t followers = count_followers(diff, change);
@@ -97,26 +80,24 @@ static void put_finding(struct buffer *out, struct buffer *text, const struct di
         put_change_title(out, &change[i]);
         put_string(out, ": ");
         put_change_place(text, &change[i]);
-        flush_escaped(out, text, put_code);
+        flush_escaped(out, text, put_markdown_code);
         put_char(out, '\n');
     }
     if (followers > MOST_FOLLOWERS_SHOWN)
         put_format(out, "- With it, %zu more\n", followers - MOST_FOLLOWERS_SHOWN);
 }
 
-struct error *report_markdown(struct buffer *out, const struct diff *diff, bool color)
+struct error *put_diff_markdown(struct buffer *out, const struct diff *diff, size_t among)
 {
-    (void)color;
     CLEANUP(buffer_deinit) struct buffer text = {0};
     size_t start = out->length, left_out = 0;
-    put_format(out, "## JIT profile: %s\n\n", diff->failed ? "FAIL" : "PASS");
     put_cost_summary(out, diff);
     put_string(out, diff->has_cost ? "\n\n" : "");
     put_diff_totals(out, diff);
     put_string(out, ".\n");
     for (size_t i = 0; i < MIN_OF(diff->remarks.length, MOST_REMARKS); i++) {
         put_string(out, "\n> ");
-        put_inert(out, diff->remarks.items[i]);
+        put_markdown_text(out, diff->remarks.items[i]);
         put_char(out, '\n');
     }
     FOR_EACH (change, diff->changes) {
@@ -125,7 +106,7 @@ struct error *report_markdown(struct buffer *out, const struct diff *diff, bool 
             continue;
         if (!left_out)
             put_finding(out, &text, diff, change);
-        if (left_out || out->length - start > MOST_BYTES) {
+        if (left_out || out->length - start > MAX_OF(MOST_BYTES / among, MOST_BYTES / 10)) {
             out->length = before;
             left_out++;
         }
@@ -134,4 +115,11 @@ struct error *report_markdown(struct buffer *out, const struct diff *diff, bool 
         put_format(out, "\n%zu more findings are left out for length; `profdiff` lists them all.\n",
                    left_out);
     return buffer_status(out);
+}
+
+struct error *report_markdown(struct buffer *out, const struct diff *diff, bool color)
+{
+    (void)color;
+    put_format(out, "## JIT profile: %s\n\n", diff->failed ? "FAIL" : "PASS");
+    return put_diff_markdown(out, diff, 1);
 }

@@ -59,7 +59,9 @@ static void put_budget(struct buffer *out, const struct diff *diff)
                : diff->impact > budget ? "of which what is not accepted is within"
                                        : "within",
                budget * 100);
-    put_string(out, diff->has_gain ? "; a bless would lock it in" : "");
+    put_string(out, diff->has_gain && !diff->options.is_between_commits
+                        ? "; a bless would lock it in"
+                        : "");
 }
 
 void put_cost_summary(struct buffer *out, const struct diff *diff)
@@ -104,13 +106,18 @@ void put_change_place(struct buffer *out, const struct change *change)
         put_format(out, " (moved from %s #%d)", change->old_info->name, change->old_site->index);
 }
 
-const char *change_quote(const struct change *change)
+void put_samples_of(struct buffer *out, const struct profiling_info *info, const struct site *site)
 {
-    const struct source_place *source = &change->source;
-    if (!source->excerpt.length)
-        return NULL;
-    const char *line = source->excerpt.items[source->line - source->excerpt_line];
-    return line + strspn(line, " ");
+    if (site->known & SITE_HAS_COUNT)
+        put_grouped(out, site->count / MAX_OF(info->runs, 1));
+    else
+        put_string(out, "unknown");
+}
+
+void put_change_lead(struct buffer *out, const struct diff *diff, const struct lead *lead)
+{
+    put_string(out, lead->type ? "new type: " : "new caller: ");
+    put_lead(out, diff->new_profile->header.family, lead);
 }
 
 size_t count_followers(const struct diff *diff, const struct change *change)
@@ -119,11 +126,4 @@ size_t count_followers(const struct diff *diff, const struct change *change)
     while (next < end && next->cause == change)
         next++;
     return (size_t)(next - change - 1);
-}
-
-void flush_escaped(struct buffer *out, struct buffer *text, text_escaper *escape)
-{
-    escape(out, buffer_string(text));
-    out->failed |= text->failed;
-    text->length = 0;
 }

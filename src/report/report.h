@@ -1,7 +1,7 @@
 /* Writing a diff. A new format is one report_ function, and a row in the table in report.c. */
 #pragma once
 
-#include "base/buffer.h"
+#include "base/escape.h"
 #include "diff/diff.h"
 
 /* Appends to `out`. Only formats for terminals heed `color`. */
@@ -11,8 +11,11 @@ MUST_CHECK diff_renderer report_text, report_json, report_markdown, report_githu
     report_unified, report_policy;
 
 /* report_html() without the page around it. */
-MUST_CHECK struct error *put_diff_html(struct buffer *out, const struct diff *diff,
-                                       bool with_controls);
+MUST_CHECK struct error *put_diff_html(struct buffer *out, const struct diff *diff, bool is_alone);
+
+/* report_markdown() without its heading, as one of `among` diffs that share a comment. */
+MUST_CHECK struct error *put_diff_markdown(struct buffer *out, const struct diff *diff,
+                                           size_t among);
 
 /* The format called `name`; without a name, the one that `path`'s extension implies, or text. */
 MUST_CHECK struct error *report_choose(const char *name, const char *path, diff_renderer **render);
@@ -32,12 +35,11 @@ void put_change_title(struct buffer *out, const struct change *change);
 /* "Shop.pay(Shop$Order)int #8", or "test2 Elem #7". */
 void put_change_place(struct buffer *out, const struct change *change);
 
-/* The source line that the change is on, without its indentation. NULL if unknown. */
-const char *change_quote(const struct change *change);
+/* "199,744" for one run, or "unknown". */
+void put_samples_of(struct buffer *out, const struct profiling_info *info, const struct site *site);
+
+/* "new type: Flat is created in Tolls.<clinit>, at Tolls.java:12" */
+void put_change_lead(struct buffer *out, const struct diff *diff, const struct lead *lead);
 
 /* The changes that follow from this one, which stand right after it. */
 size_t count_followers(const struct diff *diff, const struct change *change);
-
-/* Text that is put together from names and then escaped as a whole. Starts as {0}. */
-typedef void text_escaper(struct buffer *out, const char *text);
-void flush_escaped(struct buffer *out, struct buffer *text, text_escaper *escape);

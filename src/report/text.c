@@ -43,6 +43,15 @@ static void put_heading(struct page *page, const struct change *change)
     put_format(page->out, " [%s]", change_kind_names[change->rule->kind]);
 }
 
+static void put_quote(struct page *page, const struct source_place *place)
+{
+    if (!source_quote(place))
+        return;
+    put_format(&page->text, "  %5u | %s", place->line, source_quote(place));
+    flush(page, COLOR_DIM);
+    put_char(page->out, '\n');
+}
+
 static void put_place(struct page *page, const struct change *change)
 {
     const struct site *site = change_site(change);
@@ -52,11 +61,7 @@ static void put_place(struct page *page, const struct change *change)
         put_format(&page->text, ", %s", site->op);
     flush(page, NULL);
     put_char(page->out, '\n');
-    if (change_quote(change)) {
-        put_format(&page->text, "  %5u | %s", change->source.line, change_quote(change));
-        flush(page, COLOR_DIM);
-        put_char(page->out, '\n');
-    }
+    put_quote(page, &change->source);
 }
 
 static void put_cell(struct page *page)
@@ -89,10 +94,7 @@ static void put_table(struct page *page, const struct change *change)
     if (!((sites[0]->known | sites[1]->known) & SITE_HAS_COUNT))
         return;
     for (size_t side = 0; side < LENGTH_OF(sites); side++) {
-        if (sites[side]->known & SITE_HAS_COUNT)
-            put_grouped(&page->text, sites[side]->count / MAX_OF(infos[side]->runs, 1));
-        else
-            put_string(&page->text, "unknown");
+        put_samples_of(&page->text, infos[side], sites[side]);
         put_cell(page);
     }
     put_label(page, "samples a run");
@@ -121,6 +123,21 @@ static void put_followers(struct page *page, const struct change *change)
         put_format(page->out, "  with it, %zu more; --all shows them\n", count - shown);
 }
 
+static void put_leads(struct page *page, const struct change *change)
+{
+    FOR_EACH (lead, change->leads) {
+        put_string(&page->text, "  ");
+        put_change_lead(&page->text, page->diff, lead);
+        flush(page, NULL);
+        put_char(page->out, '\n');
+        bool is_last_on_line = lead + 1 == change->leads.items + change->leads.length ||
+                               lead[1].place.line != lead->place.line ||
+                               lead[1].place.path != lead->place.path;
+        if (is_last_on_line)
+            put_quote(page, &lead->place);
+    }
+}
+
 static void put_finding(struct page *page, const struct change *change)
 {
     put_heading(page, change);
@@ -139,6 +156,7 @@ static void put_finding(struct page *page, const struct change *change)
     put_line(page, "  ", change->why);
     if (change->accepted)
         put_line(page, "  accepted: ", change->accepted);
+    put_leads(page, change);
     put_followers(page, change);
     put_char(page->out, '\n');
 }

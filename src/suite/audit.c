@@ -35,7 +35,7 @@ static const struct test *find_user(const struct audit *audit, const char *stem,
 {
     FOR_EACH (test, audit->suite->tests) {
         struct slice rest = slice_of(stem);
-        if (!take_prefix(&rest, test->name))
+        if (test->has_no_baseline || !take_prefix(&rest, test->name))
             continue;
         *is_own = !slice_is_empty(rest);
         if (!*is_own || (take_prefix(&rest, ".") && is_architecture(audit, rest.start) &&
@@ -97,9 +97,13 @@ struct error *audit_baselines(const struct suite *suite, const char *architectur
     CLEANUP(merge_inputs_deinit) struct merge_inputs all = {0};
     size_t checked = 0;
     *problems = 0;
-    if (access(suite->baselines, F_OK) != 0)
+    bool needs_folder = false;
+    FOR_EACH (test, suite->tests)
+        needs_folder |= !test->has_no_baseline;
+    if (access(suite->baselines, F_OK) == 0)
+        TRY(merge_inputs_add(&all, suite->baselines, 1));
+    else if (needs_folder)
         return error_system("%s", suite->baselines);
-    TRY(merge_inputs_add(&all, suite->baselines, 1));
     FOR_EACH (file, all.files) {
         struct slice name = slice_of(file->path);
         if (!take_suffix(&name, ".baseline") || slice_length(name) <= strlen(suite->baselines))

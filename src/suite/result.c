@@ -17,6 +17,8 @@ void test_result_deinit(struct test_result *result)
     buffer_deinit(&result->diff);
     buffer_deinit(&result->colored_diff);
     buffer_deinit(&result->html_diff);
+    buffer_deinit(&result->markdown_diff);
+    annotations_deinit(&result->annotations);
     buffer_deinit(&result->details);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "report/annotations.h"
 #include "suite/suite.h"
 
 enum test_status {
@@ -17,13 +18,22 @@ enum test_status {
 struct test_result {
     const struct test *test;
     enum test_status status;
+    bool did_not_run; /* its command failed, or left no profile */
     double seconds;
     struct buffer summary; /* a few words, without a newline */
-    struct buffer diff, colored_diff, html_diff;
+    struct buffer diff, colored_diff, html_diff, markdown_diff;
+    struct annotations annotations;
     struct buffer details; /* messages, the command's output, and what to do */
 };
 
 typedef SPAN(struct test_result) result_list;
+
+/* What a run of the suite came to. */
+struct results {
+    result_list tests;
+    const char *suite_path, *architecture;
+    const char *headline; /* what was compared, if not the baselines; may be NULL */
+};
 
 void test_result_deinit(struct test_result *result);
 
@@ -35,6 +45,6 @@ void put_result_text(struct buffer *out, struct test_result *result, bool color)
 void put_result_tap(struct buffer *out, struct test_result *result, size_t number);
 
 /* The whole run. */
-void put_results_totals(struct buffer *out, result_list results, const char *architecture);
-void put_results_junit(struct buffer *out, result_list results, const char *architecture);
-void put_results_html(struct buffer *out, result_list results, const char *architecture);
+typedef void results_writer(struct buffer *out, const struct results *results);
+results_writer put_results_totals, put_results_junit, put_results_html, put_results_markdown;
+MUST_CHECK struct error *put_results_annotations(struct buffer *out, const struct results *results);

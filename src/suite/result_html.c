@@ -6,32 +6,43 @@
 
 static void put_html_test(struct buffer *out, struct test_result *result)
 {
-    put_format(out, "<section><h2><span class=\"%s\">%s</span> ",
-               test_statuses[result->status].css_class, test_statuses[result->status].label);
+    struct page_id id = page_id_of('t', result->test->name, 0);
+    put_string(out, "<section class=\"group\" data-name=\"");
+    page_put_name(out, result->test->name);
+    put_format(
+        out,
+        "\"><header class=\"item\" data-noun=\"test\" id=\"%s\"><h2><span class=\"%s\">%s</span> ",
+        id.text, test_statuses[result->status].css_class, test_statuses[result->status].label);
     page_put_name(out, result->test->name);
     put_string(out, " <span class=\"dim\">");
     put_markup(out, buffer_string(&result->summary));
-    put_string(out, "</span></h2>\n");
-    put_slice(out, buffer_slice(&result->html_diff));
-    put_string(out, "<pre>");
+    put_string(out, "</span>");
+    page_put_link(out, id);
+    put_string(out, "</h2><pre>");
     put_markup(out, buffer_string(&result->details));
-    put_string(out, "</pre></section>\n");
+    put_string(out, "</pre></header>\n");
+    put_slice(out, buffer_slice(&result->html_diff));
+    put_string(out, "</section>\n");
 }
 
-void put_results_html(struct buffer *out, result_list results, const char *architecture)
+void put_results_html(struct buffer *out, const struct results *results)
 {
-    page_open(out, "JIT profile tests");
+    page_open(out, "JIT profile tests", results->suite_path);
     put_string(out, "<p>");
-    page_put_name(out, architecture);
+    page_put_name(out, results->architecture);
     put_string(out, ": ");
-    put_result_counts(out, results);
+    put_result_counts(out, results->tests);
+    put_string(out, ". ");
+    page_put_name(out, results->headline ? results->headline : "");
     put_string(out, "</p>\n");
     page_put_controls(out);
     for (int failed = 1; failed >= 0; failed--) {
-        FOR_EACH (result, results) {
+        FOR_EACH (result, results->tests) {
             if ((result->status >= TEST_FAIL) == failed)
                 put_html_test(out, result);
         }
     }
+    page_put_more(out, "finding");
+    page_put_more(out, "test");
     page_close(out);
 }

@@ -24,8 +24,9 @@ static void put_junit_case(struct buffer *out, struct test_result *result, const
     put_string(out, "</testcase>\n");
 }
 
-void put_results_junit(struct buffer *out, result_list results, const char *architecture)
+void put_results_junit(struct buffer *out, const struct results *all)
 {
+    result_list results = all->tests;
     double seconds = 0;
     FOR_EACH (result, results)
         seconds += result->seconds;
@@ -36,6 +37,6 @@ void put_results_junit(struct buffer *out, result_list results, const char *arch
         results.length, count_results(results, TEST_FAIL), count_results(results, TEST_ERROR),
         count_results(results, TEST_SKIP), seconds);
     FOR_EACH (result, results)
-        put_junit_case(out, result, architecture);
+        put_junit_case(out, result, all->architecture);
     put_string(out, "</testsuite>\n</testsuites>\n");
 }

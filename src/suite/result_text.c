@@ -18,10 +18,10 @@ void put_result_text(struct buffer *out, struct test_result *result, bool color)
     out->failed |= result->summary.failed;
 }
 
-void put_results_totals(struct buffer *out, result_list results, const char *architecture)
+void put_results_totals(struct buffer *out, const struct results *results)
 {
-    put_escaped(out, architecture);
+    put_escaped(out, results->architecture);
     put_string(out, ": ");
-    put_result_counts(out, results);
+    put_result_counts(out, results->tests);
     put_char(out, '\n');
 }

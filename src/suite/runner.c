@@ -6,6 +6,7 @@
 #include "suite/verdict.h"
 #include "suite/worker.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -39,7 +40,8 @@ static struct error *start(struct runner *runner, size_t position)
     const struct test *test = &runner->suite->tests.items[position];
     struct job *job = &runner->jobs.items[position];
     runner->results.items[position].test = test;
-    if (test_skips(test, runner->options->architecture)) {
+    if (test_skips(test, runner->options->architecture) ||
+        (runner->options->keep_in && test->has_no_baseline)) {
         job->ended = true;
         runner->ended++;
         return NULL;
@@ -176,6 +178,7 @@ static struct error *conclude(struct runner *runner, struct job *job, struct tes
         TRY(relay_messages(runner, job, result));
     if (job->timed_out || status != TEST_PASS) {
         result->status = job->timed_out || status == TEST_FAIL ? TEST_FAIL : TEST_ERROR;
+        result->did_not_run = true;
         put_string(&result->summary, job->timed_out ? "timed out" : "no usable profile");
         if (job->recordings.first)
             put_string(&result->summary, " in the second recording");
@@ -184,8 +187,16 @@ static struct error *conclude(struct runner *runner, struct job *job, struct tes
             test_result_say(result, "not blessed: the run failed");
         return NULL;
     }
+    if (result->test->action == ACTION_BUILD)
+        return NULL;
     const char *profile = path_join(&runner->arena, job->folder, WORKER_PROFILE);
     TRY_ALLOCATE(profile);
+    if (runner->options->keep_in) {
+        const char *kept =
+            kept_profile_path(&runner->arena, runner->options->keep_in, result->test);
+        TRY_ALLOCATE(kept);
+        return rename(profile, kept) == 0 ? NULL : error_system("%s", kept);
+    }
     *(job->recordings.first ? &job->recordings.second : &job->recordings.first) = profile;
     return judge_test(runner->suite, runner->options, &job->recordings, result);
 }
@@ -216,7 +227,9 @@ static struct error *report_or_repeat(struct runner *runner, struct job *job,
     }
     folder_remove(&job->first_folder);
     folder_remove(&job->folder);
-    return runner->options->on_result(runner->options->context, result, runner->reported++);
+    const struct run_options *options = runner->options;
+    size_t position = runner->reported++;
+    return options->on_result ? options->on_result(options->context, result, position) : NULL;
 }
 
 static struct error *run_until_signal(struct runner *runner, int *interruption)
@@ -259,4 +272,41 @@ struct error *suite_run(const struct suite *suite, const struct run_options *opt
     signal(interruption, SIG_DFL);
     raise(interruption);
     return error_new("interrupted");
+}
+
+const char *kept_profile_path(struct arena *arena, const char *folder, const struct test *test)
+{
+    return arena_format(arena, "%s/%s.profb", folder, test->name);
+}
+
+/* As a test of its own, so that it has a time-out and a process group, and its output is quoted. */
+struct error *suite_build(const struct suite *suite, const struct run_options *options,
+                          struct buffer *failure)
+{
+    struct test build = {
+        .name = "build", .action = ACTION_BUILD, .words = suite->build, .folder = suite->folder};
+    struct run_options quiet = {.architecture = options->architecture,
+                                .jobs = 1,
+                                .timeout = options->timeout,
+                                .on_progress = options->on_progress};
+    CLEANUP(test_result_deinit) struct test_result result = {0};
+    if (!suite->build.length)
+        return NULL;
+    TRY(suite_run(&(struct suite){.tests = {&build, 1, 1}}, &quiet, (result_list){&result, 1}));
+    if (result.status == TEST_PASS)
+        return NULL;
+    struct slice details = buffer_slice(&result.details);
+    take_suffix(&details, "\n");
+    if (!take_prefix(&details, "proftest: "))
+        put_format(failure, "%s%s", buffer_string(&result.summary),
+                   slice_is_empty(details) ? "" : "\n");
+    put_slice(failure, details);
+    return buffer_status(failure);
+}
+
+struct error *suite_require_build(const struct suite *suite, const struct run_options *options)
+{
+    CLEANUP(buffer_deinit) struct buffer failure = {0};
+    TRY(suite_build(suite, options, &failure));
+    return failure.length ? error_new("the build failed: %s", buffer_string(&failure)) : NULL;
 }

@@ -26,6 +26,8 @@ enum {
     POLICY,
     CLASSPATH,
     SOURCE_PATH,
+    EXPECT,
+    BASELINE,
     ARGS,
     VARIANTS
 };
@@ -35,10 +37,11 @@ enum {
     VERDICT_KEYS = 1 << FAIL_ON | 1 << BUDGET
 };
 
-static const char *const test_keys[] = {
-    "name",     "record", "run",       "profile",     "runs",    "tiered",   "all_jvms", "include",
-    "exclude",  "env",    "cwd",       "skip",        "timeout", "fail_on",  "budget",   "per",
-    "compiler", "policy", "classpath", "source_path", "args",    "variants", NULL};
+static const char *const test_keys[] = {"name",   "record",   "run",     "profile",   "runs",
+                                        "tiered", "all_jvms", "include", "exclude",   "env",
+                                        "cwd",    "skip",     "timeout", "fail_on",   "budget",
+                                        "per",    "compiler", "policy",  "classpath", "source_path",
+                                        "expect", "baseline", "args",    "variants",  NULL};
 
 /* A test or a variant as the file has it. */
 struct entry {
@@ -227,6 +230,11 @@ static struct error *read_entry_key(struct reader *reader, int key, struct entry
     case CLASSPATH:
     case SOURCE_PATH:
         return read_paths(reader, key == CLASSPATH ? &test->class_path : &test->source_path);
+    case EXPECT:
+        return expectations_read(document, arena, &test->expectations);
+    case BASELINE:
+        test->has_no_baseline = true;
+        return document_choice(document, (const char *const[]){"none", NULL}, &(int){0});
     case ARGS:
         return document_strings(document, arena, &entry->arguments);
     default:
@@ -278,6 +286,9 @@ static struct error *add_test(struct reader *reader, const struct entry *entry)
                          test.name);
     if (entry->mapping.seen & 1 << COMPILER && test.action != ACTION_RECORD)
         return error_new("the test '%s' has 'compiler', which needs 'record'", test.name);
+    if (test.has_no_baseline && !test.expectations.length)
+        return error_new("the test '%s' has no baseline and no 'expect', so it could never fail",
+                         test.name);
     test.stated |= entry->mapping.seen;
     if (test.words.length + entry->arguments.length > MOST_WORDS ||
         test.environment.length + test.skip.length > MOST_WORDS)
@@ -333,6 +344,8 @@ static struct error *add_variant(struct reader *reader, const struct test *base,
     INHERIT(TIMEOUT, timeout);
     INHERIT(CLASSPATH, class_path);
     INHERIT(SOURCE_PATH, source_path);
+    INHERIT(EXPECT, expectations);
+    INHERIT(BASELINE, has_no_baseline);
     inherit_gate(test, variant->mapping.seen, base);
     test->stated = base->stated;
     test->policies[1] = test->policies[0];
@@ -360,10 +373,19 @@ static struct error *read_test(struct reader *reader)
     return NULL;
 }
 
-enum { TOP_TESTS, TOP_BASELINES, TOP_ARCHITECTURES, TOP_POLICY, TOP_BUDGET, TOP_PER, TOP_COMPILER };
+enum {
+    TOP_TESTS,
+    TOP_BASELINES,
+    TOP_ARCHITECTURES,
+    TOP_POLICY,
+    TOP_BUDGET,
+    TOP_PER,
+    TOP_COMPILER,
+    TOP_BUILD
+};
 
-static const char *const top_keys[] = {"tests",  "baselines", "architectures", "policy",
-                                       "budget", "per",       "compiler",      NULL};
+static const char *const top_keys[] = {"tests", "baselines", "architectures", "policy", "budget",
+                                       "per",   "compiler",  "build",         NULL};
 
 static struct error *read_top_key(struct reader *reader, int key, struct test *defaults)
 {
@@ -378,6 +400,11 @@ static struct error *read_top_key(struct reader *reader, int key, struct test *d
         return read_budget(reader, defaults);
     case TOP_PER:
         return read_per(reader, &defaults->per);
+    case TOP_BUILD:
+        TRY(read_command(reader, &reader->suite->build));
+        TRY_ALLOCATE(concatenate(&reader->suite->arena, reader->suite->build, (name_list){0},
+                                 &reader->suite->build));
+        return NULL;
     case TOP_COMPILER:
         return document_bool(reader->document, &defaults->compiler);
     default:

@@ -3,8 +3,9 @@
 
 #include "diff/policy.h"
 #include "model/selection.h"
+#include "suite/expectation.h"
 
-enum test_action { ACTION_RECORD, ACTION_RUN, ACTION_PROFILE };
+enum test_action { ACTION_RECORD, ACTION_RUN, ACTION_PROFILE, ACTION_BUILD };
 
 /* A test, or a variant of one. Its paths are as the process's own folder sees them. */
 struct test {
@@ -25,6 +26,8 @@ struct test {
     uint64_t stated; /* a bit for each key that it, or the test that it varies, has in the file */
     const struct policy *policies[2]; /* the test's own and the variant's; either may be NULL */
     name_list class_path, source_path;
+    expectation_list expectations;
+    bool has_no_baseline;
 };
 
 /* Starts as {0}. */
@@ -32,6 +35,7 @@ struct suite {
     struct arena arena;
     const char *folder, *baselines;
     name_list architectures; /* all that it is run on; empty if it does not say */
+    name_list build;         /* a command, followed by NULL; may be empty */
     struct policy policy;
     VECTOR(struct policy *) test_policies;
     VECTOR(struct test) tests;

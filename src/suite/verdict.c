@@ -13,6 +13,7 @@
 #include "suite/architecture.h"
 
 #include <errno.h>
+#include <math.h>
 #include <unistd.h>
 
 /* A baseline and how the run compares with it. */
@@ -34,6 +35,7 @@ struct verdict {
     const char *stem;
     struct baseline_files files;
     struct match used, shared, first;
+    unmet_list unmet;
 };
 
 static void match_deinit(struct match *match)
@@ -48,6 +50,7 @@ static void verdict_deinit(struct verdict *verdict)
     match_deinit(&verdict->used);
     match_deinit(&verdict->shared);
     match_deinit(&verdict->first);
+    vector_release(&verdict->unmet);
     profile_deinit(&verdict->first_run);
     profile_deinit(&verdict->run);
     policy_deinit(&verdict->policy);
@@ -81,13 +84,15 @@ struct error *check_baseline_cost(const struct test *test, const struct profile 
 static struct diff_options options_for(const struct verdict *verdict, const char *path)
 {
     const struct test *test = verdict->result->test;
-    return (struct diff_options){.old_name = path,
-                                 .new_name = test->name,
-                                 .policy = &verdict->policy,
-                                 .fail_on = test->fail_on,
-                                 .has_budget = test->has_budget,
-                                 .budget = test->budget,
-                                 .per = test->per};
+    return (struct diff_options){
+        .old_name = verdict->options->reference ? verdict->options->reference_name : path,
+        .is_between_commits = verdict->options->reference,
+        .new_name = test->name,
+        .policy = &verdict->policy,
+        .fail_on = test->fail_on,
+        .has_budget = test->has_budget,
+        .budget = test->budget,
+        .per = test->per};
 }
 
 static struct error *compare_with(struct verdict *verdict, const char *path, struct match *match)
@@ -190,17 +195,24 @@ static void put_bless_command(struct buffer *out, const struct run_options *opti
     put_char(out, '\n');
 }
 
+static struct search_paths paths_of(const struct test *test)
+{
+    return (struct search_paths){test->class_path, test->source_path, .base = test->folder};
+}
+
 static struct error *describe_diff(struct verdict *verdict)
 {
     struct test_result *result = verdict->result;
     struct diff *diff = &verdict->used.diff;
-    struct search_paths paths = {result->test->class_path, result->test->source_path,
-                                 result->test->folder};
+    struct search_paths paths = paths_of(result->test);
     TRY(locate_changes(diff, &paths, &verdict->warnings));
     if (diff->failed || diff->has_gain || diff->changes.length || diff->remarks.length) {
         TRY(report_text(&result->diff, diff, false));
         TRY(report_text(&result->colored_diff, diff, true));
     }
+    TRY(annotate_diff(&result->annotations, diff));
+    if (verdict->options->wants_markdown)
+        TRY(put_diff_markdown(&result->markdown_diff, diff, verdict->suite->tests.length));
     return verdict->options->wants_html ? put_diff_html(&result->html_diff, diff, false) : NULL;
 }
 
@@ -255,6 +267,8 @@ static bool was_fluke(struct verdict *verdict)
     struct test_result *result = verdict->result;
     if (!second->options.earlier || verdict->used.mismatch || second->shortfall)
         return false;
+    if (!first->failed && !first->has_gain) /* it was an expectation that asked for the second */
+        return second->failed;
     if (first->failed ? second->failed : second->has_gain) {
         test_result_say(result, "recorded twice, and %s",
                         result->test->has_budget ? "the verdict repeated"
@@ -274,7 +288,7 @@ static struct error *judge_against_baseline(struct verdict *verdict, struct reco
 {
     struct test_result *result = verdict->result;
     const struct match *used = &verdict->used;
-    const char *path = verdict->files.used;
+    const char *path = verdict->files.used, *name = options_for(verdict, path).old_name;
     if (recordings->second) {
         TRY(load_run(verdict, recordings->first, &verdict->first_run));
         TRY(compare_with(verdict, path, &verdict->first));
@@ -282,7 +296,7 @@ static struct error *judge_against_baseline(struct verdict *verdict, struct reco
     TRY(compare_with(verdict, path, &verdict->used));
     recordings->wants_second = !recordings->second && needs_second_recording(verdict);
     if (recordings->wants_second || was_fluke(verdict)) {
-        summarise(result, TEST_PASS, "against ", path);
+        summarise(result, TEST_PASS, "against ", name);
         *is_settled = true;
         return NULL;
     }
@@ -290,7 +304,7 @@ static struct error *judge_against_baseline(struct verdict *verdict, struct reco
               used->lacks_cost ? TEST_ERROR
               : passes(used)   ? TEST_PASS
                                : TEST_FAIL,
-              "against ", path);
+              "against ", name);
     *is_settled = fits(used);
     if (used->mismatch) {
         test_result_say(result, "proftest: %s", error_message(used->mismatch));
@@ -302,34 +316,104 @@ static struct error *judge_against_baseline(struct verdict *verdict, struct reco
     return used->diff.shortfall ? NULL : describe_diff(verdict);
 }
 
-static struct error *judge(struct verdict *verdict, struct recordings *recordings)
+static struct error *find_baseline(struct verdict *verdict)
+{
+    const struct run_options *options = verdict->options;
+    const struct test *test = verdict->result->test;
+    if (!options->reference) {
+        TRY_ALLOCATE(verdict->stem =
+                         path_join(&verdict->arena, verdict->suite->baselines, test->name));
+        return baseline_find(&verdict->arena, verdict->stem, options->architecture,
+                             &verdict->files);
+    }
+    const char *path = kept_profile_path(&verdict->arena, options->reference, test);
+    TRY_ALLOCATE(path);
+    verdict->files.used = path_is_file(path) ? path : NULL;
+    return NULL;
+}
+
+static struct error *judge_changes(struct verdict *verdict, struct recordings *recordings)
 {
     struct test_result *result = verdict->result;
+    const struct run_options *options = verdict->options;
     const struct baseline_files *files = &verdict->files;
-    TRY(test_policy(verdict->suite, result->test, &verdict->policy));
-    TRY(load_run(verdict, recordings->second ? recordings->second : recordings->first,
-                 &verdict->run));
+    bool is_settled = false;
     if (result->test->has_budget && !profile_has_cost(&verdict->run.header)) {
         summarise(result, TEST_ERROR, "the run has no cost data", "");
         test_result_say(result, "proftest: a budget needs cost data; record the profile again with "
                                 "profrecord, or give this test 'fail_on'");
         return NULL;
     }
-    TRY_ALLOCATE(verdict->stem =
-                     path_join(&verdict->arena, verdict->suite->baselines, result->test->name));
-    TRY(baseline_find(&verdict->arena, verdict->stem, verdict->options->architecture,
-                      &verdict->files));
-    bool is_settled = false;
+    TRY(find_baseline(verdict));
     if (files->used)
         TRY(judge_against_baseline(verdict, recordings, &is_settled));
+    else if (options->reference)
+        summarise(result, TEST_SKIP, "it is new, and does not run at ", options->reference_name);
     else
         summarise(result, TEST_FAIL, "no baseline: missing ", files->shared);
     TRY(is_settled ? NULL : refuse_if_short(verdict, &is_settled));
-    if (is_settled)
+    if (is_settled || options->reference)
         return NULL;
-    if (verdict->options->bless)
-        return bless(verdict);
-    put_bless_command(&result->details, verdict->options, result->test->name);
+    if (!options->bless)
+        put_bless_command(&result->details, options, result->test->name);
+    else if (verdict->unmet.length)
+        test_result_say(result, "not blessed: an expectation fails");
+    return options->bless && !verdict->unmet.length ? bless(verdict) : NULL;
+}
+
+static struct error *check_expectations(struct verdict *verdict)
+{
+    const struct test *test = verdict->result->test;
+    struct search_paths paths = paths_of(test);
+    CLEANUP(locator_deinit) struct locator locator = {0};
+    if (!test->expectations.length)
+        return NULL;
+    TRY(locator_init(&locator, &verdict->run, &paths, &verdict->arena, &verdict->warnings));
+    return expectations_check(test->expectations, &verdict->policy, &locator, &verdict->unmet);
+}
+
+/* No line starts with a name, which a CI system could take for a command. */
+static struct error *report_unmet(struct verdict *verdict)
+{
+    enum { MOST_SHOWN = 20 };
+    struct test_result *result = verdict->result;
+    for (size_t i = 0; i < MIN_OF(verdict->unmet.length, MOST_SHOWN); i++) {
+        const struct unmet *unmet = &verdict->unmet.items[i];
+        const struct source_place *place = &unmet->place;
+        if (place->path)
+            test_result_say(result, "%s%s:%u: %s", strchr(": #", *place->path) ? "./" : "",
+                            place->path, place->line, unmet->what);
+        else
+            test_result_say(result, "%s", unmet->what);
+        if (source_quote(place))
+            test_result_say(result, "  %5u | %s", place->line, source_quote(place));
+        test_result_say(result, "  but %s", unmet->evidence);
+        TRY(annotate(&result->annotations, LEVEL_ERROR, HUGE_VAL, place, unmet->what,
+                     unmet->evidence));
+    }
+    if (verdict->unmet.length > MOST_SHOWN)
+        test_result_say(result, "and %zu more", verdict->unmet.length - MOST_SHOWN);
+    return NULL;
+}
+
+static struct error *judge(struct verdict *verdict, struct recordings *recordings)
+{
+    struct test_result *result = verdict->result;
+    TRY(test_policy(verdict->suite, result->test, &verdict->policy));
+    TRY(load_run(verdict, recordings->second ? recordings->second : recordings->first,
+                 &verdict->run));
+    TRY(check_expectations(verdict));
+    recordings->wants_second =
+        verdict->unmet.length && !recordings->second && result->test->action == ACTION_RECORD;
+    if (recordings->wants_second)
+        return NULL;
+    TRY(report_unmet(verdict));
+    if (result->test->has_no_baseline)
+        summarise(result, TEST_PASS, "as expected", "");
+    else
+        TRY(judge_changes(verdict, recordings));
+    if (verdict->unmet.length && result->status < TEST_FAIL)
+        summarise(result, TEST_FAIL, "not as expected", "");
     return NULL;
 }
 

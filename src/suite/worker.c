@@ -11,6 +11,7 @@
 #include "suite/result.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -63,7 +64,19 @@ static struct error *prepare(struct worker *worker)
         TRY_ALLOCATE(!putenv((char *)*setting));
     if (worker->test->action != ACTION_PROFILE && chdir(worker->test->folder) != 0)
         return error_system("%s: cannot work in this folder", worker->test->folder);
+    char here[PATH_MAX]; /* a Makefile's $(PWD) must not lead back to where we came from */
+    TRY_ALLOCATE(!getcwd(here, sizeof here) || !setenv("PWD", here, true));
     return NULL;
+}
+
+static struct error *build(struct worker *worker)
+{
+    CLEANUP(signals_release) struct held_signals signals;
+    struct process process = {.arguments = worker->test->words};
+    signals_hold(&signals);
+    TRY(prepare(worker));
+    TRY(process_run(&process, &signals));
+    return process.interrupted ? error_new("interrupted") : process_check(&process);
 }
 
 static struct error *run_command(struct worker *worker)
@@ -134,9 +147,10 @@ int worker_run(const struct test *test, const char *folder)
     CLEANUP(worker_deinit) struct worker worker = {.test = test, .folder = folder};
     CLEANUP(buffer_deinit) struct buffer packed = {0};
     worker.warnings = (struct warnings){keep_message, &worker.messages};
-    struct error *error = get_profile(&worker);
+    bool is_build = test->action == ACTION_BUILD;
+    struct error *error = is_build ? build(&worker) : get_profile(&worker);
     bool is_failure = error && test->action != ACTION_PROFILE && !error_is_no_memory(error);
-    error = error ? error : render_profb(&packed, &worker.profile);
+    error = error || is_build ? error : render_profb(&packed, &worker.profile);
     error = error ? error : leave_file(&worker, WORKER_PROFILE, &packed);
     if (error)
         keep_message(&worker.messages, error_message(error));

@@ -55,7 +55,7 @@ test_odd_names_and_wrapped_counters() {
     expect_in shop 'Shop.合計('
     expect_not_in shop Fake
     expect_status 0 profdiff "$hotspot"/overflow-25.txt.gz{,}
-    expect_in stdout 'cannot be trusted'
+    expect_in stdout 'may have wrapped in 1 method'
 }
 
 test_one_program_on_other_jvms_has_the_same_code_and_no_findings() {

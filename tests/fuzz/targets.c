@@ -3,6 +3,7 @@
 #include "family/chakra/family.h"
 #include "family/jvm/classes/binding.h"
 #include "family/jvm/classes/class_file.h"
+#include "family/jvm/classes/creations.h"
 #include "family/jvm/family.h"
 #include "load/format.h"
 #include "load/load.h"
@@ -120,9 +121,11 @@ static void fuzz_class(struct input *input)
 {
     struct site site = {.kind = SITE_TYPE, .index = 8, .op = "invokeinterface Tolls$Tariff.cents"};
     struct profiling_info info = {.name = "Tolls.toll(Tolls$Trip)int", .sites = {&site, 1}};
-    struct class_lines lines;
-    error_destroy(class_file_find_line(input->text, &info, site.index, false, &lines));
+    struct method_lines lines = {0};
     CLEANUP(arena_deinit) struct arena arena = {0};
+    CLEANUP(creation_index_deinit) struct creation_index creations = {.arena = &arena};
+    error_destroy(class_file_map(input->text, &info, false, &arena, &lines));
+    error_destroy(creation_index_add(&creations, input->text));
     struct class_body body;
     error_destroy(class_body_read(&arena, input->text, "Tolls", true, &body));
 }

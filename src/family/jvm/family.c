@@ -25,6 +25,28 @@ static bool is_polymorphic(const struct site *site)
     return site_morphism(site) > 1;
 }
 
+static struct name_levels name_levels(const char *name)
+{
+    struct jvm_method_name parts;
+    struct slice none = slice_of("");
+    if (!jvm_name_split(name, &parts))
+        return (struct name_levels){none, none, slice_of(name)};
+    struct name_levels levels = {parts.holder, parts.holder, parts.name};
+    if (!take_after_last(&levels.package, '.', &levels.owner))
+        levels.package = none;
+    return levels;
+}
+
+/* An instrumented Native Image profiles the code that collects and writes its profile, too. */
+static bool is_profiler(const char *name)
+{
+    struct slice rest = slice_of(name);
+    if (!take_prefix(&rest, "com.oracle.svm."))
+        return false;
+    take_prefix(&rest, "enterprise.");
+    return take_prefix(&rest, "profiling.") || take_prefix(&rest, "pgo.");
+}
+
 static const struct input_format *const inputs[] = {&compiler_log_input, &hotspot_input,
                                                     &iprof_input, &jvmci_input, NULL};
 
@@ -41,6 +63,9 @@ const struct family jvm_family = {
     .judge = &jvm_judge,
     .assume_producer = jvm_assume_producer,
     .brief_name = jvm_name_brief,
+    .name_levels = name_levels,
+    .is_profiler = is_profiler,
+    .has_property = c2_has_property,
     .name_is_generated = jvm_name_is_generated,
     .call_morphism = call_morphism,
     .is_platform = jvm_name_is_platform,

@@ -1,6 +1,7 @@
 #include "family/jvm/c2/describe.h"
 
 #include "family/jvm/c2/model.h"
+#include "family/jvm/cost/keys.h"
 #include "family/jvm/family.h"
 
 static void put_dispatch(struct buffer *out, const struct profile_header *header,
@@ -48,8 +49,35 @@ void c2_put_decision(struct buffer *out, const struct profile_header *header,
     size_t start = out->length;
     if (producer_records(&header->producer, SECTION_DISPATCH))
         put_dispatch(out, header, info, site);
+    if (sections_total(sections_at(info->sections, SECTION_COST, site->index), KEY_TOO_BIG))
+        put_string(out, out->length > start ? ", not inlined" : "not inlined");
     if (!sections_at(info->sections, SECTION_DECISIONS, site->index).length)
         return;
     put_string(out, out->length > start ? "; C2's log: " : "C2's log: ");
     put_logged(out, info, site->index);
+}
+
+static bool is_inlined(const struct profiling_info *info, const struct site *call)
+{
+    section_list costs = sections_at(info->sections, SECTION_COST, call->index),
+                 logged = sections_at(info->sections, SECTION_DECISIONS, call->index);
+    return !sections_total(costs, KEY_TOO_BIG) && !sections_total(costs, KEY_NATIVE) &&
+           !sections_total(logged, KEY_CALLED) &&
+           !sections_total(sections_at(info->sections, SECTION_COST, WHOLE), KEY_INTERPRETED);
+}
+
+enum property_answer c2_has_property(const struct profile_header *header,
+                                     const struct profiling_info *info, const struct site *site,
+                                     enum site_property property)
+{
+    bool is_virtual = site->kind == SITE_TYPE && !site_is_type_check(site),
+         is_known = producer_records(&header->producer, SECTION_DISPATCH);
+    if ((!is_virtual && site->kind != SITE_CALL) || (property == IS_INLINED && !is_known))
+        return PROPERTY_DOES_NOT_APPLY;
+    enum dispatch most = property == IS_MONOMORPHIC ? DISPATCH_ONE : DISPATCH_TWO;
+    bool holds =
+        !is_virtual || (is_known ? c2_stored_dispatch(info, site) <= most
+                                 : site_morphism(site) <= (most == DISPATCH_ONE ? 1U : 2U));
+    return holds && (property != IS_INLINED || is_inlined(info, site)) ? PROPERTY_HOLDS
+                                                                       : PROPERTY_FAILS;
 }

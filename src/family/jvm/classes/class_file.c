@@ -1,19 +1,20 @@
 #include "family/jvm/classes/class_file.h"
 
 #include "base/escape.h"
-#include "family/jvm/classes/class_reader.h"
+#include "family/jvm/classes/class_source.h"
+#include "family/jvm/classes/instructions.h"
 #include "family/jvm/family.h"
 #include "family/jvm/name.h"
 
 struct class_file {
-    struct class_reader reader;
+    struct class_source source;
     bool is_optimised;
     struct buffer wanted, found; /* names, as UTF-8 */
 };
 
 static void class_file_deinit(struct class_file *file)
 {
-    class_reader_deinit(&file->reader);
+    class_source_deinit(&file->source);
     buffer_deinit(&file->wanted);
     buffer_deinit(&file->found);
 }
@@ -23,7 +24,7 @@ static bool calls_method_of(struct class_file *file, uint32_t index, const char 
     struct slice text = slice_of(op);
     file->found.length = 0;
     put_char(&file->found, '.');
-    put_utf8(&file->found, member_at(&file->reader, index).name);
+    put_utf8(&file->found, member_at(&file->source.reader, index).name);
     return take_suffix(&text, buffer_string(&file->found));
 }
 
@@ -36,7 +37,6 @@ static bool site_fits(struct class_file *file, struct slice code, const struct s
         TABLESWITCH = 170,
         LOOKUPSWITCH = 171,
         INVOKEVIRTUAL = 182,
-        INVOKEDYNAMIC = 186,
         CHECKCAST = 192,
         INSTANCEOF = 193,
         IFNULL = 198,
@@ -57,9 +57,9 @@ static bool site_fits(struct class_file *file, struct slice code, const struct s
         return opcode == TABLESWITCH || opcode == LOOKUPSWITCH;
     if (site->kind == SITE_TRAP || !site->op)
         return !cursor.failed;
-    if (opcode >= INVOKEVIRTUAL && opcode < INVOKEDYNAMIC)
+    if (opcode >= INVOKEVIRTUAL && opcode < OPCODE_INVOKEDYNAMIC)
         return calls_method_of(file, read_u16(&cursor), site->op);
-    return opcode == INVOKEDYNAMIC || opcode == AASTORE || opcode == CHECKCAST ||
+    return opcode == OPCODE_INVOKEDYNAMIC || opcode == AASTORE || opcode == CHECKCAST ||
            opcode == INSTANCEOF;
 }
 
@@ -76,65 +76,37 @@ static bool code_fits(struct class_file *file, struct slice code, const struct p
     return true;
 }
 
-static void read_code(struct class_file *file, struct cursor body,
-                      const struct profiling_info *info, int32_t bci, struct class_lines *result)
+static bool is_wanted(struct class_file *file, const struct class_member *method)
 {
-    struct cursor table;
-    struct slice name;
-    int64_t nearest = -1;
-    cursor_bytes(&body, 4);
-    result->matches = code_fits(file, cursor_bytes(&body, cursor_big_endian(&body, 4)), info);
-    cursor_bytes(&body, (uint64_t)read_u16(&body) * 8); /* the exception table */
-    for (uint32_t left = read_u16(&body);
-         next_attribute(&file->reader, &body, &left, &name, &table);) {
-        if (!slice_equals(name, "LineNumberTable"))
-            continue;
-        for (uint32_t entries = read_u16(&table); entries && !table.failed; entries--) {
-            int64_t start = read_u16(&table);
-            uint32_t line = read_u16(&table);
-            if (start <= MAX_OF(bci, 0) && start > nearest) {
-                nearest = start;
-                result->line = line;
-            }
-        }
-        body.failed |= table.failed;
-    }
-    if (body.failed) {
-        file->reader.cursor.next = body.next;
-        cursor_fail(&file->reader.cursor);
-    }
-}
-
-static bool is_wanted(struct class_file *file, struct slice name, struct slice descriptor)
-{
+    if (slice_length(method->name) + slice_length(method->descriptor) > 3 * file->wanted.length)
+        return false;
     file->found.length = 0;
-    put_utf8(&file->found, name);
-    put_utf8(&file->found, descriptor);
+    put_utf8(&file->found, method->name);
+    put_utf8(&file->found, method->descriptor);
     return !strcmp(buffer_string(&file->found), buffer_string(&file->wanted));
 }
 
-struct error *class_file_find_line(struct slice bytes, const struct profiling_info *info,
-                                   int32_t bci, bool is_optimised, struct class_lines *result)
+struct error *class_file_map(struct slice bytes, const struct profiling_info *info,
+                             bool is_optimised, struct arena *arena, struct method_lines *lines)
 {
-    CLEANUP(class_file_deinit)
-    struct class_file file = {.is_optimised = is_optimised};
-    struct class_reader *reader = &file.reader;
+    CLEANUP(class_file_deinit) struct class_file file = {.is_optimised = is_optimised};
+    struct class_member member;
     struct jvm_method_name method;
-    *result = (struct class_lines){0};
+    struct slice code = slice_of("");
     if (jvm_name_split(info->name, &method)) {
         put_slice(&file.wanted, method.name);
         put_jvm_method_descriptor(&file.wanted, &method);
     }
-    TRY(class_reader_init(reader, bytes));
-    for (struct class_member member; class_reader_next_method(reader, &member);) {
-        struct cursor code = take_attribute(reader, &member.attributes, "Code");
-        if (!code.failed &&
-            slice_length(member.name) + slice_length(member.descriptor) <= 3 * file.wanted.length &&
-            is_wanted(&file, member.name, member.descriptor))
-            read_code(&file, code, info, bci, result);
-    }
-    struct cursor source = take_attribute(reader, &reader->cursor, "SourceFile");
-    result->source_file = constant_at(reader, read_u16(&source), CONSTANT_UTF8);
+    TRY(class_source_init(&file.source, bytes));
+    while (slice_is_empty(code) && class_reader_next_method(&file.source.reader, &member))
+        TRY(is_wanted(&file, &member) ? class_source_read_method(&file.source, &member, &code)
+                                      : NULL);
+    bool matches = !slice_is_empty(code) && code_fits(&file, code, info);
     TRY_ALLOCATE(!file.wanted.failed && !file.found.failed);
-    return class_reader_status(reader);
+    if (!matches)
+        return error_new("the class does not match the profile of %s", info->name);
+    if (!file.source.starts.length || slice_is_empty(file.source.file_name))
+        return error_new("the class was compiled without line numbers");
+    TRY_ALLOCATE(ARENA_COPY_LIST(arena, &lines->starts, file.source.starts));
+    return class_source_name(&file.source, arena, &lines->file);
 }

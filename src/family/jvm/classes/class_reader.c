@@ -96,7 +96,8 @@ struct error *class_reader_init(struct class_reader *reader, struct slice bytes)
     reader->major_version = (uint16_t)magic_and_version;
     TRY(read_pool(reader));
     reader->access = read_u16(cursor);
-    cursor_bytes(cursor, 4);                              /* the class and its superclass */
+    reader->name = class_name_at(reader, read_u16(cursor));
+    read_u16(cursor);                                     /* the superclass */
     cursor_bytes(cursor, (uint64_t)read_u16(cursor) * 2); /* the interfaces */
     for (uint32_t left = read_u16(cursor); left && !cursor->failed; left--)
         read_member(reader, &field);

@@ -39,6 +39,7 @@ struct class_reader {
     struct cursor cursor; /* after the last method, at the attributes of the class */
     VECTOR(struct constant) pool;
     uint32_t major_version, access, methods_left;
+    struct slice name; /* with slashes */
 };
 
 struct class_member {

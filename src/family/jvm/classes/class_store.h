@@ -10,7 +10,7 @@ struct class_store {
     struct arena arena;
     struct slice mapping;
     struct runtime_image image;
-    struct name_table class_paths; /* by source */
+    struct name_table class_paths; /* by folder or jar */
     struct name_table bodies;      /* by name and checksum, so that copies of a file share one */
     struct buffer scratch;
     bool out_of_memory;

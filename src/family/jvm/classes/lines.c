@@ -1,94 +1,168 @@
-/* Source lines from the class files' LineNumberTable. */
-#include "base/escape.h"
-#include "base/name_table.h"
+/* Source lines from class files. */
+#include "family/jvm/classes/lines.h"
+
 #include "family/jvm/classes/class_file.h"
-#include "family/jvm/classes/class_path.h"
+#include "family/jvm/classes/creations.h"
 #include "family/jvm/family.h"
 #include "family/jvm/name.h"
-#include "source/locate.h"
 
 struct finder {
     struct class_path class_path;
-    struct name_table refused; /* class files that have had their warning */
+    struct name_table refused; /* classes that have had their warning */
+    struct name_table indexed; /* the entries of the class path that `creations` covers */
+    struct creation_index creations;
+    bool expects_classes, has_found;
+    struct slice missing; /* the first of the program's classes that was not found */
 };
 
-static void close_finder(void *state)
+static void close_finder(struct locator *locator)
 {
-    struct finder *finder = state;
+    struct finder *finder = locator->finder;
+    if (finder->expects_classes && !finder->has_found && finder->missing.start)
+        warn_user(locator->warnings,
+                  "no class file was found, not even for %.*s, so there are no source lines; name "
+                  "the folders or jars with --classpath",
+                  SLICE_ARGUMENTS(finder->missing));
     class_path_deinit(&finder->class_path);
     name_table_deinit(&finder->refused);
+    name_table_deinit(&finder->indexed);
+    creation_index_deinit(&finder->creations);
+}
+
+/* A test runner's JVM names only the runner's own jar, so the usual folders are added. */
+struct error *class_path_of_profile(const struct profile *profile, const struct search_paths *paths,
+                                    struct class_path *class_path)
+{
+    static const char usual[] = "target/classes:target/test-classes:build/classes/*/main:"
+                                "build/classes/*/test:*/target/classes:*/target/test-classes:"
+                                "*/build/classes/*/main:*/build/classes/*/test";
+    CLEANUP(vector_release) path_list classes = {0};
+    name_list vms = profile->header.producer.vms;
+    bool given = paths->classes.length;
+    class_path->release = vms.length == 1 ? (unsigned)vm_release(vms.items[0]) : 0;
+    TRY(split_paths(&class_path->arena, given ? paths->classes : profile->header.class_path,
+                    given ? NULL : paths->base, &classes));
+    if (!given && (classes.length || paths->insists))
+        TRY(add_usual_folders(&class_path->arena, usual, paths->base, &classes));
+    FOR_EACH (path, classes)
+        TRY(class_path_add(class_path, *path, given));
+    return NULL;
 }
 
 static struct error *open_finder(struct locator *locator, const struct search_paths *paths)
 {
-    static const char *usual_classes =
-        "target/classes:target/test-classes:build/classes/java/main:build/classes/java/test";
-    CLEANUP(vector_release) path_list classes = {0};
     struct finder *finder = arena_allocate(locator->arena, 1, sizeof *finder);
-    bool given = paths->classes.length;
     TRY_ALLOCATE(locator->finder = finder);
     finder->class_path.warnings = locator->warnings;
-    TRY(split_paths(locator->arena, given ? paths->classes : locator->profile->header.class_path,
-                    given ? NULL : paths->base, &classes));
-    if (classes.length && !given) /* a test runner's JVM names only the runner's own jar */
-        TRY(split_paths(locator->arena, (name_list){&usual_classes, 1}, paths->base, &classes));
-    FOR_EACH (path, classes)
-        TRY(class_path_add(&finder->class_path, *path, given));
-    return NULL;
+    finder->creations.arena = locator->arena;
+    finder->expects_classes =
+        paths->insists || paths->classes.length || locator->profile->header.class_path.length;
+    return class_path_of_profile(locator->profile, paths, &finder->class_path);
 }
 
-static struct error *find_in_class(struct locator *locator, const char *class_file,
-                                   const struct profiling_info *info, int32_t bci,
-                                   struct source_place *place)
+bool jvm_class_of(const char *method_name, struct slice *class_name)
 {
-    CLEANUP(input_deinit) struct input class = {0};
-    struct class_lines lines;
-    TRY(class_path_read(&((struct finder *)locator->finder)->class_path, class_file, &class));
-    if (!class.name)
-        return NULL;
-    struct error *damage = class_file_find_line(
-        class.text, info, bci,
-        producer_records(&locator->profile->header.producer, RECORDS_CONTEXTS), &lines);
-    if (damage)
-        return error_wrap(damage, "%s", class.name);
-    if (!lines.matches)
-        return error_new("%s: the class does not match the profile of %s", class.name, info->name);
-    if (!lines.line || slice_is_empty(lines.source_file))
-        return error_new("%s: the class was compiled without line numbers", class.name);
-    struct slice package = slice_of(class_file), name, plain_name = lines.source_file;
-    if (take_after_last(&package, '/', &name))
-        put_slice(&locator->text, (struct slice){package.start, name.start});
-    /* A class file must not lead out of the source folders. */
-    take_after_last(&lines.source_file, '/', &plain_name);
-    put_utf8(&locator->text, plain_name);
-    place->line = lines.line;
-    return buffer_take(&locator->text, locator->arena, &place->path);
+    struct jvm_method_name method;
+    if (!jvm_name_split(method_name, &method) || strchr("./", *method.holder.start) ||
+        jvm_name_is_generated(method_name))
+        return false;
+    *class_name = method.holder;
+    return true;
 }
 
-static struct error *find(struct locator *locator, const struct profiling_info *info,
-                          const struct site *site, struct source_place *place)
+/* Tries each copy of the class, and gives the first one's fault if none fits. */
+static struct error *map_in_any_copy(struct locator *locator, struct slice class_name,
+                                     const struct profiling_info *info, struct method_lines *lines)
 {
     struct finder *finder = locator->finder;
-    struct jvm_method_name method;
-    const char *class_file;
-    if (!finder->class_path.entries.length || !jvm_name_split(info->name, &method) ||
-        strchr("./", *method.holder.start))
+    bool is_optimised = producer_records(&locator->profile->header.producer, RECORDS_CONTEXTS);
+    struct error *first = NULL;
+    for (struct class_search search = {0};;) {
+        CLEANUP(input_deinit) struct input class = {0};
+        struct error *error = class_path_next(&finder->class_path, class_name, &search, &class);
+        if (!error && !class.name)
+            return first;
+        finder->has_found = true;
+        if (!error &&
+            (error = class_file_map(class.text, info, is_optimised, locator->arena, lines)))
+            error = error_wrap(error, "%s", class.name);
+        if (!error || error_is_no_memory(error)) {
+            lines->file.release = search.release;
+            error_destroy(first);
+            return error;
+        }
+        error_destroy(first ? error : NULL);
+        first = first ? first : error;
+    }
+}
+
+static struct error *map(struct locator *locator, const struct profiling_info *info,
+                         struct method_lines *lines)
+{
+    struct finder *finder = locator->finder;
+    struct slice class_name;
+    if (!jvm_class_of(info->name, &class_name) ||
+        name_table_find(&finder->refused, class_name.start, slice_length(class_name)))
         return NULL;
-    for (const char *at = method.holder.start; at < method.holder.end; at++)
-        put_char(&locator->text, (char)(*at == '.' ? '/' : *at));
-    put_string(&locator->text, ".class");
-    TRY(buffer_take(&locator->text, locator->arena, &class_file));
-    if (name_table_find(&finder->refused, class_file, strlen(class_file)))
-        return NULL;
-    struct error *error = find_in_class(locator, class_file, info, site ? site->index : 0, place);
-    if (!error || error_is_no_memory(error))
+    struct error *error = map_in_any_copy(locator, class_name, info, lines);
+    if (lines->file.path || error_is_no_memory(error))
         return error;
-    warn_user(locator->warnings, "%s; its findings get no source lines", error_message(error));
+    if (error)
+        warn_user(locator->warnings, "%s; it gets no source lines", error_message(error));
+    else if (!finder->missing.start && !jvm_name_is_platform(info->name))
+        finder->missing = class_name;
     error_destroy(error);
-    TRY_ALLOCATE(name_table_add(&finder->refused, NULL, class_file, strlen(class_file)));
+    TRY_ALLOCATE(
+        name_table_add(&finder->refused, NULL, class_name.start, slice_length(class_name)));
     return NULL;
+}
+
+static struct error *index_class(void *index, struct slice bytes)
+{
+    return creation_index_add(index, bytes);
+}
+
+static struct error *index_entry(struct finder *finder, size_t number)
+{
+    const char *path = finder->class_path.entries.items[number]->path;
+    struct name_entry *entry = name_table_add(&finder->indexed, NULL, path, strlen(path));
+    TRY_ALLOCATE(entry);
+    return entry->number++
+               ? NULL
+               : class_path_visit(&finder->class_path, number, index_class, &finder->creations);
+}
+
+static struct error *index_entry_of(struct finder *finder, struct slice class_name)
+{
+    CLEANUP(input_deinit) struct input class = {0};
+    struct class_search search = {0};
+    if (slice_is_empty(class_name) || strchr("./", *class_name.start))
+        return NULL;
+    struct error *error = class_path_next(&finder->class_path, class_name, &search, &class);
+    if (error_is_no_memory(error))
+        return error;
+    error_destroy(error);
+    return class.name ? index_entry(finder, search.entry) : NULL;
+}
+
+/* Reading every jar would be slow, so this reads the folders, and the type's and its user's jars.
+ */
+static struct error *find_creations(struct locator *locator, const char *type,
+                                    const struct profiling_info *user, creation_list *creations)
+{
+    struct finder *finder = locator->finder;
+    struct slice rest = slice_of(type), name = rest, host, user_class;
+    take_until(&rest, "#", &name); /* a copy of the class */
+    rest = host = name;
+    take_until(&rest, "$$Lambda", &host);
+    TRY(jvm_class_of(user->name, &user_class) ? index_entry_of(finder, user_class) : NULL);
+    TRY(jvm_name_is_platform(type) ? NULL : index_entry_of(finder, host));
+    for (size_t i = 0; i < finder->class_path.entries.length; i++)
+        TRY(finder->class_path.entries.items[i]->is_folder ? index_entry(finder, i) : NULL);
+    return creation_index_find(&finder->creations, name, creations);
 }
 
 const struct line_finder class_line_finder = {
-    "src/main/java:src/test/java:src/main/kotlin:src/main/scala:src:.", open_finder, find,
-    close_finder};
+    "src/main/java*:src/test/java:src/*/kotlin:src/*/scala:*/src/main/java*:*/src/test/java:"
+    "*/src/*/kotlin:src:.:src/*",
+    open_finder, map, find_creations, close_finder};

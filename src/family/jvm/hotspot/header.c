@@ -58,6 +58,42 @@ static struct error *read_flags(struct builder *builder, const struct jvm_log *l
     return NULL;
 }
 
+/* An entry of the module path is a module, or a folder of modules, which may be jars or folders. */
+static void put_module_path(struct buffer *out, const struct jvm_log *log)
+{
+    static const char *const endings[] = {"", "/*", "/*/"};
+    struct slice path, entry;
+    if (!jvm_log_argument(log, "--module-path=", &path))
+        return;
+    while (take_item(&path, ":", &entry)) {
+        struct slice name = entry;
+        for (size_t i = 0; i < (take_suffix(&name, ".jar") ? 1 : LENGTH_OF(endings));
+             i++, name = entry) {
+            jvm_log_put_text(out, entry);
+            put_format(out, "%s:", endings[i]);
+        }
+    }
+}
+
+static struct error *read_class_path(struct builder *builder, const struct jvm_log *log)
+{
+    CLEANUP(vector_release) VECTOR(const char *) entries = {0};
+    CLEANUP(buffer_deinit) struct buffer plain = {0};
+    put_module_path(&plain, log);
+    jvm_log_put_text(&plain, log->class_path);
+    put_string(&plain, plain.length ? "" : ".");
+    TRY(buffer_status(&plain));
+    for (struct slice rest = buffer_slice(&plain), value; take_item(&rest, ":", &value);) {
+        const char *entry;
+        put_utf8(&builder->name, value);
+        TRY(builder_take_name(builder, log->class_path.start, &entry));
+        TRY_ALLOCATE(!*entry || VECTOR_PUSH(&entries, entry));
+    }
+    TRY_ALLOCATE(
+        ARENA_COPY_LIST(&builder->profile->arena, &builder->profile->header.class_path, entries));
+    return NULL;
+}
+
 struct error *dump_read_log_header(struct builder *builder, const struct jvm_log *log)
 {
     struct profile_header *header = &builder->profile->header;
@@ -72,18 +108,6 @@ struct error *dump_read_log_header(struct builder *builder, const struct jvm_log
     if (jvm_log_argument(log, "-XX:TypeProfileWidth=", &value) && take_unsigned(&value, &width))
         header->producer.type_width = (uint8_t)width;
     TRY(read_flags(builder, log));
-    CLEANUP(vector_release) VECTOR(const char *) entries = {0};
-    CLEANUP(buffer_deinit) struct buffer plain = {0};
-    jvm_log_put_text(&plain, log->class_path);
-    put_char(&plain, ':');
-    TRY(buffer_status(&plain));
-    for (struct slice rest = {plain.data, plain.data + plain.length};
-         take_until(&rest, ":", &value);) {
-        const char *entry;
-        put_utf8(&builder->name, value);
-        TRY(builder_take_name(builder, log->class_path.start, &entry));
-        TRY_ALLOCATE(!*entry || VECTOR_PUSH(&entries, entry));
-    }
-    TRY_ALLOCATE(ARENA_COPY_LIST(&builder->profile->arena, &header->class_path, entries));
+    TRY(read_class_path(builder, log));
     return validate_header(header);
 }

@@ -7,6 +7,7 @@
 #include "family/jvm/compiler/decisions.h"
 #include "family/jvm/family.h"
 #include "family/jvm/record/flags.h"
+#include "family/jvm/record/own_code.h"
 #include "family/jvm/record/role.h"
 #include "model/combine.h"
 #include "record/process.h"
@@ -342,4 +343,4 @@ static struct error *record_run(const struct record_options *options,
     return NULL;
 }
 
-const struct recorder jvm_recorder = {record_run};
+const struct recorder jvm_recorder = {record_run, jvm_find_own_code};

@@ -1,0 +1,51 @@
+#include "render/view.h"
+
+#include "base/escape.h"
+#include "model/describe.h"
+#include "render/color.h"
+
+struct error *view_open(struct view *view, const struct search_paths *paths,
+                        const struct warnings *warnings)
+{
+    return locator_init(&view->locator, view->profile, paths, &view->arena, warnings);
+}
+
+void view_deinit(struct view *view)
+{
+    locator_deinit(&view->locator);
+    buffer_deinit(&view->text);
+    arena_deinit(&view->arena);
+}
+
+void put_cost_parts(struct buffer *out, const struct profile *profile)
+{
+    struct cost cost = cost_of_profile(profile);
+    const char *lead = "Estimated cost: ";
+    if (!profile_has_cost(&profile->header))
+        return;
+    for (enum cost_part part = 0; part < COST_PART_COUNT; part++) {
+        if (cost.parts[part] <= 0)
+            continue;
+        put_string(out, lead);
+        put_percent(out, share_of_fraction(cost.parts[part] / cost_total(&cost)));
+        put_format(out, " %s", cost_part_names[part]);
+        lead = ", ";
+    }
+}
+
+void put_cost_amount(struct buffer *out, const struct cost_weight *weight, uint64_t count,
+                     const char *name, bool is_outside)
+{
+    put_counted(out, count, weight->noun);
+    if (name)
+        put_format(out, " of %s", name);
+    put_string(out, is_outside ? " a run, in code that is left out" : " a run");
+}
+
+void view_put_line(struct buffer *out, struct view *view, const char *color)
+{
+    put_color(out, view->color && color, color);
+    flush_escaped(out, &view->text, put_escaped);
+    put_color(out, view->color && color, COLOR_RESET);
+    put_char(out, '\n');
+}

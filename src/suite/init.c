@@ -1,0 +1,192 @@
+#include "suite/init.h"
+
+#include "base/escape.h"
+#include "base/output.h"
+#include "base/path.h"
+#include "load/load.h"
+#include "record/record.h"
+#include "render/view.h"
+#include "suite/verdict.h"
+
+#include <unistd.h>
+
+#define TEST_NAME "main"
+
+struct draft {
+    const char *path, *folder;
+    name_list command, build;
+    struct run_options options;
+    struct arena arena;
+    const char *temporary, *cwd;
+    struct buffer text;
+    struct suite suite; /* as `text` loads */
+    struct profile run;
+    struct test_result result;
+};
+
+static void draft_deinit(struct draft *draft)
+{
+    folder_remove(&draft->temporary);
+    test_result_deinit(&draft->result);
+    profile_deinit(&draft->run);
+    suite_deinit(&draft->suite);
+    buffer_deinit(&draft->text);
+    arena_deinit(&draft->arena);
+}
+
+/* A command that is itself the build tool needs no build before it. */
+static name_list usual_build(const struct draft *draft)
+{
+    static const struct {
+        const char *file, *tool, *words[3];
+    } builds[] = {{"mvnw", "mvn", {"./mvnw", "-q", "test-compile"}},
+                  {"pom.xml", "mvn", {"mvn", "-q", "test-compile"}},
+                  {"gradlew", "gradle", {"./gradlew", "-q", "testClasses"}},
+                  {"build.gradle", "gradle", {"gradle", "-q", "testClasses"}},
+                  {"build.gradle.kts", "gradle", {"gradle", "-q", "testClasses"}}};
+    bool runs_jar = names_contain(draft->command, "-jar");
+    for (size_t i = 0; i < LENGTH_OF(builds) && !strcmp(draft->cwd, ".") && !runs_jar; i++) {
+        if (path_is_file(builds[i].file))
+            return strstr(draft->command.items[0], builds[i].tool)
+                       ? (name_list){0}
+                       : (name_list){(const char **)builds[i].words, LENGTH_OF(builds[i].words)};
+    }
+    return (name_list){0};
+}
+
+static void put_word(struct buffer *out, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./=-";
+    if (strlen(word) > 1 && !word[strspn(word, plain)] && !is_digit(*word))
+        put_string(out, word);
+    else
+        put_quoted(out, word);
+}
+
+static void put_words(struct buffer *out, const char *key, name_list words)
+{
+    FOR_EACH (word, words) {
+        put_format(out, "%s", word == words.items ? key : ", ");
+        put_word(out, *word);
+    }
+    put_string(out, words.length ? "]\n" : "");
+}
+
+/* Writes the text, and loads it. */
+static struct error *compose(struct draft *draft, const struct selection *selection)
+{
+    CLEANUP(input_deinit) struct input input = {0};
+    struct buffer *out = &draft->text;
+    out->length = 0;
+    put_string(out, "# See proftest(1). A test fails if its estimated cost rises by more than the "
+                    "budget.\nbudget: 2%\n");
+    put_words(out, "architectures: [", (name_list){&draft->options.architecture, 1});
+    put_words(out, "build: [", draft->build);
+    if (!draft->build.length)
+        put_string(
+            out,
+            "# build: [make]    # if a fresh checkout needs it, as for --against and --bisect\n");
+    put_string(out, "tests:\n- name: " TEST_NAME "\n");
+    put_words(out, "  record: [", draft->command);
+    if (strcmp(draft->cwd, ".") != 0) {
+        put_string(out, "  cwd: ");
+        put_quoted(out, draft->cwd);
+        put_char(out, '\n');
+    }
+    put_words(out, "  include: [", selection->include);
+    put_words(out, "  exclude: [", selection->exclude);
+    TRY(buffer_status(out));
+    TRY(input_from_bytes(&input, draft->path, out->data, out->length));
+    suite_deinit(&draft->suite);
+    draft->suite = (struct suite){0};
+    return suite_read(&draft->suite, &input, draft->folder);
+}
+
+static struct error *failure_of(struct draft *draft)
+{
+    struct slice details = buffer_slice(&draft->result.details);
+    take_prefix(&details, "proftest: ");
+    take_suffix(&details, "\n");
+    return error_new("nothing was written: %s: %.*s", buffer_string(&draft->result.summary),
+                     (int)slice_length(details), details.start);
+}
+
+static struct error *record(struct draft *draft, const char **profile)
+{
+    struct run_options options = draft->options;
+    TRY(folder_create_temporary(&draft->arena, &draft->temporary));
+    options.keep_in = draft->temporary;
+    TRY(compose(draft, &options.selection));
+    TRY(suite_require_build(&draft->suite, &options));
+    TRY(suite_run(&draft->suite, &options, (result_list){&draft->result, 1}));
+    if (draft->result.status != TEST_PASS)
+        return failure_of(draft);
+    TRY_ALLOCATE(*profile = kept_profile_path(&draft->arena, draft->temporary, draft->result.test));
+    return load_file(*profile, NULL, &draft->run);
+}
+
+static struct error *write_files(struct draft *draft, const char *profile)
+{
+    const struct recorder *recorder = draft->run.header.family->recorder;
+    struct selection *selection = &draft->options.selection;
+    if (!selection->include.length && recorder->find_own_code)
+        TRY(recorder->find_own_code(&draft->run, &draft->arena, &selection->include));
+    TRY(compose(draft, selection));
+    draft->options.bless = true;
+    draft->result.test = draft->suite.tests.items;
+    TRY(judge_test(&draft->suite, &draft->options, &(struct recordings){.first = profile},
+                   &draft->result));
+    return draft->result.status == TEST_BLESSED ? output_write(draft->path, &draft->text)
+                                                : failure_of(draft);
+}
+
+static struct error *put_report(struct draft *draft, struct buffer *out)
+{
+    enum { COSTS_SHOWN = 3 };
+    CLEANUP(view_deinit) struct view view = {&draft->run, .count = COSTS_SHOWN};
+    view_renderer *render;
+    TRY(selection_apply(&draft->options.selection, &draft->run));
+    TRY(costs_renderer_choose("text", NULL, &render));
+    TRY(view_open(&view, &(struct search_paths){0}, NULL));
+    TRY(render(out, &view));
+    put_string(out, "\nWrote ");
+    put_escaped(out, draft->path);
+    put_format(out, ", and %s. Check both in.\n", buffer_string(&draft->result.summary));
+    put_string(
+        out,
+        "proftest now tests against that baseline, and proftest --against REV against a commit.\n");
+    return buffer_status(out);
+}
+
+static struct error *check_unused(struct draft *draft)
+{
+    const char *baseline =
+        path_join(&draft->arena, draft->folder, "baselines/" TEST_NAME ".baseline");
+    TRY_ALLOCATE(baseline);
+    const char *taken = access(draft->path, F_OK) == 0 ? draft->path
+                        : path_is_file(baseline)       ? baseline
+                                                       : NULL;
+    return taken
+               ? error_new("%s: it exists already; remove it, or name another suite with -f", taken)
+               : NULL;
+}
+
+struct error *suite_init(const char *path, name_list command, const struct run_options *options,
+                         struct buffer *report)
+{
+    /* Ctrl-C waits until the temporary folder is gone. */
+    CLEANUP(signals_release) struct held_signals signals;
+    signals_hold(&signals);
+    CLEANUP(draft_deinit)
+    struct draft draft = {.path = path, .command = command, .options = *options};
+    const char *profile = NULL;
+    draft.options.on_result = NULL;
+    TRY_ALLOCATE(draft.folder = path_folder(&draft.arena, path));
+    TRY(check_unused(&draft));
+    TRY(path_between(&draft.arena, draft.folder, ".", &draft.cwd));
+    draft.build = usual_build(&draft);
+    TRY(record(&draft, &profile));
+    TRY(write_files(&draft, profile));
+    return put_report(&draft, report);
+}

@@ -1,0 +1,8 @@
+/* proftest --init: a first suite and its baseline, from one recording. */
+#pragma once
+
+#include "suite/runner.h"
+
+/* Writes nothing unless all goes well. `report` gets what to tell the user. */
+MUST_CHECK struct error *suite_init(const char *path, name_list command,
+                                    const struct run_options *options, struct buffer *report);
