@@ -1,12 +1,14 @@
-# For .github/workflows/ of a Maven project. It expects proftools as a submodule in tools/proftools.
+# For .github/workflows/ of a project with a proftest.yaml. It expects proftools as a submodule in
+# tools/proftools.
 name: JIT profile
 on: pull_request
 jobs:
   profile:
     runs-on: ubuntu-latest
     steps:
+      # This checks out the pull request as merged, so the first parent is the branch that it goes into.
       - uses: actions/checkout@v4
-        with: {submodules: true}
+        with: {submodules: true, fetch-depth: 2}
       - uses: actions/setup-java@v4
         with: {distribution: temurin, java-version: 21}
       - name: Build proftools
@@ -14,9 +16,5 @@ jobs:
           tools/proftools/scripts/need build
           make -C tools/proftools -j"$(nproc)"
           echo "$PWD/tools/proftools/build/bin" >>"$GITHUB_PATH"
-      - name: Record
-        run: profrecord -o run.prof --runs 3 --include 'com.example.*' -- mvn -q test
       - name: Compare
-        run: |
-          profdiff --budget 2% --format markdown baselines/app run.prof >>"$GITHUB_STEP_SUMMARY" || true
-          profdiff --budget 2% --format github baselines/app run.prof
+        run: proftest --against HEAD^1 --github --markdown "$GITHUB_STEP_SUMMARY"

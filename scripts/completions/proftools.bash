@@ -13,7 +13,7 @@ _proftools() {
     --arch) words='amd64 arm64 arm x86' ;;
     --color) words='auto always never' ;;
     --fail-on) words='regression change improvement note none' ;;
-    -o | --output | -f | --file | --junit | --html) ;;
+    -o | --output | -f | --file | --junit | --html | --markdown) ;;
     *)
         if [[ $word == -* ]]; then
             words=$("$command" --help | sed -n 's/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p')

@@ -91,6 +91,14 @@ static void fold_places(cost_ranking *items, uint64_t runs)
     }
 }
 
+const char *cost_item_fix(const struct cost_item *item)
+{
+    return item->is_outside
+               ? "It happens in other code that this call leads to. Call that less often, "
+                 "or do without it on the hot path."
+               : item->weight->advice->fix;
+}
+
 struct error *rank_costs(const struct profile *profile, cost_ranking *items)
 {
     struct cost cost = cost_of_profile(profile);

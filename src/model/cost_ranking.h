@@ -18,5 +18,8 @@ struct cost_item {
 
 typedef VECTOR(struct cost_item) cost_ranking;
 
+/* A sentence or two on what usually helps. */
+const char *cost_item_fix(const struct cost_item *item);
+
 /* A call that is too large to inline is listed once, at the callee, if the profile has that. */
 MUST_CHECK struct error *rank_costs(const struct profile *profile, cost_ranking *items);

@@ -96,7 +96,10 @@ void put_site_account(struct buffer *out, const struct profile_header *header,
                       const struct profiling_info *info, const struct site *site)
 {
     put_format(out, "%s: ", site->op ? site->op : site->kind->label);
-    put_site_evidence(out, header->family, site, MAX_OF(info->runs, 1));
+    if (site->kind->rows == ROWS_TYPES && site->count && !site->rows.length && !site_other(site))
+        put_counted(out, site->count / MAX_OF(info->runs, 1), "time");
+    else
+        put_site_evidence(out, header->family, site, MAX_OF(info->runs, 1));
     put_site_decision(out, header, info, site);
     if (site->traps.length) {
         put_string(out, "; traps: ");

@@ -74,7 +74,7 @@ static void put_text_item(struct buffer *out, struct view *view, const struct li
     put_string(text, "    ");
     put_amount(text, item);
     view_put_line(out, view, NULL);
-    put_format(out, "  %s\n", item->weight->advice->fix);
+    put_format(out, "  %s\n", cost_item_fix(item));
 }
 
 static struct error *render_text(struct buffer *out, struct view *view)
@@ -115,7 +115,7 @@ static struct error *render_json_costs(struct buffer *out, struct view *view)
         emit_count(&emitter, "count", item->count);
         emit_bool(&emitter, "outside", item->is_outside);
         emit_text(&emitter, "title", item->weight->advice->title);
-        emit_text(&emitter, "fix", item->weight->advice->fix);
+        emit_text(&emitter, "fix", cost_item_fix(item));
         emit_close(&emitter, '}');
     }
     put_string(out, "]}\n");
@@ -149,7 +149,7 @@ static struct error *render_markdown(struct buffer *out, struct view *view)
         if (item->site && item->site->op)
             put_format(text, ", %s", item->site->op);
         flush_escaped(out, text, put_markdown_code);
-        put_format(out, " | %s |\n", item->weight->advice->fix);
+        put_format(out, " | %s |\n", cost_item_fix(item));
     }
     return buffer_status(out);
 }

@@ -160,7 +160,7 @@ static struct error *put_cost(struct buffer *out, struct view *view, const struc
         flush_escaped(out, &view->text, page_put_code);
         put_outcomes(out, item->site);
     }
-    put_format(out, "</div></div><p>%s</p><p><a href=\"#%s\">", advice->fix,
+    put_format(out, "</div></div><p>%s</p><p><a href=\"#%s\">", cost_item_fix(item),
                id_in(item->info, 'm', 0).text);
     page_put_code(out, item->info->name);
     put_string(out, "</a></p></details>\n");

@@ -81,7 +81,8 @@ test_findings_stand_on_their_source_lines() {
     for format in markdown html; do
         expect_status 1 profdiff --source-path new/src --format "$format" old.prof new.prof
         expect_in stdout "$place"
-        expect_in stdout 'With it, method appeared'
+        expect_in stdout 'method appeared'
+        expect_in stdout 'Flat is created in'
     done
     expect_status 1 profdiff --classpath jars/new.jar --format json old.prof new.prof
     expect_equal "$(jq -c '.changes[0] | [.file, .line]' stdout)" '["toll/road/Tolls.java",28]'

@@ -17,6 +17,7 @@
 
 #define FIXTURE "tests/fixtures/"
 #define FROZEN "tests/frozen/"
+#define WITH_LINES "--classpath build/examples --source-path examples "
 
 /* In the arguments, @ is the scratch folder. `target` exists before, and must be whole after. */
 static const struct scenario {
@@ -28,9 +29,15 @@ static const struct scenario {
     {profdump_main, "-o @/out.baseline.gz " FIXTURE "logged-25.log " FIXTURE "tokens.jvmci",
      "out.baseline.gz", 0},
     {profdump_main, "-o @/out.jvmci " FROZEN "jvm-1.baseline", "out.jvmci", 0},
-    {profdump_main, "-o @/out.html " FROZEN "jvm-1.json", "out.html", 0},
+    {profdump_main, "-o @/out.html " WITH_LINES FIXTURE "tokens-17.txt", "out.html", 0},
     {profdump_main, "-o @/out.json " FIXTURE "two-scripts.dpl", "out.json", 0},
-    {profdump_main, "-o @/out --top 3 " FROZEN "jvm-1.prof", "out", 0},
+    {profdump_main, "-o @/out --top 3 " WITH_LINES FIXTURE "tokens-17.txt", "out", 0},
+    {profdump_main, "-o @/out --costs 3 " WITH_LINES "baselines/tokens.baseline", "out", 0},
+    {profdump_main, "-o @/out.md --costs 3 " WITH_LINES "baselines/tokens.baseline", "out.md", 0},
+    {profdump_main, "-o @/out --explain Tolls.toll " WITH_LINES "baselines/tolls.baseline", "out",
+     0},
+    {profdiff_main, "-o @/out --format github " FIXTURE "cost-old.prof " FIXTURE "cost-new.prof",
+     "out", 1},
     {profmerge_main,
      "-j 1 -o @/out.iprof " FIXTURE "app.iprof --weighted-input 2," FIXTURE "app.iprof",
      "out.iprof", 0},
@@ -97,7 +104,8 @@ static struct trial prepare(const struct scenario *scenario)
     trial.old = contents_of("baselines/tokens.baseline");
     scratch_file("list", "examples/first-run.prof\n2,examples/second-run.prof\n");
     scratch_file("run", contents_of("baselines/tokens.digits.baseline"));
-    scratch_file("suite.yaml", "baselines: .\ntests: [{name: t, profile: [run], env: {A: b}}]");
+    scratch_file("suite.yaml", "baselines: .\ntests: [{name: t, profile: [run], env: {A: b}, "
+                               "expect: [{method: 'Tokens.*', allocations: 100000}]}]");
     setenv("TMPDIR", scratch_path(""), true);
     for (struct slice rest = slice_of(scenario->arguments), word; take_item(&rest, " ", &word);) {
         const char *folder = take_prefix(&word, "@/") ? scratch_path("") : "";
@@ -135,7 +143,10 @@ TEST_LOOP(every_failure_gives_exit_2_no_leak_and_a_whole_file, LENGTH_OF(scenari
             /* A bless has done its work by the time that it reports. */
             bool whole = !strcmp(left, trial.old) ||
                          (trial.scenario->main == proftest_main && !strcmp(left, trial.new));
-            ck_assert_msg(status == 2 && !leaked && whole && !temporary_files(),
+            /* A class or a source file that cannot be read is only a warning. */
+            bool went_on = kind == FAULT_READ && nth > 2 && !status &&
+                           strstr(trial.scenario->arguments, WITH_LINES);
+            ck_assert_msg((went_on || (status == 2 && whole)) && !leaked && !temporary_files(),
                           "fault %d at call %lu: exit %d, %ld leaked, file %s", kind, nth, status,
                           leaked, whole ? "whole" : "changed");
         }

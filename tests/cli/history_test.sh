@@ -1,0 +1,176 @@
+# shellcheck shell=bash
+# proftest's expectations, build, --init, --against and --bisect.
+
+export GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.com GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.com
+
+# expecting STATUS EXPECTATION: tests run.prof against that alone.
+expecting() {
+    echo "tests: [{name: t, profile: [run.prof], baseline: none, expect: [$2]}]" >proftest.yaml
+    expect_status "$1" proftest
+}
+
+test_expectations() {
+    cat >Loom.java <<JAVA
+public class Loom {
+    interface Yarn { int ply(); }
+    static Yarn[] yarns = {() -> 1, () -> 2, () -> 3};
+    static Object kept;
+    static int one(int i) { return yarns[0].ply(); }
+    static int two(int i) { return yarns[i % 2].ply(); }
+    static int three(int i) { return yarns[i % 3].ply(); }
+    static int large(int x) { $(printf 'x = x * 31 + 7; %.0s' {1..60}) return x; }
+    static void make() { kept = new Object(); }
+    static void twice() { make(); make(); }
+    static void parse(int i) { try { Integer.parseInt(i % 10 == 0 ? "x" : "1"); } catch (Exception e) { } }
+    public static void main(String[] args) {
+        for (int i = 0; i < 90000; i++) { large(one(i) + two(i) + three(i)); twice(); parse(i); }
+    }
+}
+JAVA
+    javac Loom.java
+    profrecord -o run.prof --include 'Loom*' -- java Loom 2>/dev/null
+    expecting 0 '{method: "Loom.one(*", is: monomorphic}, {method: "Loom.t[w]o(*", is: bimorphic}'
+    [ ! -e baselines ] || fail 'a baseline was written'
+    expect_status 0 proftest --check-baselines
+    expecting 1 '{method: "Loom.two(*", is: monomorphic}'
+    expect_in stdout 'Loom.java:6: expected Loom.two(int)int #7 to be monomorphic'
+    expecting 1 '{method: "Loom.three(*", is: bimorphic}'
+    expecting 0 '{method: "Loom.two(*", op: "* Loom$Yarn.ply", is: inlined}'
+    expecting 1 '{method: "Loom.three(*", is: inlined}'
+    expecting 0 '{method: "Loom.main(*", op: "* Loom.one", is: inlined}'
+    expecting 1 '{method: "Loom.main(*", op: "* Loom.large", is: inlined}'
+    expecting 0 '{method: "Loom.one(*", allocations: 0, exceptions: 0}, {method: "Loom.twice(*", allocations: 2}'
+    expecting 1 '{method: "Loom.twice(*", allocations: 1}'
+    expect_in stdout 'it has 2.00'
+    expecting 0 '{method: "Loom.parse(*", exceptions: 0.1}'
+    expecting 1 '{method: "Loom.parse(*", exceptions: 0.05}'
+    expecting 1 '{method: "Loom.four(*", is: inlined}'
+    expect_in stdout 'no method matches'
+    expecting 1 '{method: "Loom.one(*", op: "* Loom.none", is: inlined}'
+    expecting 1 '{method: "Loom.four(*", allocations: 0}'
+    for bad in '' '{method: a}' '{is: inlined}' '{method: a, is: fast}' '{method: a, allocations: -1}' '{method: a, op: b, exceptions: 0}'; do
+        expecting 2 "$bad"
+        expect_in stderr proftest.yaml:1:
+    done
+    echo 'tests: [{name: t, profile: [run.prof], expect: [{method: "Loom.two(*", is: monomorphic}]}]' >proftest.yaml
+    expect_status 1 proftest --bless --github
+    expect_in stdout '::error file=Loom.java,line=6,'
+    [ ! -e baselines ] || fail 'a failed expectation was blessed'
+}
+
+test_init_writes_a_suite_that_passes_and_then_fails() {
+    tolls classes 's/^import/package com.example.road; import/'
+    expect_status 2 proftest --init -- java -cp classes Missing
+    [ ! -e proftest.yaml ] || fail 'a suite was written'
+    expect_status 0 proftest --init -- java '-Dname=a: "b"' -cp classes com.example.road.Tolls
+    expect_in proftest.yaml 'include: ["com.example.*"]'
+    expect_in proftest.yaml 'budget: 2%'
+    expect_status 0 proftest
+    expect_status 2 proftest --init -- java -cp classes com.example.road.Tolls
+    expect_in stderr 'exists already'
+    mkdir perf
+    expect_status 0 proftest -f perf/suite.yaml --init -- java -cp classes com.example.road.Tolls
+    tolls classes "s/^import/package com.example.road; import/; $MORE_TARIFFS"
+    expect_status 1 proftest -f perf/suite.yaml
+    expect_in stdout 'call went megamorphic'
+}
+
+# A repository in ./repo whose build copies the file `source`, which is a profile, to out/run.prof.
+project() {
+    mkdir -p repo/sub tmp
+    export TMPDIR=$PWD/tmp
+    cd repo || exit
+    git init -q
+    printf 'out\nstdout\nstderr\n' >.gitignore
+    cat >sub/proftest.yaml <<'YAML'
+budget: 2%
+build: [sh, -c, '! grep broken source && mkdir -p out && cp source out/run.prof && . ./hook']
+tests: [{name: t, profile: [out/run.prof]}]
+YAML
+    touch sub/hook
+}
+
+# commit SUBJECT BYTECODES
+commit() {
+    printf 'profile: 2\nfamily: jvm\nproducer: {records: [cost]}\nmethods:\n' >sub/source
+    echo "- {name: a.B.f()void, invocations: 9000, sections: [{tag: cost, key: bytecodes, count: $2}]}" >>sub/source
+    git add -A
+    git commit -q --allow-empty -m "$1"
+}
+
+state() {
+    git status --porcelain && git rev-parse HEAD && git worktree list && ls .git "$TMPDIR"
+}
+
+test_build_runs_first_and_its_failure_is_trouble() {
+    project
+    commit first 1000000
+    expect_status 0 proftest -f sub/proftest.yaml --bless
+    commit second broken
+    expect_status 0 proftest -f sub/proftest.yaml --list
+    expect_status 2 proftest -f sub/proftest.yaml
+    expect_in stderr 'the build failed: sh failed with exit status 1'
+    expect_in stderr 'count: broken'
+}
+
+test_against_needs_no_baseline_and_leaves_the_repository_alone() {
+    project
+    commit unbuilt broken
+    commit first 1000000
+    sed -i s/1000000/1500000/ sub/source
+    before=$(state)
+    expect_status 1 proftest -f "$PWD/sub/proftest.yaml" --against HEAD --github --markdown ../summary.md
+    expect_in stdout 'FAIL  t (against HEAD)'
+    expect_in stdout '::error title=regression%3A more work%2C +50.0%25::'
+    expect_not_in stdout bless
+    expect_in ../summary.md '### regression: more work'
+    GIT_INDEX_FILE=$PWD/.git/index expect_status 2 proftest -f sub/proftest.yaml --against HEAD^
+    expect_in stderr 'the build of HEAD^ failed'
+    expect_status 2 proftest -f sub/proftest.yaml --against=--help
+    expect_in stderr 'names no commit'
+    expect_equal "$(state)" "$before"
+
+    git checkout -q sub/source
+    cp sub/source sub/new.prof
+    sed -i 's/}]$/}, {name: new, profile: [new.prof]}]/' sub/proftest.yaml
+    sed -i 's/profile: \[new.prof\]/run: [cat, new.prof]/' sub/proftest.yaml
+    (cd sub && expect_status 0 proftest --against HEAD && expect_in stdout 'SKIP  new')
+    git commit -qam 'A test without its file'
+    (cd sub && expect_status 2 proftest --against HEAD && expect_in stderr "the test 'new' does not run at HEAD")
+}
+
+test_bisect_names_the_first_commit_and_skips_what_does_not_build() {
+    project
+    commit start 1000000
+    git tag start
+    for step in a:1001000 b:broken c:1002000 culprit:1500000 e:broken f:1500000 g:1510000; do commit "${step%:*}" "${step#*:}"; done
+    before=$(state)
+    expect_status 1 proftest -f sub/proftest.yaml --bisect start..HEAD
+    expect_in stdout "The first commit that fails against start is $(git rev-parse --short HEAD~3) culprit"
+    expect_in stdout 'more work, +50.0%'
+    expect_not_in stdout 'may also'
+    expect_status 0 proftest -f sub/proftest.yaml --bisect start..HEAD~4
+    expect_status 2 proftest -f sub/proftest.yaml --bisect HEAD..start
+    expect_status 2 proftest -f sub/proftest.yaml --bisect start..HEAD~5
+    expect_status 2 proftest -f sub/proftest.yaml --bisect start
+    expect_equal "$(state)" "$before"
+    [ ! -e sub/out ] || fail 'it built in the work tree'
+    commit h broken
+    commit i 2000000
+    expect_status 1 proftest -f sub/proftest.yaml --bisect HEAD~2..
+    expect_in stdout "may also be this one, which was skipped: $(git rev-parse --short HEAD^) h"
+}
+
+test_ctrl_c_leaves_no_work_tree_behind() {
+    project
+    echo "touch '$PWD/../building'; sleep 100" >sub/hook
+    commit slow 1000000
+    commit later 1000000
+    before=$(state)
+    proftest -f sub/proftest.yaml --bisect HEAD^..HEAD 2>/dev/null &
+    wait_until test -e ../building
+    kill -INT $!
+    status=0
+    wait $! || status=$?
+    expect_equal "$status $(state)" "130 $before"
+}
