@@ -128,6 +128,21 @@ void page_put_excerpt(struct buffer *out, const struct source_place *place)
     put_string(out, place->excerpt.length ? "</div>" : "");
 }
 
+void page_close_lead(struct buffer *out, struct page_id id, const char *name,
+                     struct source_place place)
+{
+    put_format(out, " <a href=\"#%s\"><code>", id.text);
+    page_put_name(out, place.path ? place.path : name);
+    if (place.path)
+        put_format(out, ":%u", place.line);
+    put_string(out, "</code></a>");
+    if (place.excerpt.length)
+        place.excerpt = (name_list){place.excerpt.items + (place.line - place.excerpt_line), 1};
+    place.excerpt_line = place.line;
+    page_put_excerpt(out, &place);
+    put_string(out, "</div>\n");
+}
+
 void page_open_map(struct buffer *out, const char *measure, bool shows_change, bool has_tint)
 {
     put_format(out,

@@ -41,6 +41,14 @@ void page_put_place(struct buffer *out, const struct source_place *place);
 void page_put_excerpt(struct buffer *out, const struct source_place *place);
 
 /*
+ * Ends the card that leads a page, so that its line is on the first screen of a phone: a link to
+ * the element, and the line alone. `name` stands in for a place that is unknown.
+ */
+#define PAGE_LEAD "<div class=\"first\">"
+void page_close_lead(struct buffer *out, struct page_id id, const char *name,
+                     struct source_place place);
+
+/*
  * A treemap by package, class and method, which the page's script draws. A cell's `tint` is the
  * part of its `size` that the JIT cannot do well, or if the map `shows_change`, how much it rose. A
  * method's cell opens the first element whose data-method is page_id_of('m', name, 0).

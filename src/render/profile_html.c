@@ -132,19 +132,42 @@ static struct error *put_method(struct buffer *out, struct view *view, const str
     return NULL;
 }
 
+static struct page_id id_of_cost(const struct cost_item *item)
+{
+    return id_in(item->info, 'c',
+                 (uint64_t)(uint32_t)item->index * COST_PART_COUNT + item->weight->part);
+}
+
+static void put_cost_title(struct buffer *out, const struct cost_item *item)
+{
+    put_string(out, "<b>");
+    page_put_percent(out, share_of_fraction(item->impact));
+    put_format(out, " %s</b>", item->weight->advice->title);
+}
+
+static struct error *put_costliest_line(struct buffer *out, struct view *view,
+                                        const struct cost_item *item)
+{
+    struct source_place place;
+    TRY(locator_find(&view->locator, item->info, item->index, &place));
+    put_string(out, PAGE_LEAD);
+    put_cost_title(out, item);
+    page_close_lead(out, id_of_cost(item), item->info->name, place);
+    return NULL;
+}
+
 static struct error *put_cost(struct buffer *out, struct view *view, const struct cost_item *item,
                               bool is_open)
 {
     const struct cost_advice *advice = item->weight->advice;
-    struct page_id id = id_in(
-        item->info, 'c', (uint64_t)(uint32_t)item->index * COST_PART_COUNT + item->weight->part);
+    struct page_id id = id_of_cost(item);
     struct source_place place;
     TRY(locator_find(&view->locator, item->info, item->index, &place));
-    put_format(
-        out, "<details class=\"item\" id=\"%s\" data-noun=\"site\" data-tags=\"%s\"%s><summary><b>",
-        id.text, advice->kind, is_open ? " open" : "");
-    page_put_percent(out, share_of_fraction(item->impact));
-    put_format(out, " %s</b> in ", advice->title);
+    put_format(out,
+               "<details class=\"item\" id=\"%s\" data-noun=\"site\" data-tags=\"%s\"%s><summary>",
+               id.text, advice->kind, is_open ? " open" : "");
+    put_cost_title(out, item);
+    put_string(out, " in ");
     put_slice(&view->text, view->profile->header.family->brief_name(item->info->name));
     flush_escaped(out, &view->text, page_put_code);
     page_put_place(out, &place);
@@ -167,10 +190,8 @@ static struct error *put_cost(struct buffer *out, struct view *view, const struc
     return NULL;
 }
 
-static struct error *put_costs(struct buffer *out, struct view *view)
+static struct error *put_costs(struct buffer *out, struct view *view, cost_ranking items)
 {
-    CLEANUP(vector_release) cost_ranking items = {0};
-    TRY(rank_costs(view->profile, &items));
     items.length = MIN_OF(items.length, view->count ? view->count : MOST_SITES);
     if (!items.length)
         return NULL;
@@ -208,8 +229,11 @@ struct error *render_profile_page(struct buffer *out, struct view *view)
 {
     const struct profile *profile = view->profile;
     CLEANUP(vector_release) weighed_list methods = {0};
+    CLEANUP(vector_release) cost_ranking costs = {0};
     TRY(weigh_methods(profile, &methods));
+    TRY(rank_costs(profile, &costs));
     put_heading(out, view);
+    TRY(costs.length ? put_costliest_line(out, view, costs.items) : NULL);
     if (methods.length && methods.items[0].share > 0) {
         page_open_map(out, measure_of(profile), false, profile_has_cost(&profile->header));
         FOR_EACH (method, methods)
@@ -218,7 +242,7 @@ struct error *render_profile_page(struct buffer *out, struct view *view)
         page_close_map(out);
     }
     page_put_controls(out);
-    TRY(put_costs(out, view));
+    TRY(put_costs(out, view, costs));
     put_string(out, "<section class=\"group\"><h2>Methods</h2>\n");
     FOR_EACH (method, methods)
         TRY(put_method(out, view, method));

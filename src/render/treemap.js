@@ -87,7 +87,8 @@ function showMap(overview) {
     const change = Math.abs(cell.tint) < 5e-5 ? "unchanged" : `${cell.tint > 0 ? "+" : ""}${percent(cell.tint)}`;
     element.title = `${cell.name} ${showsChange ? change : percent(cell.size)}`;
     element.setAttribute("aria-label", element.title);
-    label.textContent = box.width > 44 && box.height > 20 ? element.title : "";
+    const lines = Math.ceil((7.5 * element.title.length) / (box.width - 12)) + 1;
+    label.textContent = box.width > 70 && box.height > 15 * lines ? element.title : "";
     const inside = layOut(cell, { x: 0, y: 0, width: box.width - 4, height: box.height - 4 });
     element.append(...inside.map(([child, part]) => tile("i", child, part)), label);
     element.addEventListener("click", () => choose(cell));

@@ -1,10 +1,12 @@
 /* A diff as GitHub Actions workflow commands, which annotate the changed lines. */
 #include "report/annotations.h"
 
+#include "base/path.h"
 #include "model/describe.h"
 #include "report/report.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 void annotations_deinit(struct annotations *annotations)
 {
@@ -27,6 +29,21 @@ static void put_encoded(struct buffer *out, const char *text, const char *specia
 
 static const char *const level_names[LEVEL_COUNT] = {"error", "warning", "notice"};
 
+/* GitHub takes a path from the top of the checkout, wherever the step works. */
+static struct error *put_path(struct buffer *out, struct arena *arena, const char *path,
+                              const char *special)
+{
+    const char *workspace = getenv("GITHUB_WORKSPACE"), *here = NULL;
+    struct error *error = workspace ? path_between(arena, workspace, ".", &here) : NULL;
+    if (error_is_no_memory(error))
+        return error;
+    error_destroy(error);
+    TRY_ALLOCATE(path = path_join(
+                     arena, here && !slice_starts_with(slice_of(here), "..") ? here : NULL, path));
+    put_encoded(out, path, special);
+    return NULL;
+}
+
 struct error *annotate(struct annotations *annotations, enum annotation_level level, double weight,
                        const struct source_place *place, const char *title, const char *message)
 {
@@ -36,7 +53,7 @@ struct error *annotate(struct annotations *annotations, enum annotation_level le
     put_format(&out, "::%s ", level_names[level]);
     if (place && place->path) {
         put_string(&out, "file=");
-        put_encoded(&out, place->path, in_property);
+        TRY(put_path(&out, &annotations->arena, place->path, in_property));
         put_format(&out, ",line=%u,", place->line);
     }
     put_string(&out, "title=");

@@ -147,27 +147,14 @@ static void put_finding(struct page *page, const struct change *change)
     put_string(out, "</details>\n");
 }
 
-/* Above the overview, so that it is on the first screen of a phone. */
 static void put_worst_line(struct page *page)
 {
     FOR_EACH (change, page->diff->changes) {
         if (change->cause || change->severity != SEVERITY_REGRESSION || change->is_brief)
             continue;
-        struct source_place line = change->source;
-        put_string(page->out, "<div class=\"first\">");
+        put_string(page->out, PAGE_LEAD);
         put_title(page, change);
-        put_format(page->out, " <a href=\"#%s\">", id_of(page, change).text);
-        if (line.path)
-            put_format(&page->text, "%s:%u", line.path, line.line);
-        else
-            put_change_place(&page->text, change);
-        flush(page, page_put_code);
-        put_string(page->out, "</a>");
-        if (line.excerpt.length)
-            line.excerpt = (name_list){line.excerpt.items + (line.line - line.excerpt_line), 1};
-        line.excerpt_line = line.line;
-        page_put_excerpt(page->out, &line);
-        put_string(page->out, "</div>\n");
+        page_close_lead(page->out, id_of(page, change), change->method, change->source);
         return;
     }
 }

@@ -11,7 +11,7 @@ struct error *add_creations(struct locator *locator, const char *type,
     TRY(finder ? finder->find_creations(locator, type, user, &creations) : NULL);
     for (size_t i = 0; i < MIN_OF(creations.length, MOST_PLACES); i++) {
         const struct creation *creation = &creations.items[i];
-        struct lead lead = {type, creation->method,
+        struct lead lead = {type, creation->method, .is_constant = creation->is_constant,
                             .more = i + 1 == MOST_PLACES ? creations.length - MOST_PLACES : 0};
         TRY(locator_quote(locator, creation->file, creation->line, &lead.place));
         TRY_ALLOCATE(VECTOR_PUSH(leads, lead));
@@ -51,7 +51,8 @@ struct error *add_callers(struct locator *locator, section_list callers, size_t 
 void put_lead(struct buffer *out, const struct family *family, const struct lead *lead)
 {
     if (lead->type) {
-        put_format(out, "%s is created%s", lead->type, lead->method ? " in " : "");
+        put_format(out, "%s is %s%s", lead->type, lead->is_constant ? "used" : "created",
+                   lead->method ? " in " : "");
     } else {
         put_string(out, "called ");
         put_counted(out, lead->calls, "time");

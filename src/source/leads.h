@@ -8,7 +8,8 @@ struct lead {
     const char *method; /* the one that the place is in; may be NULL if there is a type */
     uint64_t calls;     /* of a caller, in one run */
     struct source_place place;
-    size_t more; /* further places of its kind that are left out after it */
+    bool is_constant; /* it is taken there, and made elsewhere */
+    size_t more;      /* further places of its kind that are left out after it */
 };
 
 typedef VECTOR(struct lead) lead_list;

@@ -51,6 +51,7 @@ struct creation {
     const char *method; /* may be NULL */
     struct source_name file;
     uint32_t line;
+    bool is_constant; /* it takes a ready-made one */
 };
 
 typedef VECTOR(struct creation) creation_list;

@@ -49,7 +49,8 @@ static struct error *add_unmatched(struct checker *checker, const char *noun, bo
         &checker->evidence,
         has_method
             ? "nothing there matches, or it ran too rarely to judge; profdump --explain shows it"
-            : "no method matches; it may be renamed, left out by 'include', or run too rarely");
+            : "no method matches; a glob must match the whole name, as in '*.parse*', and a method "
+              "may be left out by 'include' or run too rarely");
     return add_unmet(checker, NULL, WHOLE);
 }
 

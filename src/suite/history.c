@@ -208,6 +208,23 @@ static struct error *try_commit(struct bisection *bisection, const char *commit,
     return NULL;
 }
 
+/* GOOD equals itself, but may fail an expectation, and then the next commit would get the blame. */
+static struct error *check_good(struct history *history, const char *commit)
+{
+    bool has_expectations = false;
+    FOR_EACH (test, history->suite->tests)
+        has_expectations |= test->expectations.length > 0;
+    if (!has_expectations)
+        return NULL;
+    TRY(run_commit(history, commit, history->options));
+    FOR_EACH (result, history->trial) {
+        if (result->status == TEST_FAIL && !result->did_not_run)
+            return error_new("the test '%s' fails at %s too; start from an earlier commit",
+                             result->test->name, history->options.reference_name);
+    }
+    return repository_leave(&history->repository);
+}
+
 /* The commits that may still be the first to fail, those that best halve them first. */
 static struct error *list_suspects(struct bisection *bisection, name_list *suspects)
 {
@@ -277,6 +294,7 @@ struct error *suite_bisect(struct suite *suite, const struct run_options *option
     if (!suspects.length)
         return error_new("%s has no commits; the good one goes first", range);
     TRY(record_reference(history, results->suite_path, good, good_commit));
+    TRY(check_good(history, good_commit));
     for (const char *next = bisection.bad; next; next = next_suspect(&bisection, suspects)) {
         TRY(try_commit(&bisection, next, results));
         TRY(list_suspects(&bisection, &suspects));

@@ -103,7 +103,7 @@ test_a_profile_ranks_its_sites_with_their_lines() {
     tolls . "$MORE_TARIFFS"
     profrecord -o run.prof --include 'Tolls*' -- java -cp . Tolls >/dev/null 2>&1
     profdump -o profile.html run.prof
-    drive profile ask:document.title
+    drive profile ask:document.title width:390
     expect_equal "$(after 0 '.first | sub("^[0-9.]+"; "")')" '% call through a table in Tolls.toll Tolls.java:27 #'
-    expect_equal "$(after 1 .answer)" 'JIT profile: run.prof'
+    expect_equal "$(after 1 .answer) $(after 2 .lineSeen)" 'JIT profile: run.prof true'
 }

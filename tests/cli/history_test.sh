@@ -53,8 +53,8 @@ JAVA
         expect_in stderr proftest.yaml:1:
     done
     echo 'tests: [{name: t, profile: [run.prof], expect: [{method: "Loom.two(*", is: monomorphic}]}]' >proftest.yaml
-    expect_status 1 proftest --bless --github
-    expect_in stdout '::error file=Loom.java,line=6,'
+    GITHUB_WORKSPACE=${PWD%/*} expect_status 1 proftest --bless --github
+    expect_in stdout "::error file=${PWD##*/}/Loom.java,line=6,"
     [ ! -e baselines ] || fail 'a failed expectation was blessed'
 }
 
@@ -155,6 +155,9 @@ test_bisect_names_the_first_commit_and_skips_what_does_not_build() {
     expect_status 2 proftest -f sub/proftest.yaml --bisect start
     expect_equal "$(state)" "$before"
     [ ! -e sub/out ] || fail 'it built in the work tree'
+    sed 's/prof\]}/prof], expect: [{method: missing, allocations: 0}]}/' sub/proftest.yaml >sub/strict.yaml
+    expect_status 2 proftest -f sub/strict.yaml --bisect start..HEAD
+    expect_in stderr 'fails at start too'
     commit h broken
     commit i 2000000
     expect_status 1 proftest -f sub/proftest.yaml --bisect HEAD~2..

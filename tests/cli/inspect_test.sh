@@ -7,7 +7,7 @@ record_mill() {
 public class Mill {
     interface Grain { int grind(); }
     static class Rye implements Grain { public int grind() { return 1; } }
-    static class Oat implements Grain { public int grind() { return 2; } }
+    enum Oat implements Grain { ONLY; public int grind() { return 2; } }
     static Object kept;
     static int turn(Grain grain) { return grain.grind(); } // table
     static void sack() { kept = new int[4]; } // allocation
@@ -15,7 +15,7 @@ public class Mill {
     static int sift(int x) { $(printf 'x = x * 31 + 7; %.0s' {1..60}) return x; } // large
     public static void main(String[] args) {
         Grain third = () -> 3; // lambda
-        Grain[] grains = {new Rye(), new Oat(), third}; // made
+        Grain[] grains = {new Rye(), Oat.ONLY, third}; // made
         for (int i = 0; i < 90000; i++) {
             sift(turn(grains[i % 3])); // caller
             sack();
@@ -57,7 +57,8 @@ test_explain_shows_source_callers_and_where_types_are_made() {
     expect_in stdout "$(line_of table) |     static int turn("
     expect_in stdout 'through a table'
     expect_in stdout "times a run from Mill.main, at Mill.java:$(line_of caller)"
-    expect_in stdout "Mill\$Oat is created in Mill.main, at Mill.java:$(line_of made)"
+    expect_in stdout "Mill\$Rye is created in Mill.main, at Mill.java:$(line_of made)"
+    expect_in stdout "Mill\$Oat is used in Mill.main, at Mill.java:$(line_of made)"
     expect_in stdout "lambda\$main\$0 is created in Mill.main, at Mill.java:$(line_of lambda)"
     expect_status 2 profdump --explain Mill.missing mill.prof
     rm -r classes

@@ -31,9 +31,10 @@ struct slice constant_at(const struct class_reader *reader, uint32_t index, enum
 struct member_reference member_at(const struct class_reader *reader, uint32_t index)
 {
     unsigned tag = index < reader->pool.length ? reader->pool.items[index].tag : 0;
-    bool is_call = tag == CONSTANT_INTERFACE_METHOD || tag == CONSTANT_INVOKE_DYNAMIC;
+    bool is_member =
+        tag == CONSTANT_FIELD || tag == CONSTANT_INTERFACE_METHOD || tag == CONSTANT_INVOKE_DYNAMIC;
     struct cursor reference =
-        cursor_over(constant_at(reader, index, is_call ? tag : CONSTANT_METHOD));
+        cursor_over(constant_at(reader, index, is_member ? tag : CONSTANT_METHOD));
     struct member_reference member = {.owner = read_u16(&reference)};
     struct cursor names =
         cursor_over(constant_at(reader, read_u16(&reference), CONSTANT_NAME_AND_TYPE));

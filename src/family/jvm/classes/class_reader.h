@@ -10,6 +10,7 @@ enum constant_tag {
     CONSTANT_LONG = 5,
     CONSTANT_DOUBLE = 6,
     CONSTANT_CLASS = 7,
+    CONSTANT_FIELD = 9,
     CONSTANT_METHOD = 10,
     CONSTANT_INTERFACE_METHOD = 11,
     CONSTANT_NAME_AND_TYPE = 12,
@@ -65,7 +66,8 @@ MUST_CHECK struct error *class_reader_status(const struct class_reader *reader);
 /* Empty unless the constant has that tag. */
 struct slice constant_at(const struct class_reader *reader, uint32_t index, enum constant_tag tag);
 
-/* A method, or the call of an invokedynamic. The names are empty if the constant is neither. */
+/* A field, a method, or the call of an invokedynamic. For any other constant the names are empty.
+ */
 struct member_reference {
     uint32_t owner; /* the constant of its class, or the number of its bootstrap method */
     struct slice name, descriptor;

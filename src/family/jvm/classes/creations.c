@@ -118,6 +118,17 @@ static struct error *note_lambda(struct scan *scan, uint32_t bootstrap)
     return note(scan);
 }
 
+/* A singleton or an enum constant is made once, so the edit is where another class takes it. */
+static struct error *note_constant(struct scan *scan, struct member_reference field)
+{
+    struct slice owner = class_name_at(&scan->source.reader, field.owner), type = field.descriptor;
+    if (!take_prefix(&type, "L") || !take_suffix(&type, ";") || !slice_same(type, owner) ||
+        slice_same(owner, scan->source.reader.name))
+        return NULL;
+    put_class(scan, &scan->type, owner);
+    return note(scan);
+}
+
 static struct error *scan_method(struct scan *scan)
 {
     const struct class_reader *reader = &scan->source.reader;
@@ -128,16 +139,18 @@ static struct error *scan_method(struct scan *scan)
     TRY(class_source_read_method(&scan->source, &scan->method, &bytes));
     struct cursor code = cursor_over(bytes);
     for (struct instruction instruction; next_instruction(&code, &instruction);) {
-        if (instruction.opcode != OPCODE_NEW && instruction.opcode != OPCODE_INVOKEDYNAMIC)
+        scan->here.is_constant = instruction.opcode == OPCODE_GETSTATIC;
+        if (instruction.opcode != OPCODE_NEW && instruction.opcode != OPCODE_INVOKEDYNAMIC &&
+            !scan->here.is_constant)
             continue;
         uint32_t constant = read_u16(&instruction.operands);
         scan->here.line = line_at(
             (line_table){scan->source.starts.items, scan->source.starts.length}, instruction.bci);
         if (instruction.opcode == OPCODE_NEW)
             put_class(scan, &scan->type, class_name_at(reader, constant));
-        TRY(instruction.opcode == OPCODE_NEW
-                ? note(scan)
-                : note_lambda(scan, member_at(reader, constant).owner));
+        TRY(instruction.opcode == OPCODE_NEW ? note(scan)
+            : scan->here.is_constant         ? note_constant(scan, member_at(reader, constant))
+                                     : note_lambda(scan, member_at(reader, constant).owner));
     }
     return NULL;
 }

@@ -14,7 +14,8 @@ struct creation_index {
 
 void creation_index_deinit(struct creation_index *index);
 
-/* Notes each `new`, constructor reference and lambda. An error if the file is damaged. */
+/* Notes each `new`, constructor reference, lambda and use of a singleton. An error if the file is
+ * damaged. */
 MUST_CHECK struct error *creation_index_add(struct creation_index *index, struct slice class_file);
 
 /* Adds the places that make the type, in the order in which they were noted. */

@@ -19,7 +19,7 @@ enum {
     NEW = 187,
 };
 
-enum { CONSTANT_STRING = 8, CONSTANT_FIELD = 9, ACCESS_ENUM = 0x4000, MOST_NAME_BYTES = 1024 };
+enum { CONSTANT_STRING = 8, ACCESS_ENUM = 0x4000, MOST_NAME_BYTES = 1024 };
 
 struct scan {
     const struct class_reader *reader;
@@ -55,14 +55,7 @@ static bool take_number(struct cursor *code, int32_t *number)
 /* Consumes an instruction that names a field or a method, and gives that name. Empty if not. */
 static struct slice take_member(const struct scan *scan, struct cursor *code, unsigned opcode)
 {
-    if (!take_opcode(code, opcode))
-        return slice_of("");
-    unsigned tag = opcode == INVOKEVIRTUAL ? CONSTANT_METHOD : CONSTANT_FIELD;
-    struct cursor member = cursor_over(constant_at(scan->reader, read_u16(code), tag));
-    read_u16(&member);
-    struct cursor name_and_type =
-        cursor_over(constant_at(scan->reader, read_u16(&member), CONSTANT_NAME_AND_TYPE));
-    return constant_at(scan->reader, read_u16(&name_and_type), CONSTANT_UTF8);
+    return take_opcode(code, opcode) ? member_at(scan->reader, read_u16(code)).name : slice_of("");
 }
 
 static struct error *take_text(struct scan *scan, struct slice bytes, const char **text)

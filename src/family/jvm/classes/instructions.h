@@ -3,7 +3,7 @@
 
 #include "base/cursor.h"
 
-enum { OPCODE_INVOKEDYNAMIC = 186, OPCODE_NEW = 187 };
+enum { OPCODE_GETSTATIC = 178, OPCODE_INVOKEDYNAMIC = 186, OPCODE_NEW = 187 };
 
 struct instruction {
     int32_t bci;
