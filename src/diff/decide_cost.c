@@ -226,12 +226,12 @@ void put_cost_evidence(struct buffer *out, const struct comparison *comparison, 
         put_string(out, absence_on(comparison, side));
     } else if (callee) {
         const struct method_pair *methods = methods_of(comparison, callee);
+        const char *name = latest_info(methods)->name;
         if (!info_on(methods, side) && profile_is_pruned(comparison->headers[side]))
             put_string(out, "no listed calls");
         else
             put_amount(out, callee->main_call.calls[side], "call");
-        put_format(out, " of %s",
-                   (methods->new_info ? methods->new_info : methods->old_info)->name);
+        put_format(out, " of %s", name);
     } else {
         put_counts(out, comparison, side);
     }

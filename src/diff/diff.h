@@ -102,6 +102,12 @@ struct diff {
     bool has_gain; /* the cost fell by more than the budget */
 };
 
+/* The new record, or the old one of a method that is gone. */
+static inline const struct profiling_info *latest_info(const struct method_pair *pair)
+{
+    return pair->new_info ? pair->new_info : pair->old_info;
+}
+
 static inline const struct profiling_info *info_on(const struct method_pair *pair, enum side side)
 {
     return side == OLD ? pair->old_info : pair->new_info;

@@ -260,10 +260,15 @@ static struct error *read_variants(struct reader *reader)
 static bool concatenate(struct arena *arena, name_list first, name_list second, name_list *both)
 {
     const char **items = arena_allocate(arena, first.length + second.length + 1, sizeof *items);
-    for (size_t i = 0; items && i < first.length + second.length; i++)
-        items[i] = i < first.length ? first.items[i] : second.items[i - first.length];
-    *both = (name_list){items, first.length + second.length};
-    return items;
+    if (!items)
+        return false;
+    size_t length = 0;
+    FOR_EACH (item, first)
+        items[length++] = *item;
+    FOR_EACH (item, second)
+        items[length++] = *item;
+    *both = (name_list){items, length};
+    return true;
 }
 
 static struct error *add_test(struct reader *reader, const struct entry *entry)

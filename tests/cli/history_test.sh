@@ -35,6 +35,7 @@ JAVA
     expecting 1 '{method: "Loom.two(*", is: monomorphic}'
     expect_in stdout 'Loom.java:6: expected Loom.two(int)int #7 to be monomorphic'
     expecting 1 '{method: "Loom.three(*", is: bimorphic}'
+    # shellcheck disable=SC2016 # a nested class
     expecting 0 '{method: "Loom.two(*", op: "* Loom$Yarn.ply", is: inlined}'
     expecting 1 '{method: "Loom.three(*", is: inlined}'
     expecting 0 '{method: "Loom.main(*", op: "* Loom.one", is: inlined}'

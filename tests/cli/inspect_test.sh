@@ -107,6 +107,7 @@ test_lines_in_jars_of_every_shape() {
     record_tolls -jar start.jar
     finds_toll 27
 
+    # shellcheck disable=SC2016 # the script expands it
     { printf '#!/bin/sh\nexec java -cp "$0" Tolls\n' && cat 'lib dir/tolls.jar'; } >script.jar
     finds_toll 27 --classpath script.jar
     cp 'lib dir/tolls.jar' boot/BOOT-INF/lib

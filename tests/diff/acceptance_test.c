@@ -71,14 +71,13 @@ static const struct diff *with_acceptance(const char *method, bool *shared_use, 
     struct acceptance entry = {.method = method, .reason = "planned", .kind = -1, .severity = -1};
     entry.shared_use = shared_use;
     struct policy policy = {.acceptances = {&entry, 1, 1}};
-    struct diff *diff = arena_allocate(test_arena(), 1, sizeof *diff);
+    struct diff *diff = new_diff();
     assert_ok(diff_profiles(
         jvm_profile(one_branch(4000, 10000)), jvm_profile(one_branch(9000, 10000)),
         &(struct diff_options){
             .old_name = "old", .new_name = "new", .policy = &policy, .fail_on = fail_on},
         diff));
     diff->options.policy = NULL;
-    arena_absorb(test_arena(), &diff->arena);
     return diff;
 }
 

@@ -16,7 +16,6 @@ static struct profile *selected(struct profile *profile, const char *glob)
 {
     const struct selection selection = including(glob);
     assert_ok(selection_apply(&selection, profile));
-    arena_absorb(test_arena(), &profile->arena);
     return profile;
 }
 

@@ -46,7 +46,7 @@ struct diff *diffed_with(const struct profile *old_profile, const struct profile
                          struct diff_options options, const char *policy_text)
 {
     CLEANUP(policy_deinit) struct policy policy = {0};
-    struct diff *diff = arena_allocate(test_arena(), 1, sizeof *diff);
+    struct diff *diff = new_diff();
     if (policy_text)
         assert_ok(policy_load(&policy, scratch_file("policy.yaml", policy_text)));
     options.old_name = "old";
@@ -56,7 +56,6 @@ struct diff *diffed_with(const struct profile *old_profile, const struct profile
     assert_ok(diff_profiles(old_profile, new_profile, &options, diff));
     diff->options.policy = NULL;
     arena_absorb(test_arena(), &policy.arena);
-    arena_absorb(test_arena(), &diff->arena);
     return diff;
 }
 

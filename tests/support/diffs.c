@@ -70,10 +70,9 @@ struct diff *compared(const char *old_methods, const char *new_methods)
 struct diff *diffed_without_notes(const struct profile *old_profile,
                                   const struct profile *new_profile, unsigned fail_on)
 {
-    struct diff *diff = arena_allocate(test_arena(), 1, sizeof *diff);
+    struct diff *diff = new_diff();
     const struct diff_options options = {.old_name = "old", .new_name = "new", .fail_on = fail_on};
     assert_ok(diff_profiles(old_profile, new_profile, &options, diff));
-    arena_absorb(test_arena(), &diff->arena);
     return diff;
 }
 

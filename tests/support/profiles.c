@@ -3,6 +3,23 @@
 #include "diff/policy.h"
 #include "load/load.h"
 
+static void release_arena(void *arena)
+{
+    arena_deinit(arena);
+}
+
+static void release_diff(void *diff)
+{
+    diff_deinit(diff);
+}
+
+struct diff *new_diff(void)
+{
+    struct diff *diff = arena_allocate(test_arena(), 1, sizeof *diff);
+    test_defer(release_diff, diff);
+    return diff;
+}
+
 /* Gives all of the profile's memory to the test. */
 static struct profile *keep(struct profile *profile)
 {
@@ -10,6 +27,7 @@ static struct profile *keep(struct profile *profile)
     ck_assert(kept && ARENA_COPY_LIST(test_arena(), &kept->methods, profile->methods));
     kept->header = profile->header;
     arena_absorb(test_arena(), &profile->arena);
+    test_defer(release_arena, &kept->arena);
     return kept;
 }
 
@@ -95,7 +113,7 @@ struct diff *diffed(const struct profile *old_profile, const struct profile *new
                     const char *policy_text)
 {
     CLEANUP(policy_deinit) struct policy policy = {0};
-    struct diff *diff = arena_allocate(test_arena(), 1, sizeof *diff);
+    struct diff *diff = new_diff();
     if (policy_text)
         assert_ok(policy_load(&policy, scratch_file("policy.yaml", policy_text)));
     assert_ok(diff_profiles(old_profile, new_profile,
@@ -107,7 +125,6 @@ struct diff *diffed(const struct profile *old_profile, const struct profile *new
                             diff));
     diff->options.policy = NULL;
     arena_absorb(test_arena(), &policy.arena);
-    arena_absorb(test_arena(), &diff->arena);
     return diff;
 }
 

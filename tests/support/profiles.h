@@ -33,6 +33,9 @@ const char *replaced(const char *text, const char *from, const char *to);
 /* A profile of three methods, the same for equal seeds. Seeds of one `shape` have the same code. */
 struct profile *random_profile(const struct family *family, unsigned shape, unsigned seed);
 
+/* An empty one, for diff_profiles(). */
+struct diff *new_diff(void);
+
 /* The diff, with notes, under a policy in YAML, which may be NULL. */
 struct diff *diffed(const struct profile *old_profile, const struct profile *new_profile,
                     const char *policy);

@@ -22,8 +22,23 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
+static struct deferred {
+    struct deferred *earlier;
+    void (*release)(void *object);
+    void *object;
+} * deferred;
+
+void test_defer(void (*release)(void *object), void *object)
+{
+    deferred =
+        arena_copy(&arena, &(struct deferred){deferred, release, object}, 1, sizeof *deferred);
+    ck_assert(deferred);
+}
+
 static void clean_up(void)
 {
+    for (; deferred; deferred = deferred->earlier)
+        deferred->release(deferred->object);
     if (scratch_folder)
         nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     scratch_folder = NULL;

@@ -42,6 +42,9 @@ const char *scratch_file(const char *name, const char *contents);
 /* Memory that lasts as long as the test. */
 struct arena *test_arena(void);
 
+/* Calls `release` when the test ends, the last one first. */
+void test_defer(void (*release)(void *object), void *object);
+
 /* Collects warnings; test_warnings_text() gives them, one to a line. */
 const struct warnings *test_warnings(void);
 const char *test_warnings_text(void);
