@@ -8,7 +8,7 @@ WERROR ?=
 # Fused multiply-add would let ARM round differently from x86.
 LANGUAGE = -std=gnu11 -ffp-contract=off -pthread
 DEFINES = -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPROFTOOLS_VERSION='"$(VERSION)"'
-LIBS = -lyaml -lyajl -lzip -lz -lm
+LIBS = -lyaml -lyajl -lzip -lz -lresolv -lm
 TEST_LIBS = -lcheck_pic -lsubunit -lrt
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
@@ -19,7 +19,7 @@ LIBRARY_SOURCES = $(filter-out src/cli/main.c,$(sort $(shell find src -name '*.c
 TEST_SOURCES = $(wildcard tests/support/*.c) $(sort $(shell find tests -name '*_test.c')) tests/fuzz/targets.c
 COMMAND_TESTS = $(wildcard tests/cli/*_test.sh)
 C_FILES = $(sort $(shell find src tests scripts examples -name '*.[ch]'))
-SHELL_FILES = $(shell grep -rlIE '^\#(!.*sh| shellcheck shell=.*)$$' scripts tests examples .ci)
+SHELL_FILES = $(shell grep -rlIE '^\#(!.*sh| shellcheck shell=.*)$$' src scripts tests examples .ci)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 COMMANDS = $(patsubst src/cli/%.c,$(BUILD)/bin/%,$(wildcard src/cli/prof*.c))
@@ -39,6 +39,7 @@ $(BUILD)/obj/%.o: %.c Makefile
 $(BUILD)/obj/tests/%.o: DEFINES += -Itests
 
 $(BUILD)/obj/src/render/page.o: src/render/page.css src/render/page.js src/render/treemap.js
+$(BUILD)/obj/src/family/v8/record/recorder.o: src/family/v8/record/node src/family/v8/record/preload.cjs
 
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	rm -f $@
@@ -100,6 +101,8 @@ lint-man:
 
 lint-script:
 	tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom,dom.iterable src/render/*.js
+	tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020 --module commonjs \
+		src/family/v8/record/preload.cjs src/family/v8/record/node.d.ts
 
 lint-imports:
 	scripts/check-imports

@@ -313,6 +313,13 @@ struct error *document_require(struct document *document, const struct mapping *
                           mapping->keys[__builtin_ctzll(missing)]);
 }
 
+struct error *document_long_text(struct document *document, struct buffer *out)
+{
+    TRY(take_scalar(document, "a text"));
+    put_slice(out, document->event.text);
+    return buffer_status(out);
+}
+
 struct error *document_text(struct document *document, struct slice *text)
 {
     TRY(take_scalar(document, "a text"));

@@ -72,6 +72,9 @@ MUST_CHECK struct error *document_status(struct document *document);
 MUST_CHECK struct error *document_text(struct document *document, struct slice *text);
 MUST_CHECK struct error *document_string(struct document *document, struct arena *arena,
                                          const char **string);
+/* Appends a scalar that is data and no name, as it is. */
+MUST_CHECK struct error *document_long_text(struct document *document, struct buffer *out);
+
 MUST_CHECK struct error *document_count(struct document *document, uint64_t *count);
 MUST_CHECK struct error *document_int32(struct document *document, int32_t *number);
 MUST_CHECK struct error *document_int64(struct document *document, int64_t *number);

@@ -8,6 +8,7 @@
 enum {
     OPTION_FORMAT = OPTION_OWN,
     OPTION_RUNS,
+    OPTION_FAMILY,
     OPTION_TIERED,
     OPTION_COMPILER,
     OPTION_ALL_JVMS,
@@ -26,6 +27,8 @@ static struct error *take_option(void *context, struct invocation *invocation, i
     (void)invocation;
     if (option == OPTION_RUNS)
         return parse_positive("--runs", argument, UINT16_MAX, &settings->options.runs);
+    if (option == OPTION_FAMILY)
+        return recorded_family_parse(argument, &settings->options.family);
     if (option == OPTION_FORMAT)
         settings->format = argument;
     settings->options.tiered |= option == OPTION_TIERED;
@@ -59,6 +62,7 @@ int profrecord_main(int argc, char **argv)
 {
     static const struct option options[] = {{"format", required_argument, NULL, OPTION_FORMAT},
                                             {"runs", required_argument, NULL, OPTION_RUNS},
+                                            {"family", required_argument, NULL, OPTION_FAMILY},
                                             {"tiered", no_argument, NULL, OPTION_TIERED},
                                             {"compiler", no_argument, NULL, OPTION_COMPILER},
                                             {"all-jvms", no_argument, NULL, OPTION_ALL_JVMS},
@@ -68,16 +72,18 @@ int profrecord_main(int argc, char **argv)
         .name = "profrecord",
         .usage =
             "Usage: profrecord -o OUT [OPTION]... -- COMMAND...\n"
-            "Run a JVM, or anything that starts JVMs, and write the merged profile.\n\n"
+            "Run java or node, or anything that starts them, and write the merged profile.\n\n"
             "      --runs N            run it N times, and keep the spread between runs\n"
+            "      --family FAMILY     jvm or v8, for a command that starts both\n"
             "      --tiered            leave the JIT as in production; counts are not repeatable\n"
             "      --compiler          add a run under the real JIT, and store what C2 decided\n"
             "      --all-jvms          keep the JVMs of build tools too\n"
-            "      --skip-bad          name a JVM that left no profile, and go on\n"
+            "      --skip-bad          name a VM that left no profile, and go on\n"
             "      --format FORMAT     yaml, profb, json, baseline, jvmci or html\n",
         .examples =
             "Examples:\n"
             "  profrecord -o run.prof -- java -cp classes Main\n"
+            "  profrecord -o run.prof -- npm test\n"
             "  profrecord -o app.baseline --runs 5 --include 'com.example.*' -- mvn -q test\n",
         .short_options = "+",
         .long_options = options,

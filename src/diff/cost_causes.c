@@ -88,6 +88,29 @@ struct error *find_causes_of_cost(struct comparison *comparison)
     return NULL;
 }
 
+struct error *group_by_new_type(change_vector *changes)
+{
+    CLEANUP(name_table_deinit) struct name_table firsts = {0};
+    FOR_EACH (change, *changes) {
+        if (!is_finding(change) || change->severity != SEVERITY_REGRESSION ||
+            change->rule->kind != CHANGE_MORPHISM || change->is_about_cost || !change->old_site ||
+            !change->new_site)
+            continue;
+        FOR_EACH (type, change->new_site->rows) {
+            if (!type->name || rows_find(change->old_site->rows, type->name))
+                continue;
+            struct name_entry *first =
+                name_table_add(&firsts, NULL, type->name, strlen(type->name));
+            TRY_ALLOCATE(first);
+            if (!first->pointer)
+                first->pointer = change;
+            else if (!change->cause && !leads_to(first->pointer, change))
+                change->cause = first->pointer;
+        }
+    }
+    return NULL;
+}
+
 void sum_impacts(struct comparison *comparison)
 {
     FOR_EACH (change, comparison->changes)

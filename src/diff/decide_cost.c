@@ -182,6 +182,25 @@ const char *doubt_if_work_varied(const struct comparison *comparison, const stru
                                                                                 : NULL;
 }
 
+const char *doubt_if_run_is_short(const struct comparison *comparison, const struct claim *claim)
+{
+    (void)claim;
+    return comparison->work_per_run[NEW] < comparison->thresholds[MIN_SAMPLES]
+               ? "The run is too short to judge."
+               : NULL;
+}
+
+/* Without a budget, the same table call must run much more or much less, as a hot method must. */
+const char *doubt_if_site_is_steady(const struct comparison *comparison, const struct claim *claim)
+{
+    const double *costs = comparison->cost.sides;
+    (void)claim;
+    return !comparison->diff->options.has_budget &&
+                   are_within_factor(costs[OLD], costs[NEW], comparison->thresholds[HOTNESS_FACTOR])
+               ? "It runs about as often as it did."
+               : NULL;
+}
+
 static void put_amount(struct buffer *out, double amount, const char *noun)
 {
     if (amount >= 10 || amount == floor(amount))

@@ -25,7 +25,7 @@ double cost_left_out(const struct comparison *comparison, enum side side);
 MUST_CHECK struct error *find_costly_place(struct comparison *comparison, struct change *change);
 
 doubt_test doubt_if_cost_only_moved, doubt_if_impact_is_small, doubt_if_run_is_longer,
-    doubt_if_work_varied;
+    doubt_if_work_varied, doubt_if_run_is_short, doubt_if_site_is_steady;
 
 /* "1,200,000 objects, 3 arrays" */
 evidence_writer put_cost_evidence;

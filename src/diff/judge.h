@@ -13,6 +13,11 @@ struct naming {
     bool (*has_serial)(const char *name);
     void (*put_without_serials)(struct buffer *out, const char *name);
 
+    /* False if the name does not have those parts. */
+    bool (*split)(const char *name, struct method_name *parts);
+
+    /* The rest is for names that hold the names of types. Either all are NULL, or none. */
+
     /* Calls pairing_note_rename() for each type's new name that this pair of methods shows. */
     struct error *(*note_renames)(struct pairing *pairing, const char *old_method,
                                   const char *new_method, int score);
@@ -28,9 +33,6 @@ struct naming {
     bool (*may_be_one_type)(const struct pairing *pairing, const char *old_name,
                             const char *new_name);
 
-    /* False if the name does not have those parts. */
-    bool (*split)(const char *name, struct method_name *parts);
-
     /* Notes a method's new name. `with_owner` says that its class is gone, and the other is new. */
     struct error *(*note_move)(struct pairing *pairing, const struct method_name *was,
                                const struct method_name *now, bool with_owner);
@@ -38,6 +40,11 @@ struct naming {
     /* Writes the op with the new names that note_move() has noted. */
     void (*put_renamed_op)(struct buffer *out, const struct pairing *pairing, const char *op);
 };
+
+static inline bool name_is_derived(const struct naming *naming, const char *name)
+{
+    return naming && naming->is_derived && naming->is_derived(name);
+}
 
 struct judge {
     const struct rule *rules;

@@ -111,7 +111,8 @@ static void pair_namesakes(struct comparison *comparison, size_t new_count)
 static struct error *pair_by_name(struct comparison *comparison)
 {
     CLEANUP(name_table_deinit) struct name_table index = {0};
-    bool typed = comparison->outcomes_are_types && comparison->judge->naming;
+    bool typed = comparison->outcomes_are_types && comparison->judge->naming &&
+                 comparison->judge->naming->may_be_one_type;
     FOR_EACH (row, comparison->sites[NEW]->rows) {
         if (comparison->outcomes.length >= MOST_SCANNED) {
             struct name_entry *entry = name_table_add(&index, NULL, row->name, strlen(row->name));

@@ -79,7 +79,8 @@ static struct error *add_pair(struct pairing *pairing, struct candidate pair)
                                 *new_info = pair.new_member->info;
     pair.old_member->paired = pair.new_member->paired = true;
     TRY_ALLOCATE(VECTOR_PUSH(&pairing->pairs, (struct method_pair){old_info, new_info}));
-    if (!naming || pair.old_member->is_derived || !naming->has_serial(old_info->name))
+    if (!naming || !naming->note_renames || pair.old_member->is_derived ||
+        !naming->has_serial(old_info->name))
         return NULL;
     return naming->note_renames(pairing, old_info->name, new_info->name, pair.score);
 }
@@ -283,7 +284,7 @@ static struct error *defer(struct pairing *pairing, member_vector *members,
     const struct naming *naming = pairing->judge->naming;
     (naming ? naming->put_without_serials : put_string)(&group, info->name);
     struct member member = {
-        .info = info, .is_new = is_new, .is_derived = naming && naming->is_derived(info->name)};
+        .info = info, .is_new = is_new, .is_derived = name_is_derived(naming, info->name)};
     TRY(buffer_take(&group, &pairing->arena, &member.group));
     TRY_ALLOCATE(VECTOR_PUSH(members, member));
     return NULL;

@@ -102,7 +102,7 @@ static void describe_code(const struct judge *judge, struct orphan *orphan)
     traits[MEMBER] = hash_of(orphan->name.member);
     traits[SIGNATURE] = hash_of(orphan->name.signature);
     /* The methods of lambda classes all look alike, so only the class tells which is which. */
-    if (judge->naming->is_derived(info->name))
+    if (name_is_derived(judge->naming, info->name))
         return;
     traits[BRIEF_OWNER] = hash_of(orphan->name.brief_owner);
     traits[CODE] = info->known & INFO_HAS_CODE_HASH ? mix_key(info->code_hash, info->code_size) : 0;
@@ -160,9 +160,11 @@ static struct error *join(struct search *search, struct orphan *was, struct orph
     now->pair->new_info = NULL;
     search->found++;
     TRY(note_new_name(search, was->pair));
-    return search->pairing->judge->naming->note_move(search->pairing, &was->name, &now->name,
-                                                     only_side_has(search, was) &&
-                                                         only_side_has(search, now));
+    const struct naming *naming = search->pairing->judge->naming;
+    if (!naming->note_move)
+        return NULL;
+    return naming->note_move(search->pairing, &was->name, &now->name,
+                             only_side_has(search, was) && only_side_has(search, now));
 }
 
 /* 0 if a trait is unknown. */

@@ -23,7 +23,8 @@ static uint32_t leading_share(const struct site *site)
 bool sites_behave_alike(const struct site *a, const struct site *b)
 {
     uint32_t a_share = leading_share(a), b_share = leading_share(b);
-    return MAX_OF(a_share, b_share) - MIN_OF(a_share, b_share) < SHARE_ALL / 20;
+    return a->value == b->value &&
+           MAX_OF(a_share, b_share) - MIN_OF(a_share, b_share) < SHARE_ALL / 20;
 }
 
 static int compare_places(const struct site *a, const struct site *b)

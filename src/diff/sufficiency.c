@@ -141,9 +141,20 @@ static enum shortfall find_shortfall(const struct comparison *comparison)
     return is_too_short(diff, diff->old_profile) ? SHORTFALL_OLD_TOO_SHORT : SHORTFALL_NONE;
 }
 
+/* A log of states has neither counts nor shares, and so cannot tell how long its run was. */
+static bool has_samples(const struct profile *profile)
+{
+    bool has_shares = false;
+    FOR_EACH (info, profile->methods)
+        has_shares |= info->probabilities_only;
+    return has_shares || producer_records(&profile->header.producer, RECORDS_COUNTS);
+}
+
 void judge_sufficiency(struct comparison *comparison)
 {
     struct diff *diff = comparison->diff;
+    if (!has_samples(diff->old_profile) || !has_samples(diff->new_profile))
+        return;
     diff->shortfall = find_shortfall(comparison);
     diff->has_gain &= !diff->shortfall;
 }

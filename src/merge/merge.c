@@ -67,7 +67,7 @@ static struct error *pack_input(struct input *input, const struct merge_options 
     CLEANUP(profile_deinit) struct profile profile = {0};
     TRY(load_input(input, options->warnings, &profile));
     TRY(check_mergeable(&profile, true, input->name));
-    if (profile_has_cost(&profile.header))
+    if (profile_has_cost(&profile.header) || profile.is_left_out_unless_included)
         TRY(selection_apply(&options->selection, &profile));
     input->storage.length = 0;
     TRY(render_profb(&input->storage, &profile));

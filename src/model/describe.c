@@ -96,7 +96,8 @@ void put_site_account(struct buffer *out, const struct profile_header *header,
                       const struct profiling_info *info, const struct site *site)
 {
     put_format(out, "%s: ", site->op ? site->op : site->kind->label);
-    if (site->kind->rows == ROWS_TYPES && site->count && !site->rows.length && !site_other(site))
+    if (site->kind->fields & SITE_HAS_OTHER && site->count && !site->rows.length &&
+        !site_other(site))
         put_counted(out, site->count / MAX_OF(info->runs, 1), "time");
     else
         put_site_evidence(out, header->family, site, MAX_OF(info->runs, 1));

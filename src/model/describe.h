@@ -21,6 +21,12 @@ static inline void put_site_evidence(struct buffer *out, const struct family *fa
     site->kind->describe(out, family, site, runs);
 }
 
+static inline bool site_is_worth_showing(const struct site *site)
+{
+    return !site->kind->is_plain &&
+           (site->count || !(site->known & SITE_HAS_COUNT) || site->traps.length);
+}
+
 /* "; through a table", if the profile has the compiler's decision at the site. */
 void put_site_decision(struct buffer *out, const struct profile_header *header,
                        const struct profiling_info *info, const struct site *site);

@@ -35,6 +35,7 @@ struct site_kind {
     enum row_meaning rows;
     bool in_code;       /* `index` is an offset in the method's code, and not a slot of this kind */
     bool is_single;     /* a method has one, so it is the same site whatever its index */
+    bool is_plain;      /* it only gives a cost or a lead its line, so views do not list it */
     bool is_incidental; /* listed only once something has happened there, so no part of the code */
 
     /* Puts the site's lists in order. Returns what cannot be true of it, or NULL. */
@@ -112,6 +113,8 @@ struct family {
      */
     uint32_t (*call_morphism)(const struct profile_header *header,
                               const struct profiling_info *info, const struct site *site);
+    /* What those sites are called, and then each of 1 to 3. May be NULL, for virtual calls. */
+    const char *const *dispatch_words;
     /* What the compiler does at the site, in words, if the profile has that. May be NULL. */
     void (*put_decision)(struct buffer *out, const struct profile_header *header,
                          const struct profiling_info *info, const struct site *site);

@@ -32,6 +32,8 @@ struct profile {
     struct arena arena;
     struct profile_header header;
     VECTOR(struct profiling_info) methods;
+    /* Set by a loader whose file has a whole VM in it, until selection_apply(). May be NULL. */
+    bool (*is_left_out_unless_included)(const char *name);
     name_list origin; /* the files or the command that it came from, to show; never stored */
 };
 

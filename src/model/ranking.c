@@ -75,6 +75,8 @@ const char *call_morphism_name(const struct profile_header *header, uint32_t mor
 {
     static const char *const names[MEGAMORPHIC + 1] = {NULL, "Direct", "Behind type tests",
                                                        "Through a table"};
+    if (morphism && header->family->dispatch_words)
+        return header->family->dispatch_words[morphism];
     return morphism && producer_records(&header->producer, SECTION_DISPATCH)
                ? names[morphism]
                : morphism_name(morphism);

@@ -49,13 +49,18 @@ bool selection_matches(const struct selection *selection, const char *name)
 
 struct error *selection_apply(const struct selection *selection, struct profile *profile)
 {
-    if (selection_is_everything(selection))
+    bool (*is_left_out)(const char *) =
+        selection->include.length ? NULL : profile->is_left_out_unless_included;
+    profile->is_left_out_unless_included = NULL;
+    if (selection_is_everything(selection) && !is_left_out)
         return NULL;
     size_t kept = 0, count = profile->methods.length;
     CLEANUP(memory_release) bool *is_kept = memory_allocate(count, sizeof *is_kept);
     TRY_ALLOCATE(is_kept);
-    for (size_t i = 0; i < count; i++)
-        is_kept[i] = selection_matches(selection, profile->methods.items[i].name);
+    for (size_t i = 0; i < count; i++) {
+        const char *name = profile->methods.items[i].name;
+        is_kept[i] = selection_matches(selection, name) && !(is_left_out && is_left_out(name));
+    }
     if (profile_has_cost(&profile->header))
         TRY(charge_left_out(profile, is_kept));
     for (size_t i = 0; i < count; i++) {

@@ -70,7 +70,7 @@ void rows_sort_by_count(row_list rows)
 
 uint64_t site_other(const struct site *site)
 {
-    if (site->kind->rows != ROWS_TYPES || site->known & SITE_HAS_OTHER)
+    if (!(site->kind->fields & SITE_HAS_OTHER) || site->known & SITE_HAS_OTHER)
         return site->other;
     bool more_types = site->known & SITE_HAS_MORPHISM ? site->morphism > site->rows.length
                                                       : site->rows.length > 0;

@@ -9,7 +9,7 @@ static bool spread_is_valid(struct spread spread)
     return spread.low <= spread.high && spread.high <= SHARE_ALL;
 }
 
-static const char *fault_in_reasons(row_list reasons)
+const char *validate_reasons(row_list reasons)
 {
     if (!reasons.length)
         return NULL;
@@ -85,7 +85,7 @@ const char *validate_counted_site(const struct profile_header *header,
         rows_sort_by_count(site->callees);
     }
     const char *fault = site->rows.length ? fault_in_rows(site, rounded) : NULL;
-    return fault || !site->traps.length ? fault : fault_in_reasons(site->traps);
+    return fault || !site->traps.length ? fault : validate_reasons(site->traps);
 }
 
 static const char *fault_in_site(const struct profile_header *header,
@@ -147,7 +147,7 @@ static const char *fault_in_contexts(context_list contexts)
 static const char *fault_in_method(const struct profile_header *header, struct profiling_info *info)
 {
     const char *fault = header->family->validate(header, info);
-    fault = fault ? fault : fault_in_reasons(info->deoptimizations);
+    fault = fault ? fault : validate_reasons(info->deoptimizations);
     fault = fault ? fault : sections_validate(info->sections);
     return fault ? fault : fault_in_contexts(info->contexts);
 }
@@ -219,7 +219,7 @@ struct error *validate_header(struct profile_header *header)
         return error_new("%s", fault);
     if (!header->runs)
         return error_new("a profile has at least one run");
-    if (fault_in_reasons(header->monitors) || fault_in_reasons(header->thrown))
+    if (validate_reasons(header->monitors) || validate_reasons(header->thrown))
         return error_new("a type under 'monitors' or 'thrown' is a duplicate, or has no name");
     return NULL;
 }

@@ -18,3 +18,6 @@ MUST_CHECK struct error *validate_header(struct profile_header *header);
 const char *validate_counted_info(const struct profile_header *header, struct profiling_info *info);
 const char *validate_counted_site(const struct profile_header *header,
                                   const struct profiling_info *info, struct site *site);
+
+/* Sorts the rows by name. Returns what is wrong, unless each has a name of its own. */
+const char *validate_reasons(row_list reasons);

@@ -1,17 +1,101 @@
 #include "record/record.h"
 
 #include "model/combine.h"
+#include "record/run.h"
+
+struct error *recorded_family_parse(const char *name, const struct family **family)
+{
+    CLEANUP(buffer_deinit) struct buffer names = {0};
+    *family = family_named(slice_of(name));
+    if (*family && (*family)->recorder)
+        return NULL;
+    for (const struct family *const *each = families; *each; each++) {
+        if ((*each)->recorder)
+            put_format(&names, "%s%s", names.length ? " or " : "", (*each)->name);
+    }
+    return error_new("'%s' is no family that can be recorded; use %s", name, buffer_string(&names));
+}
+
+/* `chosen` is NULL if any family will do. */
+static bool is_candidate(const struct family *family, const struct family *chosen)
+{
+    return family->recorder && (!chosen || family == chosen);
+}
+
+static struct error *no_vm_error(const struct run *run, const struct family *chosen)
+{
+    struct error *error =
+        error_new("%s left no profile: it started ", run->options->command.items[0]);
+    const char *separator = "";
+    for (const struct family *const *family = families; *family; family++) {
+        if (!is_candidate(*family, chosen))
+            continue;
+        error = error_append(error, "%s%s", separator, (*family)->recorder->absence);
+        separator = "; and ";
+    }
+    return error;
+}
+
+/* A profile has one family. Of several that ran, the first in the table is taken. */
+static struct error *choose_family(struct run *run, const struct family **chosen)
+{
+    const struct family *first = NULL;
+    for (const struct family *const *family = families; *family; family++) {
+        bool has_run = false;
+        TRY(is_candidate(*family, *chosen) ? (*family)->recorder->has_run(run, &has_run) : NULL);
+        if (has_run && first)
+            warn_user(run->options->warnings,
+                      "the command started both %s and %s, and the profile is of %s; choose with "
+                      "--family %s or --family %s, or 'family' in a suite",
+                      first->recorder->vm, (*family)->recorder->vm, first->recorder->vm,
+                      first->name, (*family)->name);
+        first = first || !has_run ? first : *family;
+    }
+    if (!first)
+        return no_vm_error(run, *chosen);
+    *chosen = first;
+    return NULL;
+}
+
+static struct error *collect(struct run *run, const struct family **chosen, struct profile *profile)
+{
+    unsigned notes = 0;
+    TRY(choose_family(run, chosen));
+    TRY((*chosen)->recorder->collect(run, profile));
+    TRY(combine_equal_records(profile, &notes));
+    combine_as_one_run(profile);
+    return NULL;
+}
+
+static struct error *record_run(struct run *run, const struct family **chosen,
+                                struct profile *total)
+{
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    TRY(run_begin(run));
+    for (const struct family *const *family = families; *family; family++)
+        TRY(is_candidate(*family, *chosen) ? (*family)->recorder->prepare(run) : NULL);
+    TRY(run_execute(run));
+    struct error *failure = run->process.interrupted ? NULL : process_check(&run->process);
+    struct error *error = collect(run, chosen, &profile);
+    if (failure && error)
+        failure = error_append(failure, "; %s", error_message(error));
+    if (failure)
+        error_destroy(error);
+    TRY(failure ? failure : error);
+    return combine_append(total, &profile);
+}
 
 struct error *record_command(const struct record_options *options, struct profile *profile)
 {
     CLEANUP(signals_release) struct held_signals signals;
     signals_hold(&signals);
     unsigned notes = 0;
-    const struct family *const *family = families;
-    while (!(*family)->recorder)
-        family++;
-    for (bool interrupted = false; !interrupted && profile->header.runs < options->runs;)
-        TRY((*family)->recorder->run(options, &signals, profile, &interrupted));
+    const struct family *chosen = options->family;
+    for (bool interrupted = false; !interrupted && profile->header.runs < options->runs;) {
+        CLEANUP(run_deinit) struct run run = {.options = options, .signals = &signals};
+        TRY(record_run(&run, &chosen, profile));
+        interrupted = run.process.interrupted;
+    }
     while (signals_wait(&signals, 0, NULL)) /* a second Ctrl-C must not lose the profile */
         continue;
     return combine_equal_records(profile, &notes);

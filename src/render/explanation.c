@@ -117,8 +117,7 @@ static void put_remark(struct explainer *explainer, const struct remark *remark)
     struct view *view = explainer->view;
     const struct profile_header *header = &view->profile->header;
     const struct site *site = remark->site;
-    if (!remark->entry &&
-        !(site && (site->count || !(site->known & SITE_HAS_COUNT) || site->traps.length)))
+    if (!remark->entry && !(site && site_is_worth_showing(site)))
         return;
     put_format(&view->text, "%*s", remark->line ? COUNT_WIDTH + 7 : 4, "");
     put_string(&view->text, remark->line ? "^ " : "");

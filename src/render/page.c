@@ -1,16 +1,12 @@
 #include "render/page.h"
 
+#include "base/embed.h"
 #include "base/escape.h"
 #include "base/hash.h"
 #include "model/describe.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-#define EMBED(name, path)                                                                          \
-    __asm__(".pushsection .rodata\n.globl " #name "\n" #name ": .incbin \"" path                   \
-            "\"\n.byte 0\n.popsection");                                                           \
-    extern const char(name)[] __attribute__((visibility("hidden")))
 
 EMBED(page_style, "src/render/page.css");
 EMBED(page_script, "src/render/page.js");

@@ -106,7 +106,10 @@ static struct error *put_method(struct buffer *out, struct view *view, const str
                "<details class=\"item\" id=\"%s\" data-noun=\"method\" data-method=\"%s\" "
                "data-tags=\"%s%s%s%s\"><summary>",
                id.text, page_id_of('m', info->name, 0).text, totals.calls[1] ? "monomorphic " : "",
-               totals.calls[2] ? "bimorphic " : "", totals.calls[MEGAMORPHIC] ? "megamorphic " : "",
+               !totals.calls[2]                               ? ""
+               : view->profile->header.family->dispatch_words ? "polymorphic "
+                                                              : "bimorphic ",
+               totals.calls[MEGAMORPHIC] ? "megamorphic " : "",
                deoptimized ? "deoptimization" : "");
     page_put_code(out, info->name);
     if (method->share > 0) {
@@ -125,7 +128,7 @@ static struct error *put_method(struct buffer *out, struct view *view, const str
     page_put_link(out, id);
     put_string(out, "</summary>");
     FOR_EACH (site, info->sites) {
-        if (site->count || !(site->known & SITE_HAS_COUNT) || site->traps.length)
+        if (site_is_worth_showing(site))
             TRY(put_site(out, view, info, site));
     }
     put_string(out, "</details>\n");

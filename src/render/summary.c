@@ -10,6 +10,7 @@
 static void put_totals(struct buffer *out, const struct profile *profile,
                        const struct profile_totals *totals)
 {
+    const char *const *words = profile->header.family->dispatch_words;
     put_format(out, "%s profile: ", profile->header.family->name);
     put_counted(out, profile->header.runs, "run");
     put_string(out, ", ");
@@ -23,7 +24,7 @@ static void put_totals(struct buffer *out, const struct profile *profile,
     }
     put_char(out, '\n');
     for (uint32_t morphism = 1; totals->all_calls && morphism <= MEGAMORPHIC; morphism++) {
-        put_string(out, morphism == 1 ? "Virtual calls: " : ", ");
+        put_format(out, morphism == 1 ? "%s: " : ", ", words ? words[0] : "Virtual calls");
         put_percent(out, share_of(totals->calls[morphism], totals->all_calls));
         put_format(out, " %s%s", call_morphism_name(&profile->header, morphism),
                    morphism == MEGAMORPHIC ? "\n" : "");

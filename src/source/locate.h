@@ -81,7 +81,7 @@ struct line_finder {
     /* Adds the places that make a type, which a site of `user` saw. */
     struct error *(*find_creations)(struct locator *locator, const char *type,
                                     const struct profiling_info *user, creation_list *creations);
-    void (*close)(struct locator *locator); /* NULL if `open` is */
+    void (*close)(struct locator *locator); /* may be NULL if `open` leaves no state */
 };
 
 /* Call locator_deinit() whether or not this succeeds. */

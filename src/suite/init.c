@@ -4,7 +4,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "load/load.h"
-#include "record/record.h"
+#include "record/run.h"
 #include "render/view.h"
 #include "suite/verdict.h"
 

@@ -3,6 +3,7 @@
 #include "base/name_table.h"
 #include "base/path.h"
 #include "base/suggest.h"
+#include "record/record.h"
 #include "suite/architecture.h"
 
 enum {
@@ -28,6 +29,7 @@ enum {
     SOURCE_PATH,
     EXPECT,
     BASELINE,
+    FAMILY,
     ARGS,
     VARIANTS
 };
@@ -37,11 +39,11 @@ enum {
     VERDICT_KEYS = 1 << FAIL_ON | 1 << BUDGET
 };
 
-static const char *const test_keys[] = {"name",   "record",   "run",     "profile",   "runs",
-                                        "tiered", "all_jvms", "include", "exclude",   "env",
-                                        "cwd",    "skip",     "timeout", "fail_on",   "budget",
-                                        "per",    "compiler", "policy",  "classpath", "source_path",
-                                        "expect", "baseline", "args",    "variants",  NULL};
+static const char *const test_keys[] = {
+    "name",     "record",  "run",      "profile",  "runs",      "tiered",      "all_jvms",
+    "include",  "exclude", "env",      "cwd",      "skip",      "timeout",     "fail_on",
+    "budget",   "per",     "compiler", "policy",   "classpath", "source_path", "expect",
+    "baseline", "family",  "args",     "variants", NULL};
 
 /* A test or a variant as the file has it. */
 struct entry {
@@ -77,6 +79,13 @@ void suite_deinit(struct suite *suite)
 static struct error *here(const struct reader *reader, struct error *cause)
 {
     return document_locate(reader->document, document_place(reader->document), cause);
+}
+
+static struct error *read_family(struct reader *reader, const struct family **family)
+{
+    const char *name;
+    TRY(document_string(reader->document, &reader->suite->arena, &name));
+    return here(reader, recorded_family_parse(name, family));
 }
 
 static struct error *read_path(struct reader *reader, const char **path)
@@ -199,6 +208,8 @@ static struct error *read_entry_key(struct reader *reader, int key, struct entry
         return test->runs && test->runs <= UINT16_MAX
                    ? NULL
                    : here(reader, error_new("'runs' is from 1 to 65535"));
+    case FAMILY:
+        return read_family(reader, &test->family);
     case TIERED:
     case ALL_JVMS:
         return document_bool(document, key == TIERED ? &test->tiered : &test->all_jvms);
@@ -341,6 +352,7 @@ static struct error *add_variant(struct reader *reader, const struct test *base,
         test->words = base->words;
     }
     INHERIT(RUNS, runs);
+    INHERIT(FAMILY, family);
     INHERIT(TIERED, tiered);
     INHERIT(ALL_JVMS, all_jvms);
     INHERIT(INCLUDE, selection.include);

@@ -13,6 +13,7 @@ struct test {
     enum test_action action;
     name_list words; /* the command, followed by NULL; or the files */
     uint64_t runs;
+    const struct family *family; /* the one to record; may be NULL */
     bool tiered, all_jvms, compiler;
     struct selection selection;
     name_list environment; /* NAME=VALUE; a later one wins */

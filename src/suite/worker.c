@@ -95,6 +95,9 @@ static struct error *run_command(struct worker *worker)
         TRY(input_open(&printed, process.output));
         printed.name = "<standard output>";
         TRY(load_input(&printed, &worker->warnings, &profile));
+        TRY(profile.is_left_out_unless_included
+                ? selection_apply(&worker->test->selection, &profile)
+                : NULL);
         if (run)
             TRY(profile_check_compatible(&worker->profile.header, "the first run", &profile.header,
                                          printed.name, "merge"));
@@ -116,6 +119,7 @@ static struct error *get_profile(struct worker *worker)
 {
     const struct test *test = worker->test;
     struct record_options options = {.command = test->words,
+                                     .family = test->family,
                                      .runs = test->runs,
                                      .tiered = test->tiered,
                                      .compiler = test->compiler,

@@ -1,6 +1,7 @@
 /* One cause, one finding: which changes merely follow from another. */
 #include "family/jvm/judge/stages.h"
 
+#include "diff/cost_causes.h"
 #include "diff/measure.h"
 #include "family/jvm/name.h"
 
@@ -127,36 +128,6 @@ static bool echoes(const struct change *echo, const struct change *finding)
            !site_is_type_check(change_site(finding)) &&
            same_types(echo->old_site, finding->old_site) &&
            same_types(echo->new_site, finding->new_site);
-}
-
-static bool is_finding(const struct change *change)
-{
-    return change->severity != SEVERITY_NOTE && !change->cause;
-}
-
-/* One new type that reaches ten sites is one finding: the costliest site, with the others after it.
- */
-static struct error *group_by_new_type(change_vector *changes)
-{
-    CLEANUP(name_table_deinit) struct name_table firsts = {0};
-    FOR_EACH (change, *changes) {
-        if (!is_finding(change) || change->severity != SEVERITY_REGRESSION ||
-            change->rule->kind != CHANGE_MORPHISM || change->is_about_cost || !change->old_site ||
-            !change->new_site)
-            continue;
-        FOR_EACH (type, change->new_site->rows) {
-            if (!type->name || rows_find(change->old_site->rows, type->name))
-                continue;
-            struct name_entry *first =
-                name_table_add(&firsts, NULL, type->name, strlen(type->name));
-            TRY_ALLOCATE(first);
-            if (!first->pointer)
-                first->pointer = change;
-            else if (!change->cause && first->pointer != change)
-                change->cause = first->pointer;
-        }
-    }
-    return NULL;
 }
 
 /* An exception or a trap that the VM noted follows from the cost of them in the same method. */

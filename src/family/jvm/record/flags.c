@@ -5,11 +5,6 @@
 #define LOG_FLAGS "-XX:+UnlockDiagnosticVMOptions -XX:+LogVMOutput -XX:-DisplayVMOutput"
 #define DUMP_FLAGS LOG_FLAGS " -XX:+PrintMethodData"
 
-bool flags_can_name(const char *folder)
-{
-    return !strpbrk(folder, "%\"");
-}
-
 /*
  * A class that is unloaded before the JVM ends is missing from the dump. From JDK 17, stopping at
  * level 3 shrinks the code cache from 240 MB to 48 MB, and code that does not fit is not profiled.

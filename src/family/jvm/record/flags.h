@@ -9,8 +9,8 @@ enum run_kind {
     RUN_COMPILER,   /* logs what the real JIT decides */
 };
 
-/* Whether flags can name the folder. A JVM expands "%p" in a path, and -Xlog cannot quote a '"'. */
-bool flags_can_name(const char *folder);
+/* Not in the folder's name: a JVM expands "%p" in a path, and -Xlog cannot quote a '"'. */
+#define AWKWARD_IN_FLAGS "%\""
 
 /* Flags that the user's own may override, and so come before them. Each ends with a blank. */
 void put_default_flags(struct buffer *out, enum run_kind kind);

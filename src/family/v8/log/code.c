@@ -1,0 +1,111 @@
+/* The lines on scripts, and on the code of their functions. */
+#include "family/v8/log/reader.h"
+
+static struct error *add_script(struct log_reader *reader, struct slice url,
+                                struct name_entry *entry)
+{
+    struct script *script = arena_allocate(&reader->log->arena, 1, sizeof *script);
+    TRY_ALLOCATE(script && VECTOR_PUSH(&reader->log->scripts, script));
+    entry->pointer = script;
+    return read_text(reader, url, &script->url);
+}
+
+static struct name_entry *entry_of(struct log_reader *reader, struct slice url)
+{
+    return name_table_add(&reader->scripts, NULL, url.start, slice_length(url));
+}
+
+struct error *find_script(struct log_reader *reader, struct slice url, struct script **script)
+{
+    struct name_entry *entry = entry_of(reader, url);
+    TRY_ALLOCATE(entry);
+    TRY(entry->pointer ? NULL : add_script(reader, url, entry));
+    *script = entry->pointer;
+    return NULL;
+}
+
+/* script-source,ID,URL,SOURCE. A file that is loaded again, as test runners do, is one script. */
+struct error *read_script_source(struct log_reader *reader)
+{
+    struct slice id = reader->fields[1], url = reader->fields[2], source = reader->fields[3];
+    struct name_entry *entry = entry_of(reader, url),
+                      *by_id = name_table_add(&reader->log->scripts_by_id, NULL, id.start,
+                                              slice_length(id));
+    TRY_ALLOCATE(entry && by_id);
+    struct script *script = entry->pointer;
+    if (!script || (script->logged_source.start && !slice_same(script->logged_source, source)))
+        TRY(add_script(reader, url, entry));
+    by_id->pointer = script = entry->pointer;
+    script->logged_source = source;
+    return NULL;
+}
+
+/* Both a function's name ("get x") and a path may hold blanks. */
+static const char *find_url(struct slice text)
+{
+    static const char *const starts[] = {" file://", " node:", " /"};
+    for (size_t i = 0; i < LENGTH_OF(starts); i++) {
+        const char *start = slice_find(text, starts[i]);
+        if (start)
+            return start + 1;
+    }
+    struct slice last = text;
+    take_after_last(&text, ' ', &last);
+    return last.start;
+}
+
+static struct error *find_function(struct log_reader *reader, struct slice text,
+                                   struct function **function)
+{
+    struct position position;
+    struct script *script;
+    if (!take_position(&text, &position))
+        return NULL;
+    struct slice name = {text.start, find_url(text)};
+    TRY(find_script(reader, (struct slice){name.end, text.end}, &script));
+    take_suffix(&name, " ");
+    const uint64_t key[] = {(uintptr_t)script, (uint32_t)position.line, (uint32_t)position.column};
+    struct name_entry *entry = find_entry(reader, &reader->functions, key, LENGTH_OF(key), name);
+    TRY_ALLOCATE(entry);
+    if ((*function = entry->pointer))
+        return NULL;
+    struct function made = {script, .position = position, .next = script->logged};
+    TRY(read_text(reader, name, &made.given_name));
+    TRY_ALLOCATE(*function = arena_copy(&reader->log->arena, &made, 1, sizeof made));
+    entry->pointer = script->logged = *function;
+    return NULL;
+}
+
+/* code-creation,TAG,KIND,TIME,ADDRESS,SIZE,NAME and for a function ,SHARED,TIER */
+struct error *read_code_creation(struct log_reader *reader)
+{
+    struct code *code = arena_allocate(&reader->log->arena, 1, sizeof *code);
+    int32_t size;
+    TRY_ALLOCATE(code);
+    TRY(read_address(reader, 4, &code->start));
+    TRY(read_number(reader, 5, &size));
+    code->end = saturating_add(code->start, (uint64_t)MAX_OF(size, 0));
+    if (reader->field_count > 8) {
+        struct slice tier = reader->fields[8];
+        code->is_optimized = slice_find(tier, "*") || slice_find(tier, "+");
+        TRY(find_function(reader, reader->fields[6], &code->function));
+    }
+    TRY_ALLOCATE(code_map_add(&reader->code, code));
+    return NULL;
+}
+
+/* code-move,FROM,TO */
+struct error *read_code_move(struct log_reader *reader)
+{
+    uint64_t from, to;
+    TRY(read_address(reader, 1, &from));
+    TRY(read_address(reader, 2, &to));
+    struct code *code = code_map_find(&reader->code, from);
+    if (!code)
+        return NULL;
+    code_map_remove(&reader->code, code);
+    code->end = saturating_add(to, code->end - code->start);
+    code->start = to;
+    TRY_ALLOCATE(code_map_add(&reader->code, code));
+    return NULL;
+}

@@ -1,0 +1,205 @@
+/* The lines on inline caches, deoptimizations and maps. */
+#include "family/v8/log/reader.h"
+
+static struct name_entry *map_entry(struct log_reader *reader, uint64_t address)
+{
+    return name_table_add(&reader->maps, &reader->log->arena, (const char *)&address,
+                          sizeof address);
+}
+
+/* The map at the address in that field, which is NULL for a null address. */
+static struct error *read_map(struct log_reader *reader, size_t field, bool is_new,
+                              struct map **map)
+{
+    uint64_t address;
+    TRY(read_address(reader, field, &address));
+    struct name_entry *entry = map_entry(reader, address);
+    TRY_ALLOCATE(entry);
+    if (address && (is_new || !entry->pointer))
+        TRY_ALLOCATE(entry->pointer = arena_allocate(&reader->log->arena, 1, sizeof **map));
+    *map = entry->pointer;
+    return NULL;
+}
+
+/* Reads a pc, and the line and column at `line_field`. `code` is NULL unless it is a function's. */
+static struct error *read_place(struct log_reader *reader, size_t pc_field, size_t line_field,
+                                const struct code **code, struct position *position)
+{
+    uint64_t pc;
+    TRY(read_address(reader, pc_field, &pc));
+    TRY(read_number(reader, line_field, &position->line));
+    TRY(read_number(reader, line_field + 1, &position->column));
+    *code = code_map_find(&reader->code, pc);
+    *code = *code && (*code)->function && position->line > 0 ? *code : NULL;
+    return NULL;
+}
+
+/* map-create,TIME,MAP */
+struct error *read_map_creation(struct log_reader *reader)
+{
+    struct map *map;
+    return read_map(reader, 2, true, &map);
+}
+
+/* map-details,TIME,MAP,TEXT */
+struct error *read_map_details(struct log_reader *reader)
+{
+    struct map *map;
+    TRY(read_map(reader, 2, false, &map));
+    if (map)
+        map->details = reader->fields[3];
+    return NULL;
+}
+
+/* map-move,TIME,FROM,TO */
+struct error *read_map_move(struct log_reader *reader)
+{
+    struct map *map;
+    uint64_t to;
+    TRY(read_map(reader, 2, false, &map));
+    TRY(read_address(reader, 3, &to));
+    struct name_entry *entry = map_entry(reader, to);
+    TRY_ALLOCATE(entry);
+    entry->pointer = to ? map : NULL;
+    return NULL;
+}
+
+/* map,EVENT,TIME,FROM,TO,PC,LINE,COLUMN,REASON,NAME */
+struct error *read_map_event(struct log_reader *reader)
+{
+    struct map *from, *to;
+    const struct code *code;
+    struct position position;
+    TRY(read_map(reader, 3, false, &from));
+    TRY(read_map(reader, 4, false, &to));
+    TRY(read_place(reader, 5, 6, &code, &position));
+    if (from && slice_equals(reader->fields[1], "Deprecate"))
+        from->is_deprecated = true;
+    if (!to)
+        return NULL;
+    if (slice_equals(reader->fields[1], "InitialMap"))
+        to->constructor = reader->fields[9];
+    else if (from && slice_is_empty(to->constructor))
+        to->constructor = from->constructor;
+    if (code && !code->is_optimized && !to->maker) {
+        to->maker = code->function;
+        to->made_at = position;
+    }
+    return NULL;
+}
+
+/* Leaves `event` NULL if there is none like it and it may not be added. */
+static struct error *find_event(struct log_reader *reader, struct script *script, struct event like,
+                                struct slice key, bool may_add, struct event **event)
+{
+    const uint64_t numbers[] = {(uintptr_t)script, like.kind, (uint32_t)like.position.line,
+                                (uint32_t)like.position.column};
+    struct name_entry *entry =
+        find_entry(reader, &reader->events, numbers, LENGTH_OF(numbers), key);
+    TRY_ALLOCATE(entry);
+    if (!entry->pointer && may_add) {
+        like.next = script->events;
+        TRY(slice_is_empty(key) ? NULL : read_text(reader, key, &like.key));
+        TRY_ALLOCATE(entry->pointer = arena_copy(&reader->log->arena, &like, 1, sizeof like));
+        script->events = entry->pointer;
+    }
+    *event = entry->pointer;
+    return NULL;
+}
+
+/* The marks are IC::TransitionMarkFromState()'s. */
+static struct error *read_state(struct log_reader *reader, size_t field, enum cache_state *state)
+{
+    struct slice mark = reader->fields[field];
+    if (slice_length(mark) != 1 || !*mark.start || !strchr("X0.1^PNDG", *mark.start))
+        return log_expected(reader, field, "the state of an inline cache");
+    *state = strchr("NDG", *mark.start) ? CACHE_MEGAMORPHIC
+             : *mark.start == 'P'       ? CACHE_POLYMORPHIC
+             : *mark.start == '1'       ? CACHE_MONOMORPHIC
+                                        : CACHE_UNUSED;
+    return NULL;
+}
+
+/*
+ * A cache that stays monomorphic has replaced its map, and a polymorphic one drops those that are
+ * deprecated. A state lower than before is of another copy of the function, and the worst counts.
+ */
+static void note_map(struct event *cache, enum cache_state state, struct map *map)
+{
+    size_t kept = 0;
+    if (state < cache->state)
+        return;
+    cache->state = state;
+    for (size_t i = 0; i < cache->map_count && state != CACHE_MONOMORPHIC; i++) {
+        if (cache->maps[i] == map)
+            map = NULL;
+        if (!cache->maps[i]->is_deprecated)
+            cache->maps[kept++] = cache->maps[i];
+    }
+    if (map && kept < (state == CACHE_MEGAMORPHIC ? MOST_KEPT_SHAPES : MOST_TESTED_SHAPES))
+        cache->maps[kept++] = map;
+    cache->map_count = kept;
+}
+
+/* A symbol is 'symbol("Symbol.iterator" hash 1f)', whose hash differs between runs. */
+static struct slice stable_key(struct slice key)
+{
+    struct slice rest = key, name;
+    if (!take_prefix(&rest, "symbol("))
+        return key;
+    return take_prefix(&rest, "\"") && take_until(&rest, "\" hash ", &name) ? name
+                                                                            : slice_of("symbol");
+}
+
+/* KIND,PC,TIME,LINE,COLUMN,OLD STATE,NEW STATE,MAP,KEY,MODIFIER,REASON */
+struct error *read_cache(struct log_reader *reader)
+{
+    struct slice kind = reader->fields[0];
+    bool is_keyed = take_prefix(&kind, "Keyed");
+    struct event like = {.kind = slice_equals(kind, "LoadIC") ? EVENT_LOAD : EVENT_STORE}, *cache;
+    const struct code *code;
+    enum cache_state state;
+    struct map *map;
+    TRY(read_place(reader, 1, 3, &code, &like.position));
+    TRY(read_state(reader, 5, &state));
+    TRY(read_state(reader, 6, &state));
+    TRY(read_map(reader, 7, false, &map));
+    if (!code || !state)
+        return NULL;
+    /*
+     * For inlined code, V8 looks up the callee's offset in the caller's script. Every site runs
+     * unoptimized first, so one that is not known by now is such a mistake.
+     */
+    like.function = code->function;
+    TRY(find_event(reader, code->function->script, like,
+                   is_keyed ? slice_of("") : stable_key(reader->fields[8]), !code->is_optimized,
+                   &cache));
+    if (cache)
+        note_map(cache, state, map);
+    return NULL;
+}
+
+/* code-deopt,TIME,SIZE,CODE,INLINING,OFFSET,KIND,<URL:LINE:COLUMN> inlined at <...>,REASON */
+struct error *read_deoptimization(struct log_reader *reader)
+{
+    struct slice place = reader->fields[7], reason = reader->fields[8], inner = place;
+    struct event like = {.kind = EVENT_DEOPTIMIZATION}, *event;
+    struct script *script;
+    uint64_t address;
+    TRY(read_address(reader, 3, &address));
+    const struct code *code = code_map_find(&reader->code, address);
+    /* A lazy one repeats the change that caused it, and entering or leaving a loop's code is no
+     * failure. */
+    if (slice_equals(reader->fields[6], "deopt-lazy") || slice_find(reason, "OSR"))
+        return NULL;
+    bool is_inlined = take_until(&place, " inlined at ", &inner);
+    if (!take_prefix(&inner, "<") || !take_suffix(&inner, ">") ||
+        !take_position(&inner, &like.position))
+        return NULL;
+    like.function = code && !is_inlined ? code->function : NULL;
+    TRY(find_script(reader, inner, &script));
+    TRY(find_event(reader, script, like, slice_is_empty(reason) ? slice_of("unknown") : reason,
+                   true, &event));
+    event->count++;
+    return NULL;
+}

@@ -1,0 +1,160 @@
+#include "family/v8/log/reader.h"
+
+#include "base/limits.h"
+#include "family/v8/log/escapes.h"
+
+#include <ctype.h>
+
+void v8_log_deinit(struct v8_log *log)
+{
+    vector_release(&log->scripts);
+    name_table_deinit(&log->scripts_by_id);
+    arena_deinit(&log->arena);
+}
+
+static void reader_deinit(struct log_reader *reader)
+{
+    buffer_deinit(&reader->text);
+    code_map_deinit(&reader->code);
+    name_table_deinit(&reader->scripts);
+    name_table_deinit(&reader->functions);
+    name_table_deinit(&reader->events);
+    name_table_deinit(&reader->maps);
+}
+
+struct error *log_expected(const struct log_reader *reader, size_t field, const char *what)
+{
+    const char *place =
+        field < reader->field_count ? reader->fields[field].start : reader->line.end;
+    return input_error(reader->input, place, "the V8 log is damaged or cut off: expected %s", what);
+}
+
+struct error *read_address(const struct log_reader *reader, size_t field, uint64_t *address)
+{
+    struct slice text = reader->fields[field];
+    take_prefix(&text, "0x");
+    return take_hex(&text, address) && slice_is_empty(text)
+               ? NULL
+               : log_expected(reader, field, "an address");
+}
+
+struct error *read_number(const struct log_reader *reader, size_t field, int32_t *number)
+{
+    struct slice text = reader->fields[field];
+    return take_int32(&text, number) && slice_is_empty(text)
+               ? NULL
+               : log_expected(reader, field, "a number");
+}
+
+struct error *read_text(struct log_reader *reader, struct slice field, const char **text)
+{
+    if (slice_length(field) > LIMIT_NAME_BYTES)
+        return input_error(reader->input, field.start, "a name is past the limit of %zu bytes",
+                           LIMIT_NAME_BYTES);
+    put_field(&reader->text, field);
+    return buffer_take(&reader->text, &reader->log->arena, text);
+}
+
+bool take_position(struct slice *text, struct position *position)
+{
+    struct slice rest = *text, line, column;
+    if (!take_after_last(&rest, ':', &column) || !take_after_last(&rest, ':', &line) ||
+        !take_int32(&line, &position->line) || !take_int32(&column, &position->column))
+        return false;
+    *text = rest;
+    return true;
+}
+
+struct name_entry *find_entry(struct log_reader *reader, struct name_table *table,
+                              const uint64_t *numbers, size_t count, struct slice text)
+{
+    struct buffer *key = &reader->text;
+    put_bytes(key, numbers, count * sizeof *numbers);
+    put_slice(key, text);
+    struct name_entry *entry =
+        key->failed ? NULL : name_table_add(table, &reader->log->arena, key->data, key->length);
+    key->length = 0;
+    return entry;
+}
+
+static struct error *read_version(struct log_reader *reader)
+{
+    if (reader->log->version)
+        return input_error(reader->input, reader->fields[0].start,
+                           "another V8 log starts here; give each process and thread a file of its "
+                           "own, and merge those");
+    for (size_t field = 1; field <= 4; field++) {
+        int32_t number;
+        TRY(read_number(reader, field, &number));
+        put_format(&reader->text, "%s%d", field > 1 ? "." : "", number);
+    }
+    if (reader->field_count > 6) /* the embedder's suffix stands before the last field */
+        put_field(&reader->text, reader->fields[5]);
+    return buffer_take(&reader->text, &reader->log->arena, &reader->log->version);
+}
+
+static const struct line_kind {
+    const char *name;
+    size_t least_fields;
+    line_reader *read;
+} line_kinds[] = {
+    {"map-details", 4, read_map_details},
+    {"map", 10, read_map_event},
+    {"LoadIC", 11, read_cache},
+    {"StoreIC", 11, read_cache},
+    {"KeyedLoadIC", 11, read_cache},
+    {"KeyedStoreIC", 11, read_cache},
+    {"map-create", 3, read_map_creation},
+    {"map-move", 4, read_map_move},
+    {"code-creation", 7, read_code_creation},
+    {"code-move", 3, read_code_move},
+    {"code-deopt", 9, read_deoptimization},
+    {"script-source", 4, read_script_source},
+    {"v8-version", 6, read_version},
+};
+
+static bool is_kind_of_line(struct slice word)
+{
+    bool is_word = isalpha((unsigned char)slice_peek(word));
+    for (const char *next = word.start; next < word.end; next++)
+        is_word &= isalnum((unsigned char)*next) || *next == '-' || *next == '_';
+    return is_word;
+}
+
+/* V8 has dozens of other kinds of line, such as ticks and timers, which are no part of a profile.
+ */
+static struct error *read_line(struct log_reader *reader, struct slice line)
+{
+    reader->line = line;
+    reader->field_count = 0;
+    for (bool has_more = true; has_more;) {
+        struct slice *field = &reader->fields[reader->field_count++];
+        has_more = reader->field_count < MOST_FIELDS && take_until(&line, ",", field);
+        *field = has_more ? *field : line;
+    }
+    for (const struct line_kind *kind = line_kinds; kind < line_kinds + LENGTH_OF(line_kinds);
+         kind++) {
+        if (slice_equals(reader->fields[0], kind->name))
+            return reader->field_count < kind->least_fields
+                       ? log_expected(reader, MOST_FIELDS, "more fields")
+                       : kind->read(reader);
+    }
+    return reader->field_count > 1 && is_kind_of_line(reader->fields[0])
+               ? NULL
+               : log_expected(reader, 0, "a kind of event and a comma");
+}
+
+struct error *v8_log_read(const struct input *input, struct v8_log *log)
+{
+    CLEANUP(reader_deinit) struct log_reader reader = {.input = input, .log = log};
+    struct slice rest = {slice_find_line(input->text, LOG_FIRST_LINE), input->text.end};
+    if (!rest.start)
+        return input_error(input, input->text.start, "the V8 log is cut off before its first line");
+    if (rest.end[-1] != '\n')
+        return input_error(
+            input, rest.end,
+            "the V8 log is cut off: V8 ends every line, and this has no final newline");
+    for (struct slice line; take_line(&rest, &line);)
+        TRY(slice_is_empty(line) ? NULL : read_line(&reader, line));
+    return NULL;
+}

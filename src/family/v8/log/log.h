@@ -1,0 +1,20 @@
+/* Reading the log of one of V8's isolates. src/logging/log.cc in V8 writes it. */
+#pragma once
+
+#include "base/input.h"
+#include "base/name_table.h"
+#include "family/v8/script/script.h"
+
+#define LOG_FIRST_LINE "v8-version,"
+
+/* Starts as {0}. It points into the input's text. */
+struct v8_log {
+    struct arena arena;
+    const char *version;             /* "11.3.244.8-node.38" */
+    VECTOR(struct script *) scripts; /* in the order that they came */
+    struct name_table scripts_by_id; /* of those whose source was logged */
+};
+
+void v8_log_deinit(struct v8_log *log);
+
+MUST_CHECK struct error *v8_log_read(const struct input *input, struct v8_log *log);

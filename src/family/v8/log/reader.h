@@ -1,0 +1,50 @@
+/* What the readers of the log's lines share. */
+#pragma once
+
+#include "family/v8/log/code_map.h"
+#include "family/v8/log/log.h"
+#include "family/v8/log/map.h"
+
+enum { MOST_FIELDS = 12 };
+
+struct log_reader {
+    const struct input *input;
+    struct v8_log *log;
+    struct slice line, fields[MOST_FIELDS]; /* the first field is the kind of line */
+    size_t field_count;
+    struct buffer text;
+    struct code_map code;
+    struct name_table scripts; /* the latest of each URL */
+    struct name_table functions, events, maps;
+};
+
+typedef struct error *line_reader(struct log_reader *reader);
+
+/* code.c */
+line_reader read_script_source, read_code_creation, read_code_move;
+
+/* events.c */
+line_reader read_cache, read_deoptimization, read_map_creation, read_map_details, read_map_event,
+    read_map_move;
+
+NEW_ERROR struct error *log_expected(const struct log_reader *reader, size_t field,
+                                     const char *what);
+MUST_CHECK struct error *read_address(const struct log_reader *reader, size_t field,
+                                      uint64_t *address);
+MUST_CHECK struct error *read_number(const struct log_reader *reader, size_t field,
+                                     int32_t *number);
+
+/* The field as text in the log's arena. */
+MUST_CHECK struct error *read_text(struct log_reader *reader, struct slice field,
+                                   const char **text);
+
+/* Consumes ":LINE:COLUMN" from the end. */
+bool take_position(struct slice *text, struct position *position);
+
+/* The latest script of that URL, which is as logged, or else a new one. */
+MUST_CHECK struct error *find_script(struct log_reader *reader, struct slice url,
+                                     struct script **script);
+
+/* The entry for a key of numbers and text. NULL when memory runs out. */
+MUST_CHECK struct name_entry *find_entry(struct log_reader *reader, struct name_table *table,
+                                         const uint64_t *numbers, size_t count, struct slice text);

@@ -1,0 +1,54 @@
+// The parts of node that preload.cjs uses, for the type check.
+
+type Environment = Record<string, string | undefined>;
+
+interface SpawnOptions {
+    file: string;
+    args: string[];
+    envPairs?: string[];
+}
+
+declare const __dirname: string;
+
+declare const process: {
+    env: Environment;
+    execArgv: string[];
+    execPath: string;
+    pid: number;
+    execve?(file: string, args: string[], env: Environment): never;
+    exit(status: number): never;
+    kill(pid: number, signal: string): void;
+    listenerCount(signal: string): number;
+    prependOnceListener(signal: string, listener: () => void): void;
+};
+
+declare module 'child_process' {
+    class ChildProcess {
+        spawn(options: SpawnOptions): number;
+    }
+    function spawnSync(file: string, args: string[], options: {env: Environment, stdio: string}):
+        {status: number | null, signal: string | null};
+}
+
+declare module 'fs' {
+    function existsSync(path: string): boolean;
+    function readFileSync(path: string, encoding: string): string;
+    function readdirSync(path: string): string[];
+    function renameSync(from: string, to: string): void;
+}
+
+declare module 'path' {
+    function basename(path: string): string;
+    function dirname(path: string): string;
+    function isAbsolute(path: string): boolean;
+    function join(...parts: string[]): string;
+}
+
+declare module 'vm' {
+    function runInThisContext(code: string, options: {filename: string}): unknown;
+}
+
+declare module 'worker_threads' {
+    const isMainThread: boolean;
+    const threadId: number;
+}

@@ -1,0 +1,70 @@
+// Runs before the program in every process and worker thread of a recorded command.
+'use strict';
+
+const childProcess = require('child_process');
+const fs = require('fs');
+const path = require('path');
+const {isMainThread, threadId} = require('worker_threads');
+
+const starter = path.join(__dirname, 'node');
+const logs = path.dirname(__dirname);
+
+/** This node was started by its path, and so without the flags. Only a new process can have them. */
+function startAgain() {
+    const given = fs.readFileSync('/proc/self/cmdline', 'utf8').split('\0').slice(1, -1);
+    const env = {...process.env, PROFTOOLS_NODE: process.execPath};
+    if (process.execve) process.execve('/bin/sh', ['sh', starter, ...given], env);
+    const result = childProcess.spawnSync('/bin/sh', [starter, ...given], {env, stdio: 'inherit'});
+    if (result.signal) process.kill(process.pid, result.signal);
+    process.exit(result.status ?? 1);
+}
+
+/** Spares children that second start, which would lose their channel and their signals. */
+function startChildrenWithFlags() {
+    const {spawn} = childProcess.ChildProcess.prototype;
+    childProcess.ChildProcess.prototype.spawn = function(options) {
+        const isNode = options.file === process.execPath ||
+            (path.isAbsolute(options.file) && path.basename(options.file) === 'node' &&
+             options.file !== starter && fs.existsSync(options.file));
+        return spawn.call(this, !isNode ? options : {
+            ...options,
+            file: '/bin/sh',
+            args: ['sh', starter, ...options.args.slice(1)],
+            envPairs: [...options.envPairs ?? [], `PROFTOOLS_NODE=${options.file}`],
+        });
+    };
+}
+
+/**
+ * V8 names a log after its isolate's address, which a later thread may get again. The empty script
+ * puts the thread's number in the log, which pairs it with its coverage.
+ */
+function claimLog() {
+    const own = fs.readdirSync(logs).filter(name => name.endsWith(`-${process.pid}-log`));
+    own.forEach((name, number) => {
+        try {
+            fs.renameSync(path.join(logs, name),
+                          path.join(logs, `v8-${process.pid}-${threadId}-${number}`));
+        } catch {
+            // Another thread has renamed it.
+        }
+    });
+    require('vm').runInThisContext('0', {filename: `proftools-preload-thread-${threadId}`});
+}
+
+/** Node writes its coverage before it signals itself, but not when another process signals it. */
+function passOnSignals() {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+        process.prependOnceListener(signal, () => {
+            if (!process.listenerCount(signal)) process.kill(process.pid, signal);
+        });
+    }
+}
+
+if (isMainThread && process.env.PROFTOOLS_STARTED !== String(process.pid)) startAgain();
+startChildrenWithFlags();
+// A worker refuses V8's flags, and programs pass these on to theirs.
+if (process.execArgv[0]?.startsWith('--logfile='))
+    process.execArgv.splice(0, process.execArgv.indexOf('--log-ic') + 1);
+claimLog();
+if (isMainThread && process.env.NODE_V8_COVERAGE) passOnSignals();

@@ -1,0 +1,162 @@
+/* Making every node of a command write V8's log and coverage, and collecting them. */
+#include "record/run.h"
+
+#include "base/embed.h"
+#include "base/output.h"
+#include "base/path.h"
+#include "family/v8/name.h"
+#include "family/v8/profile/profile.h"
+#include "family/v8/script/coverage.h"
+#include "model/combine.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define LOG_PREFIX "v8-"
+
+EMBED(node_starter, "src/family/v8/record/node");
+EMBED(node_preload, "src/family/v8/record/preload.cjs");
+
+static struct error *write_helper(struct run *run, const char *name, const char *text)
+{
+    CLEANUP(buffer_deinit) struct buffer contents = {0};
+    const char *path = arena_format(&run->arena, "%s/bin/%s", run->folder, name);
+    TRY_ALLOCATE(path);
+    put_string(&contents, text);
+    TRY(output_write(path, &contents));
+    return chmod(path, 0700) ? error_system("%s", path) : NULL;
+}
+
+/* A script that looks for node must not find ours where there is none. */
+static bool has_node(struct run *run, const char *search_path)
+{
+    for (struct slice rest = slice_of(search_path), folder; take_item(&rest, ":", &folder);) {
+        const char *path =
+            arena_format(&run->arena, "%.*s/node", (int)slice_length(folder), folder.start);
+        if (path && access(path, X_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+static struct error *prepare(struct run *run)
+{
+    const char *search_path = getenv("PATH"), *options = getenv("NODE_OPTIONS"), *folder;
+    const char *helpers = path_join(&run->arena, run->folder, "bin");
+    TRY_ALLOCATE(helpers);
+    TRY(folder_create(&run->arena, helpers));
+    TRY(write_helper(run, "node", node_starter));
+    TRY(write_helper(run, RECORDER_SCRIPT ".cjs", node_preload));
+    TRY(run->options->tiered ? write_helper(run, "tiered", "") : NULL);
+    TRY(run_name_folder(run, "%\"\\: \t\n", &folder));
+    if (search_path && has_node(run, search_path))
+        TRY(run_set_variable(run, "PATH",
+                             arena_format(&run->arena, "%s/bin:%s", folder, search_path)));
+    return run_set_variable(run, "NODE_OPTIONS",
+                            arena_format(&run->arena, "--require %s/bin/" RECORDER_SCRIPT ".cjs %s",
+                                         folder, options ? options : ""));
+}
+
+static struct error *has_run(struct run *run, bool *result)
+{
+    CLEANUP(vector_release) run_file_list logs = {0};
+    TRY(run_list_files(run, LOG_PREFIX, &logs));
+    *result = logs.length;
+    return NULL;
+}
+
+/* NULL for one of node's own threads, which runs no preload script. */
+static const char *find_thread(const struct v8_log *log)
+{
+    FOR_EACH (script, log->scripts) {
+        struct slice url = slice_of((*script)->url);
+        if (take_prefix(&url, RECORDER_SCRIPT "-thread"))
+            return url.start;
+    }
+    return NULL;
+}
+
+/* Node names it coverage-PID-TIME-THREAD.json, and writes one more for each v8.takeCoverage(). */
+static struct error *add_coverage(const struct run_file *file, const char *thread,
+                                  const run_file_list *coverage, struct v8_log *log, bool *is_found)
+{
+    FOR_EACH (candidate, *coverage) {
+        CLEANUP(input_deinit) struct input input = {0};
+        struct slice name = slice_of(candidate->path);
+        if (candidate->id != file->id || !take_suffix(&name, ".json") ||
+            !take_suffix(&name, thread))
+            continue;
+        TRY(input_open(&input, candidate->path));
+        TRY(coverage_add(&input, log));
+        *is_found = true;
+    }
+    return NULL;
+}
+
+static void unmap(struct slice *bytes)
+{
+    if (bytes->start)
+        file_unmap(*bytes);
+}
+
+/* The log may be far larger than any other input, so it is mapped and not read. */
+static struct error *collect_log(struct run *run, const struct run_file *file,
+                                 struct profile *total)
+{
+    CLEANUP(unmap) struct slice text = {0};
+    CLEANUP(v8_log_deinit) struct v8_log log = {0};
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    CLEANUP(vector_release) run_file_list coverage = {0};
+    bool has_counts = false;
+    run_wait_for(run, file);
+    if (run_file_is_open(file))
+        return error_new("node %d left no profile: it is still running, and writes its counts only "
+                         "when it ends; stop it before the command ends",
+                         file->id);
+    if (!file_map(file->path, &text))
+        return error_system("the log of node %d", file->id);
+    /* A process that is killed may stop within a line. */
+    const char *last = memrchr(text.start, '\n', slice_length(text));
+    struct input input = {arena_format(&run->arena, "the log of node %d", file->id),
+                          .text = {text.start, last ? last + 1 : text.start}};
+    TRY_ALLOCATE(input.name);
+    TRY(v8_log_read(&input, &log));
+    const char *thread = find_thread(&log);
+    if (!thread)
+        return NULL;
+    TRY(run_list_files(run, "coverage-", &coverage));
+    TRY(add_coverage(file, thread, &coverage, &log, &has_counts));
+    TRY(v8_make_profile(&log, true, run->options->warnings, &profile));
+    TRY(selection_apply(&run->options->selection, &profile));
+    if (profile.methods.length && !has_counts)
+        return error_new("node %d left no counts: it was killed (SIGKILL, or out of memory) or "
+                         "crashed; stop it with SIGTERM or Ctrl-C, or record with --skip-bad",
+                         file->id);
+    return profile.methods.length ? combine_append(total, &profile) : NULL;
+}
+
+static struct error *collect(struct run *run, struct profile *profile)
+{
+    CLEANUP(vector_release) run_file_list logs = {0};
+    if (run->options->compiler)
+        return error_new(
+            "--compiler is for the JVM; node's profile has its deoptimizations already");
+    TRY(run_list_files(run, LOG_PREFIX, &logs));
+    FOR_EACH (log, logs)
+        TRY(run_skip_if_bad(run, collect_log(run, log, profile)));
+    if (!profile->header.runs)
+        return error_new("%s left no profile: node ran no function that is included; its own and "
+                         "those under node_modules are left out unless --include names them",
+                         run->options->command.items[0]);
+    return NULL;
+}
+
+const struct recorder v8_recorder = {
+    .vm = "node",
+    .log_prefix = LOG_PREFIX,
+    .absence = "no node, or one with its own --logfile",
+    .prepare = prepare,
+    .has_run = has_run,
+    .collect = collect,
+};

@@ -1,0 +1,202 @@
+#include "family/v8/script/names.h"
+
+#include "base/escape.h"
+#include "family/v8/name.h"
+#include "family/v8/script/outline.h"
+
+#define MODULE "<module>"
+#define ANONYMOUS "<anonymous>"
+
+/* Names grow with the nesting, which machine-made code takes to any depth. */
+enum { LONGEST_NAME = 400, MOST_TOKENS_BACK = 400 };
+
+struct slice called_name(const struct function *function)
+{
+    struct slice name = slice_of(function->given_name), last = name;
+    take_after_last(&name, '.', &last);
+    return last;
+}
+
+/*
+ * V8 guesses a name for a function that has none, from any names nearby: "list.x" for
+ * `list = [() => ({x: 1})]`. A real one stands in the function's head, or just before it.
+ */
+static bool has_own_name(const struct function *function, uint32_t first)
+{
+    const struct source *source = &function->script->source;
+    struct slice name = called_name(function), whole = name;
+    take_after_last(&whole, ' ', &name); /* "get size" */
+    if (slice_is_empty(name) || *name.start == '<' || *name.start == '[' || !is_ascii_text(name) ||
+        token_is(source, first, " constructor class "))
+        return !slice_is_empty(name);
+    if (token_is(source, (size_t)first - 1, " = : "))
+        return true;
+    for (uint32_t token = first; token < first + 4 && !token_is(source, token, " ( => "); token++) {
+        if (slice_same(token_text(source, token), name))
+            return !token_is(source, token + 1, " => ");
+    }
+    return false;
+}
+
+/* The bracket that holds the token, if it is near; or else SIZE_MAX. */
+static size_t find_opening(const struct source *source, size_t token)
+{
+    for (int steps = 0; steps < MOST_TOKENS_BACK && token--; steps++) {
+        uint32_t mate = source->tokens.items[token].mate;
+        if (mate > token)
+            return token;
+        token = mate;
+    }
+    return SIZE_MAX;
+}
+
+/* "<map>" for what is passed to map(). */
+static void put_anonymous(struct buffer *out, const struct source *source, uint32_t first)
+{
+    size_t open = find_opening(source, first);
+    if (!token_is(source, open, " ( ") || !token_is_word(source, open - 1) ||
+        !token_ends_value(source, open - 1)) {
+        put_string(out, ANONYMOUS);
+        return;
+    }
+    put_char(out, '<');
+    put_token(out, source, open - 1);
+    put_char(out, '>');
+}
+
+/* The classes that the functions so far lie in, innermost last. */
+struct class_scope {
+    uint32_t name, end; /* tokens */
+};
+
+struct namer {
+    struct script *script;
+    struct buffer text;
+    VECTOR(struct class_scope) classes;
+    uint32_t scanned;
+};
+
+static void namer_deinit(struct namer *namer)
+{
+    buffer_deinit(&namer->text);
+    vector_release(&namer->classes);
+}
+
+/* "class A {", "class A extends B.C {" or "A = class {". */
+static struct error *note_class(struct namer *namer, uint32_t keyword)
+{
+    const struct source *source = &namer->script->source;
+    uint32_t body = keyword + 1;
+    bool is_named = token_is_word(source, body) && !token_is(source, body, " extends ");
+    if (token_is(source, (size_t)keyword - 1, " . ?. ") ||
+        (!is_named && !(token_is(source, (size_t)keyword - 1, " = ") && keyword >= 2)))
+        return NULL;
+    while (body < source->tokens.length && !token_is(source, body, " { ; "))
+        body = MAX_OF(source->tokens.items[body].mate, body) + 1;
+    TRY_ALLOCATE(
+        body >= source->tokens.length ||
+        VECTOR_PUSH(&namer->classes, (struct class_scope){is_named ? keyword + 1 : keyword - 2,
+                                                          source->tokens.items[body].mate}));
+    return NULL;
+}
+
+/* Sets `name` to the token that names the class of which `first` starts a member, or to SIZE_MAX.
+ */
+static struct error *find_class(struct namer *namer, uint32_t first, uint32_t after, size_t *name)
+{
+    const struct source *source = &namer->script->source;
+    for (; namer->scanned < first; namer->scanned++)
+        TRY(token_is(source, namer->scanned, " class ") ? note_class(namer, namer->scanned) : NULL);
+    while (namer->classes.length && namer->classes.items[namer->classes.length - 1].end < first)
+        namer->classes.length--;
+    const struct class_scope *scope =
+        namer->classes.length ? &namer->classes.items[namer->classes.length - 1] : NULL;
+    *name = scope && scope->name >= after ? scope->name : SIZE_MAX;
+    return NULL;
+}
+
+/* The nearest function around it that was given a name by its author. May be NULL. */
+static const struct function *named_parent(const struct function *function)
+{
+    const struct function *parent = function->parent;
+    while (parent && (parent->is_anonymous || *parent->given_name == '<'))
+        parent = parent->parent;
+    return parent;
+}
+
+static struct error *spell_covered(struct namer *namer, struct function *function)
+{
+    const struct source *source = &namer->script->source;
+    const struct function *outer = named_parent(function);
+    struct buffer *out = &namer->text;
+    uint32_t first = token_at(source, function->start);
+    size_t class_name;
+    function->is_anonymous = !function->parent || !has_own_name(function, first);
+    TRY(find_class(namer, first, outer ? token_at(source, outer->start) : 0, &class_name));
+    if (outer && strlen(outer->name) < LONGEST_NAME) {
+        put_slice(out, without_serial(function_name_split(outer->name).name));
+        put_char(out, '.');
+    }
+    if (class_name != SIZE_MAX && !token_is(source, first, " constructor ")) {
+        put_token(out, source, class_name);
+        put_char(out, '.');
+    }
+    if (!function->parent)
+        put_string(out, MODULE);
+    else if (function->is_anonymous)
+        put_anonymous(out, source, first);
+    else
+        put_string(out, function->given_name);
+    return NULL;
+}
+
+static void spell_logged(struct buffer *out, const struct function *function)
+{
+    bool is_module = function->position.line == 1 && function->position.column == 1;
+    put_string(out, *function->given_name ? function->given_name : is_module ? MODULE : ANONYMOUS);
+}
+
+/* The script itself starts with whatever a compiler put there, and takes the first file it has. */
+static void place_function(const struct script *script, struct function *function)
+{
+    const struct mapped_place *place = source_map_find(&script->source_map, function->position);
+    for (size_t i = 0; !function->parent && !place && i < script->source_map.places.length; i++)
+        place =
+            script->source_map.places.items[i].path ? &script->source_map.places.items[i] : NULL;
+    function->path = place ? place->path : script->path;
+    function->line = place ? place->line : (uint32_t)MAX_OF(function->position.line, 1);
+}
+
+struct error *name_functions(struct arena *arena, struct name_table *taken, struct script *script)
+{
+    CLEANUP(namer_deinit) struct namer namer = {.script = script};
+    struct buffer *name = &namer.text;
+    FOR_EACH (each, script->functions) {
+        struct function *function = *each;
+        place_function(script, function);
+        put_format(name, "%s:", function->path);
+        size_t start = name->length;
+        if (script->covered)
+            TRY(spell_covered(&namer, function));
+        else
+            spell_logged(name, function);
+        TRY(buffer_status(name));
+        for (char *colon = name->data + start; colon < name->data + name->length; colon++)
+            *colon = (char)(*colon == ':' ? '_' : *colon); /* the last one ends the path */
+        struct name_entry *entry = name_table_add(taken, arena, name->data, name->length);
+        TRY_ALLOCATE(entry);
+        if (entry->number++)
+            put_format(name, "%c%zu", SERIAL_MARK, entry->number);
+        TRY(buffer_take(name, arena, &function->name));
+    }
+    return NULL;
+}
+
+uint32_t line_in(const struct function *function, struct position position)
+{
+    const struct script *script = function->script;
+    if (function->path == script->path)
+        return (uint32_t)MAX_OF(position.line, 1);
+    const struct mapped_place *place = source_map_find(&script->source_map, position);
+    return place && place->path == function->path ? place->line : function->line;
+}

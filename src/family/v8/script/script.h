@@ -1,0 +1,64 @@
+/* A script of one run: what the log says of it, and what its source and coverage add. */
+#pragma once
+
+#include "family/v8/family.h"
+#include "family/v8/script/source_map.h"
+#include "family/v8/script/tokens.h"
+
+struct function {
+    struct script *script;
+    const char *given_name; /* V8's, which may be a guess, or empty */
+    struct position position;
+    struct function *next;
+
+    /* From coverage. */
+    uint32_t start, end; /* offsets in the source */
+    uint64_t calls, turns;
+    struct function *parent;
+    SPAN(uint32_t) tokens; /* the numbers of its own, without those of the functions inside it */
+    uint32_t code_hash;
+
+    /* For its record. */
+    const char *path, *name;
+    bool is_anonymous;
+    uint32_t line;
+    size_t number;
+};
+
+enum event_kind { EVENT_LOAD, EVENT_STORE, EVENT_CREATION, EVENT_DEOPTIMIZATION };
+
+/* All that the log says of one kind and key at one position. */
+struct event {
+    enum event_kind kind;
+    struct position position;
+    const char *key;           /* a property, a shape or a reason; NULL for a keyed access */
+    struct function *function; /* the logged one that it is in; may be NULL */
+    struct event *next;
+    uint64_t count; /* of deoptimizations */
+    enum cache_state state;
+    struct map *maps[MOST_KEPT_SHAPES];
+    size_t map_count;
+};
+
+/* What is known of a token beside its text. */
+struct token_use {
+    uint64_t count;
+    struct function *owner;
+    uint32_t ordinal;   /* among its owner's tokens, so that edits elsewhere leave it alone */
+    uint32_t statement; /* the number of the first token of its statement */
+};
+
+struct script {
+    const char *url;
+    struct slice logged_source; /* its start is NULL if it was not logged */
+    struct event *events;
+    struct function *logged;
+
+    struct function *covered; /* NULL without coverage, and then the next two are empty */
+    struct source source;
+    struct token_use *uses;
+
+    const char *path;
+    struct source_map source_map;
+    SPAN(struct function *) functions; /* the covered ones or else the logged ones, in order */
+};

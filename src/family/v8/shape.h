@@ -1,0 +1,16 @@
+/*
+ * A shape is what V8 calls a map: the layout that objects share. It is spelled as its constructor,
+ * its properties in order, and how it holds its elements: "Point{x,y}", "Array[packed smi]".
+ */
+#pragma once
+
+#include "model/site.h"
+
+/* In place of the properties, for an object that keeps them in a hash table. */
+#define SHAPE_DICTIONARY "(dictionary)"
+
+/* With at most a few of its properties. */
+void put_brief_shape(struct buffer *out, const char *shape);
+
+/* How `shape` differs from the one of `others` that is most like it: "has y before x". */
+void put_shape_difference(struct buffer *out, const char *shape, row_list others);

@@ -1,0 +1,145 @@
+#include "record/run.h"
+
+#include "base/path.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A shell script may end before the VM that it started has written its profile. */
+enum { SHUTDOWN_SECONDS = 10, INTERRUPTED_SHUTDOWN_SECONDS = 60 };
+
+static void restore_variables(struct run *run)
+{
+    while (run->saved.length) {
+        const struct saved_variable *saved = &run->saved.items[--run->saved.length];
+        if (saved->value)
+            setenv(saved->name, saved->value, true);
+        else
+            unsetenv(saved->name);
+    }
+}
+
+void run_deinit(struct run *run)
+{
+    restore_variables(run);
+    if (run->held_folder)
+        closedir(run->held_folder);
+    folder_remove(&run->folder);
+    vector_release(&run->saved);
+    arena_deinit(&run->arena);
+}
+
+struct error *run_begin(struct run *run)
+{
+    return folder_create_temporary(&run->arena, &run->folder);
+}
+
+/* A descriptor that we keep open can stand for any path. */
+struct error *run_name_folder(struct run *run, const char *awkward, const char **name)
+{
+    *name = run->folder;
+    if (!strpbrk(run->folder, awkward))
+        return NULL;
+    if (!run->held_folder && !(run->held_folder = opendir(run->folder)))
+        return error_system("%s", run->folder);
+    TRY_ALLOCATE(*name = arena_format(&run->arena, "/proc/%d/fd/%d", getpid(),
+                                      dirfd(run->held_folder)));
+    return NULL;
+}
+
+struct error *run_set_variable(struct run *run, const char *name, const char *value)
+{
+    struct saved_variable saved = {name, getenv(name)};
+    TRY_ALLOCATE(value &&
+                 (!saved.value || (saved.value = arena_string(&run->arena, saved.value))) &&
+                 VECTOR_PUSH(&run->saved, saved) && !setenv(name, value, true));
+    return NULL;
+}
+
+static int compare_files(const void *a_pointer, const void *b_pointer)
+{
+    const struct run_file *a = a_pointer, *b = b_pointer;
+    return a->id != b->id ? COMPARE(a->id, b->id) : strcmp(a->path, b->path);
+}
+
+struct error *run_list_files(struct run *run, const char *prefix, run_file_list *files)
+{
+    DIR *folder = opendir(run->folder);
+    if (!folder)
+        return error_system("%s", run->folder);
+    bool listed = true;
+    for (const struct dirent *entry; listed && (entry = readdir(folder));) {
+        struct slice name = slice_of(entry->d_name);
+        struct run_file file = {0};
+        if (take_prefix(&name, prefix) && take_int32(&name, &file.id) && file.id > 0)
+            listed = (file.path = path_join(&run->arena, run->folder, entry->d_name)) &&
+                     VECTOR_PUSH(files, file);
+    }
+    closedir(folder);
+    TRY_ALLOCATE(listed);
+    SORT(*files, compare_files);
+    return NULL;
+}
+
+bool run_file_is_open(const struct run_file *log)
+{
+    char path[32];
+    struct stat own, open_file;
+    snprintf(path, sizeof path, "/proc/%d/fd", log->id);
+    DIR *descriptors = stat(log->path, &own) == 0 ? opendir(path) : NULL;
+    bool is_open = false;
+    for (const struct dirent *entry; descriptors && !is_open && (entry = readdir(descriptors));)
+        is_open = fstatat(dirfd(descriptors), entry->d_name, &open_file, 0) == 0 &&
+                  open_file.st_ino == own.st_ino && open_file.st_dev == own.st_dev;
+    if (descriptors)
+        closedir(descriptors);
+    return is_open;
+}
+
+/* A shell does not pass signals on to the VM that it waits for. */
+static void signal_vms(void *context, int signal_number, pid_t child)
+{
+    CLEANUP(vector_release) run_file_list logs = {0};
+    pid_t last = child; /* each thread of a process may have a log */
+    for (const struct family *const *family = families; *family; family++) {
+        if ((*family)->recorder)
+            error_destroy(run_list_files(context, (*family)->recorder->log_prefix, &logs));
+    }
+    FOR_EACH (log, logs) {
+        if (log->id != child && log->id != last && run_file_is_open(log))
+            kill(last = log->id, signal_number);
+    }
+}
+
+struct error *run_execute(struct run *run)
+{
+    run->process = (struct process){
+        .arguments = run->options->command, .on_signal = signal_vms, .context = run};
+    struct error *error = process_run(&run->process, run->signals);
+    restore_variables(run);
+    run->deadline = seconds_now() +
+                    (run->process.interrupted ? INTERRUPTED_SHUTDOWN_SECONDS : SHUTDOWN_SECONDS);
+    return error;
+}
+
+void run_wait_for(struct run *run, const struct run_file *log)
+{
+    while (run_file_is_open(log) && seconds_now() < run->deadline) {
+        int number = signals_wait(run->signals, 0.05, NULL);
+        if (number && number != SIGCHLD) {
+            run->process.interrupted = true;
+            kill(log->id, number);
+        }
+    }
+}
+
+struct error *run_skip_if_bad(const struct run *run, struct error *error)
+{
+    if (!error || !run->options->skip_bad || error_is_no_memory(error))
+        return error;
+    warn_user(run->options->warnings, "skipped: %s", error_message(error));
+    error_destroy(error);
+    return NULL;
+}

@@ -1,0 +1,75 @@
+/* One run of a recorded command, and what a family does to record its VMs in it. */
+#pragma once
+
+#include "record/record.h"
+
+#include <dirent.h>
+
+struct saved_variable {
+    const char *name, *value; /* the value is NULL if it was not set */
+};
+
+/* Set `options` and `signals`, and zero the rest. */
+struct run {
+    const struct record_options *options;
+    const struct held_signals *signals;
+    struct arena arena;
+    const char *folder; /* where the VMs write */
+    DIR *held_folder;
+    VECTOR(struct saved_variable) saved;
+    struct process process;
+    double deadline; /* for VMs that outlive the command */
+};
+
+/* How a family's VMs are recorded. */
+struct recorder {
+    const char *vm;         /* "a JVM" */
+    const char *log_prefix; /* a VM's process id follows it in the name of its log */
+    const char *absence;    /* why a command may leave no log: "no node, or one that..." */
+
+    /* Sets the variables that make its VMs write into the run's folder. */
+    struct error *(*prepare)(struct run *run);
+
+    /* After the command: whether any of its VMs ran a program. */
+    struct error *(*has_run)(struct run *run, bool *result);
+
+    /* Appends the profile of each VM. An error if there is none. */
+    struct error *(*collect)(struct run *run, struct profile *profile);
+
+    /* Globs for the program's own methods, without its libraries; none if unknown. May be NULL. */
+    struct error *(*find_own_code)(const struct profile *profile, struct arena *arena,
+                                   name_list *globs);
+};
+
+void run_deinit(struct run *run);
+
+/* Makes the folder. Then come run_set_variable() and run_execute(). */
+MUST_CHECK struct error *run_begin(struct run *run);
+
+/* A name for the folder that has none of the characters in `awkward`. */
+MUST_CHECK struct error *run_name_folder(struct run *run, const char *awkward, const char **name);
+
+/* For the command alone. A NULL value means that memory ran out. */
+MUST_CHECK struct error *run_set_variable(struct run *run, const char *name, const char *value);
+
+MUST_CHECK struct error *run_execute(struct run *run);
+
+/* A file that a process wrote into the folder. */
+struct run_file {
+    pid_t id;
+    const char *path;
+};
+
+typedef VECTOR(struct run_file) run_file_list;
+
+/* Adds those whose names are the prefix, a process id and anything else, in order. */
+MUST_CHECK struct error *run_list_files(struct run *run, const char *prefix, run_file_list *files);
+
+/* A VM holds its log open, which tells it from a later process with its id, and from a zombie. */
+bool run_file_is_open(const struct run_file *log);
+
+/* Until the VM has ended, or the deadline. A signal meanwhile is passed on to it. */
+void run_wait_for(struct run *run, const struct run_file *log);
+
+/* Consumes `error`, which may be NULL. With options.skip_bad, it becomes a warning. */
+MUST_CHECK struct error *run_skip_if_bad(const struct run *run, struct error *error);
