@@ -144,10 +144,10 @@ static enum shortfall find_shortfall(const struct comparison *comparison)
 /* A log of states has neither counts nor shares, and so cannot tell how long its run was. */
 static bool has_samples(const struct profile *profile)
 {
-    bool has_shares = false;
+    bool has_any = false;
     FOR_EACH (info, profile->methods)
-        has_shares |= info->probabilities_only;
-    return has_shares || producer_records(&profile->header.producer, RECORDS_COUNTS);
+        has_any |= info->probabilities_only || info->known & INFO_HAS_INVOCATIONS;
+    return has_any || producer_records(&profile->header.producer, RECORDS_COUNTS);
 }
 
 void judge_sufficiency(struct comparison *comparison)

@@ -29,6 +29,29 @@
     "- {name: g, invocations: " #count ", sections: [" WORK(                                       \
         "bytecodes", count) "{tag: callers, key: calls, name: f, index: 1, count: " #count "}]}"
 
+#define V8(records, fields)                                                                        \
+    "profile: 2\nfamily: v8\nproducer: {records: [deoptimizations, traps" records                  \
+    "]}\nmethods:\n- {name: f, " fields "}\n"
+#define SHAPE(name) "{name: '" name "', count: 1},"
+#define ACCESS(state, shapes)                                                                      \
+    V8("", "sites: [{kind: load, index: 1, op: load x, value: " #state ", types: [" shapes "]}]")
+#define DICTIONARY                                                                                 \
+    V8("", "sites: [{kind: load, index: 1, op: load x, value: 1, flags: 1, types: [" SHAPE(        \
+               "A(dictionary)") "]}]")
+#define FAILING(count)                                                                             \
+    V8("", "deoptimizations: {wrong map: " #count                                                  \
+           "}, sites: [{kind: deoptimization, index: 9, op: x, count: " #count "}]")
+#define COUNTED(fields, entries)                                                                   \
+    V8(", callers, cost, counts",                                                                  \
+       "invocations: 9000, " fields "sections: [" entries WORK("operations", 90000) "]")
+#define LOOKUPS(count)                                                                             \
+    COUNTED("sites: [{kind: load, index: 1, op: load x, value: 3, count: " #count "}], ",          \
+            ENTRY("cost", "megamorphic_loads", count))
+#define V8_CALLING(count)                                                                          \
+    COUNTED("", "")                                                                                \
+    "- {name: g, invocations: " #count ", sections: [" WORK(                                       \
+        "operations", count) "{tag: callers, key: calls, name: f, index: 1, count: " #count "}]}"
+
 /* Two profiles, the rule from the first to the second, and the rule on the way back. That is NULL
  * if it has another example. */
 static const struct example {
@@ -108,6 +131,21 @@ static const struct example {
     {PLAIN(""), PLAIN(ENTRY("cost", "trap", 90)), "traps-rose", "traps-fell"},
     {PLAIN(""), COSTED("", WORK("bytecodes", 900000)), "work-rose", "work-fell"},
     {CALLING(9000), CALLING(900000), "callees-rose", "callees-fell"},
+
+    {ACCESS(1, SHAPE("A")), ACCESS(2, SHAPE("A") SHAPE("B")), "access-polymorphic",
+     "access-monomorphic"},
+    {ACCESS(2, SHAPE("A") SHAPE("B")), ACCESS(3, SHAPE("A") SHAPE("B")), "access-megamorphic",
+     "access-back-to-polymorphic"},
+    {ACCESS(2, SHAPE("A") SHAPE("B")), ACCESS(2, SHAPE("A") SHAPE("B") SHAPE("C")),
+     "access-more-shapes", "access-fewer-shapes"},
+    {ACCESS(1, SHAPE("A")), DICTIONARY, "dictionary-new", "dictionary-gone"},
+    {V8("", "deoptimizations: {}"), FAILING(1), "deoptimization-new", "deoptimization-gone"},
+    {FAILING(1), FAILING(9), "deoptimization-repeats", NULL},
+    {LOOKUPS(9000), LOOKUPS(90000), "slow-access-rose", "slow-access-fell"},
+    {COUNTED("", ""), COUNTED("", ENTRY("outside", "megamorphic_loads", 9000)),
+     "outside-dispatch-rose", "outside-dispatch-fell"},
+    {COUNTED("", ""), COUNTED("", ENTRY("cost", "operations", 90000)), "work-rose", "work-fell"},
+    {V8_CALLING(9000), V8_CALLING(900000), "callees-rose", "callees-fell"},
 };
 
 static const struct rule *only_rule(const char *old, const char *new)
@@ -131,12 +169,13 @@ TEST_LOOP(each_example_fires_its_rule_alone, LENGTH_OF(examples))
 }
 END_TEST
 
-static size_t count_examples(const char *id)
+static size_t count_examples(const struct judge *judge, const char *id)
 {
     size_t count = 0;
     for (size_t i = 0; i < LENGTH_OF(examples); i++)
-        count +=
-            !strcmp(examples[i].forth, id) || (examples[i].back && !strcmp(examples[i].back, id));
+        count += (!strcmp(examples[i].forth, id) ||
+                  (examples[i].back && !strcmp(examples[i].back, id))) &&
+                 loaded(examples[i].first)->header.family->judge == judge;
     return count;
 }
 
@@ -147,7 +186,7 @@ TEST(every_rule_has_one_example_and_its_row_in_the_manual)
         const struct judge *judge = (*family)->judge;
         for (const struct rule *rule = judge->rules; rule < judge->rules + judge->rule_count;
              rule++) {
-            ck_assert_msg(count_examples(rule->id) == 1, "%s needs one example", rule->id);
+            ck_assert_msg(count_examples(judge, rule->id) == 1, "%s needs one example", rule->id);
             assert_contains(manual, formatted("| `%s` | `%s` | %s | %s |", rule->id,
                                               change_kind_names[rule->kind],
                                               severity_names[rule->severity], rule->title));

@@ -1,5 +1,5 @@
 /* Each reason for which a change in a site's shares is only a note. */
-#include "support/diffs.h"
+#include "support/costs.h"
 
 #define SHIFTED "branch probability shifted: "
 
@@ -215,5 +215,25 @@ TEST(an_arm_that_a_run_missed_did_not_wake)
     const char *cases = one_site("kind: switch, count: 100000, arms: [50000, 50000, 0]");
     assert_findings(jvm_profile(cases), two_runs(cases, replaced(cases, "50000, 0", "48000, 2000")),
                     "");
+}
+END_TEST
+
+static const struct profile *with_second_type(const char *name, int count)
+{
+    return costed(formatted(
+        "- {name: f, invocations: 90000, sites: [{kind: type, index: 1, op: invokevirtual I.g, "
+        "count: 90000, types: [{name: A, count: %d}%s]}], sections: [{tag: cost, key: bytecodes, "
+        "count: 900000}%s]}",
+        90000 - count, count ? formatted(", {name: '%s', count: %d}", name, count) : "",
+        count ? ", {tag: dispatch, key: two, index: 1, count: 90000}" : ""));
+}
+
+TEST(a_rare_second_row_of_one_type_is_a_race_and_no_second_type)
+{
+    const struct profile *old = with_second_type(NULL, 0);
+    ck_assert_str_eq(rules_fired(diffed(old, with_second_type("A#2", 50), NULL)), "");
+    ck_assert_str_eq(rules_fired(diffed(old, with_second_type("B", 50), NULL)), "call-bimorphic f");
+    ck_assert_str_eq(rules_fired(diffed(old, with_second_type("A#2", 9000), NULL)),
+                     "call-bimorphic f");
 }
 END_TEST

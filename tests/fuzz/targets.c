@@ -5,6 +5,8 @@
 #include "family/jvm/classes/class_file.h"
 #include "family/jvm/classes/creations.h"
 #include "family/jvm/family.h"
+#include "family/v8/profile/profile.h"
+#include "family/v8/script/coverage.h"
 #include "load/format.h"
 #include "load/load.h"
 #include "model/combine.h"
@@ -164,6 +166,31 @@ static void fuzz_runtime_image(struct input *input)
                 "a class lies outside its image");
 }
 
+static bool names_a_source_map_file(struct slice text)
+{
+    for (struct slice before; take_until(&text, "sourceMappingURL=", &before);) {
+        if (!slice_starts_with(text, "data:application/json;base64"))
+            return true;
+    }
+    return false;
+}
+
+/* What the recorder reads: the first line is the coverage, and the rest is the log. */
+static void fuzz_node_run(struct input *input)
+{
+    CLEANUP(v8_log_deinit) struct v8_log log = {0};
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    struct input coverage = {.name = "coverage"};
+    if (names_a_source_map_file(input->text) || !take_line(&input->text, &coverage.text))
+        return;
+    struct error *error = v8_log_read(input, &log);
+    error = error ? error : coverage_add(&coverage, &log);
+    error = error ? error : v8_make_profile(&log, true, NULL, &profile);
+    if (!error)
+        use_profile(&profile, slice_length(input->text));
+    error_destroy(error);
+}
+
 static void fuzz_suite(struct input *input)
 {
     CLEANUP(suite_deinit) struct suite suite = {0};
@@ -196,6 +223,8 @@ bool fuzz_target_run(const char *name, const uint8_t *bytes, size_t length)
                    {"yaml", &yaml_input, NULL},
                    {"json", &json_input, NULL},
                    {"iprof", &iprof_input, NULL},
+                   {"v8log", &v8_log_input, NULL},
+                   {"noderun", NULL, fuzz_node_run},
                    {"class", NULL, fuzz_class},
                    {"classlog", NULL, fuzz_class_log},
                    {"jimage", NULL, fuzz_runtime_image},

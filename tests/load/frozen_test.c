@@ -12,7 +12,8 @@ static struct profile *frozen(const char *name)
     return loaded_bytes(bytes.start, slice_length(bytes));
 }
 
-static const char *const stems[] = {"jvm", "chakra", "dpl"};
+static const char *const stems[] = {"jvm", "chakra", "dpl", "v8"};
+enum { STEMS_OF_VERSION_1 = 3 };
 
 static const char *frozen_text(const char *stem, const char *suffix)
 {
@@ -35,7 +36,7 @@ static const char *as_version_1(profile_renderer *render, const char *stem, cons
     return replaced(without(text, "\nproducer:", "\n"), "profile: 2", "profile: 1");
 }
 
-TEST_LOOP(every_form_of_version_1_loads_whole, LENGTH_OF(stems))
+TEST_LOOP(every_form_of_version_1_loads_whole, STEMS_OF_VERSION_1)
 {
     const char *stem = stems[_i], *yaml = frozen_text(stem, "1.prof"),
                *baseline = frozen_text(stem, "1.baseline");
@@ -54,6 +55,7 @@ TEST_LOOP(every_form_of_version_2_loads_whole, LENGTH_OF(stems))
                *baseline = frozen_text(stems[_i], "2.baseline");
     ck_assert(!strcmp(rendered(render_yaml, loaded(yaml)), yaml));
     ck_assert(!strcmp(rendered(render_yaml, loaded(frozen_text(stems[_i], "2.json"))), yaml));
+    ck_assert(!strcmp(rendered(render_yaml, frozen(formatted("%s-2.profb", stems[_i]))), yaml));
     ck_assert(!strcmp(rendered(render_baseline, loaded(yaml)), baseline));
     ck_assert(!strcmp(rendered(render_baseline, loaded(baseline)), baseline));
 }

@@ -65,7 +65,7 @@ TEST(faults_are_refused_with_their_place)
          "input:3:22: the method m is a duplicate"},
         {"profile: 1\nfamily: jvm\nruns: 0\nmethods: []", "at least one run"},
         {"profile: 3\nfamily: jvm\nmethods: []", "upgrade"},
-        {"profile: 1\nfamily: v8\nmethods: []", "expected one of: jvm, chakra, chakra-dpl"},
+        {"profile: 1\nfamily: art\nmethods: []", "expected one of: jvm, chakra, chakra-dpl, v8"},
         {"profile: 1\nfamily: chakra\nmethods: [{name: f, sites: [{kind: param, index: 0, label: "
          "Nope}]}]",
          "'Nope' names no value type"},

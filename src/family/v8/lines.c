@@ -43,6 +43,8 @@ static struct error *find_creations(struct locator *locator, const char *type,
 {
     (void)user;
     struct slice shape = without_serial(slice_of(type));
+    if (*shape.end && strcmp(shape.end + 1, "2") != 0) /* its namesakes have the same places */
+        return NULL;
     FOR_EACH (info, locator->profile->methods) {
         FOR_EACH (site, info->sites) {
             struct creation creation = {info->name, .line = site->line};

@@ -18,12 +18,12 @@ static const struct cost_advice deoptimization = {
 
 /* Pruning takes the first weight of dispatch as what is at stake at an access. */
 const struct cost_weight v8_weights[V8_WEIGHT_COUNT] = {
-    {KEY_OPERATIONS, COST_WORK, 0.4, "operation", NULL},
-    {KEY_MEGAMORPHIC_LOAD, COST_DISPATCH, 5, "megamorphic load", &megamorphic},
-    {KEY_MEGAMORPHIC_STORE, COST_DISPATCH, 6, "megamorphic store", &megamorphic},
-    {KEY_DICTIONARY, COST_DISPATCH, 9, "dictionary lookup", &dictionary},
+    {KEY_OPERATIONS, COST_WORK, 1, "operation", NULL},
+    {KEY_MEGAMORPHIC_LOAD, COST_DISPATCH, 4, "megamorphic load", &megamorphic},
+    {KEY_MEGAMORPHIC_STORE, COST_DISPATCH, 4.1, "megamorphic store", &megamorphic},
+    {KEY_DICTIONARY, COST_DISPATCH, 6.1, "dictionary lookup", &dictionary},
     {KEY_SHAPE_TEST, COST_DISPATCH, 0.3, "extra shape test", &polymorphic},
-    {KEY_DEOPTIMIZATION, COST_DEOPTIMIZATION, 300000, "deoptimization", &deoptimization},
+    {KEY_DEOPTIMIZATION, COST_DEOPTIMIZATION, 180000, "deoptimization", &deoptimization},
 };
 
 bool reason_is_warm_up(const char *reason)

@@ -53,6 +53,25 @@ static const char *doubt_if_types_were_dropped(const struct comparison *comparis
     return NULL;
 }
 
+/* Two threads that reach an empty site together can each give the same type a row. */
+static const char *doubt_if_a_type_has_two_rows(const struct comparison *comparison,
+                                                const struct claim *claim)
+{
+    bool has_twin = false;
+    (void)claim;
+    FOR_EACH (type, comparison->outcomes) {
+        enum side side = type->rows[NEW] ? NEW : OLD;
+        if (type->rows[!side] || !type->rows[side])
+            continue;
+        struct slice name = slice_of(type->rows[side]->name);
+        if (!take_suffix(&name, "#2") ||
+            type->shares[side] >= threshold_share(comparison, TYPE_SHARE))
+            return NULL;
+        has_twin = true;
+    }
+    return has_twin ? "A race between threads can give one type two rows." : NULL;
+}
+
 /*
  * decide_dispatch() claims a change twice: by the types that count, and faintly by all that were
  * seen. A cold site gets its note from the second, so that there is only one.
@@ -207,7 +226,7 @@ doubt_test *const site_cost_doubts[] = {
     doubt_if_cost_only_moved, doubt_if_impact_is_small,     doubt_if_site_is_rarely_run,
     doubt_if_site_is_steady,  doubt_if_tiered_counts_moved, doubt_if_cheaper_side_wrapped,
     doubt_if_run_is_longer,   doubt_if_work_varied,         NULL};
-doubt_test *const morphism_doubts[] = {doubt_about_morphism, NULL};
+doubt_test *const morphism_doubts[] = {doubt_about_morphism, doubt_if_a_type_has_two_rows, NULL};
 doubt_test *const arm_doubts[] = {drop_if_arms_are_rare, NULL};
 doubt_test *const lone_site_doubts[] = {drop_if_pruned, doubt_about_lone_site, NULL};
 doubt_test *const receiver_doubts[] = {doubt_if_shift_is_small, doubt_if_wrapped,

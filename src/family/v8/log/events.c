@@ -64,6 +64,40 @@ struct error *read_map_move(struct log_reader *reader)
     return NULL;
 }
 
+/* Leaves `event` NULL if there is none like it and it may not be added. */
+static struct error *find_event(struct log_reader *reader, struct script *script, struct event like,
+                                struct slice key, bool may_add, struct event **event)
+{
+    const uint64_t numbers[] = {(uintptr_t)script, like.kind, (uint32_t)like.position.line,
+                                (uint32_t)like.position.column};
+    struct name_entry *entry =
+        find_entry(reader, &reader->events, numbers, LENGTH_OF(numbers), key);
+    TRY_ALLOCATE(entry);
+    if (!entry->pointer && may_add) {
+        like.next = script->events;
+        TRY(slice_is_empty(key) ? NULL : read_text(reader, key, &like.key));
+        TRY_ALLOCATE(entry->pointer = arena_copy(&reader->log->arena, &like, 1, sizeof like));
+        script->events = entry->pointer;
+    }
+    *event = entry->pointer;
+    return NULL;
+}
+
+/* Dictionaries share one map, so it is not only the first place to give it that makes one. */
+static struct error *note_dictionary(struct log_reader *reader, struct map *map,
+                                     struct function *function, struct position position)
+{
+    CLEANUP(buffer_deinit) struct buffer shape = {0};
+    struct event like = {.kind = EVENT_CREATION, .position = position, .function = function},
+                 *event;
+    put_map_shape(&shape, map);
+    TRY(buffer_status(&shape));
+    map->is_listed = true;
+    return shape.length
+               ? find_event(reader, function->script, like, buffer_slice(&shape), true, &event)
+               : NULL;
+}
+
 /* map,EVENT,TIME,FROM,TO,PC,LINE,COLUMN,REASON,NAME */
 struct error *read_map_event(struct log_reader *reader)
 {
@@ -81,29 +115,15 @@ struct error *read_map_event(struct log_reader *reader)
         to->constructor = reader->fields[9];
     else if (from && slice_is_empty(to->constructor))
         to->constructor = from->constructor;
-    if (code && !code->is_optimized && !to->maker) {
+    if (!code || code->is_optimized)
+        return NULL;
+    if (slice_equals(reader->fields[8], "DeletingProperty") ||
+        slice_equals(reader->fields[8], "TooManyFastProperties"))
+        return note_dictionary(reader, to, code->function, position);
+    if (!to->maker) {
         to->maker = code->function;
         to->made_at = position;
     }
-    return NULL;
-}
-
-/* Leaves `event` NULL if there is none like it and it may not be added. */
-static struct error *find_event(struct log_reader *reader, struct script *script, struct event like,
-                                struct slice key, bool may_add, struct event **event)
-{
-    const uint64_t numbers[] = {(uintptr_t)script, like.kind, (uint32_t)like.position.line,
-                                (uint32_t)like.position.column};
-    struct name_entry *entry =
-        find_entry(reader, &reader->events, numbers, LENGTH_OF(numbers), key);
-    TRY_ALLOCATE(entry);
-    if (!entry->pointer && may_add) {
-        like.next = script->events;
-        TRY(slice_is_empty(key) ? NULL : read_text(reader, key, &like.key));
-        TRY_ALLOCATE(entry->pointer = arena_copy(&reader->log->arena, &like, 1, sizeof like));
-        script->events = entry->pointer;
-    }
-    *event = entry->pointer;
     return NULL;
 }
 

@@ -97,6 +97,11 @@ static void put_shape(struct buffer *out, const struct map *map, struct slice de
         put_lower_case(out, type);
         return;
     }
+    /* It is a dictionary, but compiled code does not search it. */
+    if (slice_equals(type, "JS_GLOBAL_OBJECT")) {
+        put_string(out, "globalThis");
+        return;
+    }
     put_constructor(out, map, details);
     if (slice_find_line(details, " - dictionary_map"))
         put_string(out, SHAPE_DICTIONARY);

@@ -1,0 +1,199 @@
+# shellcheck shell=bash
+
+MORE_SHAPES='s/{km, rate: 7, extra}/{[extra]: true, km, rate: 7}/'
+
+# trips [SED_SCRIPT]: examples/tolls.js, edited.
+trips() {
+    sed "${1:-}" "$ROOT/examples/tolls.js" >tolls.js
+}
+
+# hot FILE NAME [LINE...]: a script whose function NAME runs 1,000 times, and then the lines.
+hot() {
+    printf '%s\n' "function $2(o) { return o.x; }" "for (let i = 0; i < 1000; i++) $2({x: i});" "${@:3}" >"$1"
+}
+
+# calls PROFILE NAME
+calls() {
+    profdump --format json "$1" | jq --arg name "$2" '.methods[] | select(.name == $name) | .invocations'
+}
+
+test_more_shapes_fail_a_budget_in_every_report_and_name_both_lines() {
+    trips
+    expect_status 0 profrecord -o old.profb -- node tolls.js
+    expect_equal "$(cat stdout stderr)" 'billed 1267000000 cents'
+    profdump --budget 2% -o old.baseline old.profb
+    trips "$MORE_SHAPES"
+    profrecord -o new.prof -- node tolls.js
+    expect_status 1 profdiff --budget 2% old.baseline new.prof
+    expect_in stdout 'tolls.js:9: regression: access went megamorphic'
+    expect_in stdout 'Object{permit,km,rate} is created in makeTrip, at tolls.js:5'
+    for format in json markdown github html; do
+        expect_status 1 profdiff --budget 2% --format $format old.baseline new.prof
+        expect_in stdout 'access went megamorphic'
+    done
+    expect_status 0 profdiff --budget 2% new.prof old.profb
+    expect_in stdout 'access became monomorphic'
+    expect_status 0 profdump --costs 1 new.prof
+    expect_in stdout 'tolls.js:9: megamorphic access'
+    expect_status 0 profdump --explain toll new.prof
+    expect_in stdout 'called 2,000,000 times a run from bill, at tolls.js:14'
+}
+
+test_a_recording_is_the_same_in_another_folder_and_merges_in_every_format() {
+    trips "$MORE_SHAPES"
+    profrecord -o a.prof -- node tolls.js
+    mkdir 'other, place' && cp tolls.js 'other, place'
+    (cd 'other, place' && profrecord -o ../b.prof -- "$(realpath "$(command -v node)")" "$PWD/tolls.js")
+    expect_same a.prof b.prof
+    for format in profb json baseline; do profdump --format $format -o a.$format a.prof; done
+    profmerge -o text.prof a.prof a.json
+    profmerge -o packed.prof a.profb a.profb
+    expect_same text.prof packed.prof
+    expect_equal "$(calls packed.prof tolls.js:toll)" 4000000
+    profdump a.profb >streamed.baseline
+    expect_same streamed.baseline a.baseline
+    expect_status 0 profdiff --all a.baseline packed.prof
+    expect_in stdout '0 regressions, 0 changes, 0 improvements'
+}
+
+test_another_order_and_a_delete_are_explained() {
+    trips
+    profrecord -o old.prof -- node tolls.js
+    trips 's/return {km, rate: 7, extra}/return km % 2 ? {km, rate: 7, extra} : {rate: 7, km, extra}/'
+    profrecord -o new.prof -- node tolls.js
+    expect_status 1 profdiff old.prof new.prof
+    expect_in stdout 'access went polymorphic'
+    expect_in stdout 'has the same properties in another order (rate before km)'
+    trips 's/return {km, rate: 7, extra}/const t = {extra, km, rate: 7};\ndelete t.extra; return t/'
+    profrecord -o new.prof -- node tolls.js
+    expect_status 1 profdiff old.prof new.prof
+    expect_in stdout 'tolls.js:10: regression: object became a dictionary'
+    expect_in stdout 'Object(dictionary) is created in makeTrip, at tolls.js:6'
+}
+
+test_a_deoptimization_has_its_reason_and_line() {
+    trips
+    profrecord -o old.prof -- node tolls.js 400
+    trips 's/^console.log/trips[7].km = 2 ** 30; bill(trips);\n&/'
+    profrecord -o new.prof -- node tolls.js 400
+    expect_status 1 profdiff old.prof new.prof
+    expect_in stdout 'tolls.js:9: regression: new deoptimization'
+    expect_in stdout 'new: overflow (1 time)'
+}
+
+test_children_workers_and_modules_are_one_run() {
+    hot child.js inChild 'process.send("done", () => process.disconnect());'
+    hot worker.js inWorker
+    hot shell.js inShell
+    hot module.mjs inModule 'export {};'
+    hot main.js inMain "const {fork, execSync} = require('child_process');
+        const {Worker} = require('worker_threads');
+        fork('child.js').on('message', text => console.log(text));
+        new Worker('./worker.js', {execArgv: process.execArgv}).on('exit', () => new Worker('./worker.js'));
+        execSync('node shell.js');
+        import('./module.mjs');
+        console.log(JSON.stringify(process.execArgv), process.env.NODE_OPTIONS.includes('--no-warnings'));"
+    NODE_OPTIONS=--no-warnings expect_status 0 profrecord -o out.prof -- sh -c 'node main.js'
+    expect_equal "$(cat stdout stderr)" $'[] true\ndone'
+    for name in main.js:inMain child.js:inChild shell.js:inShell module.mjs:inModule; do
+        expect_equal "$name $(calls out.prof $name)" "$name 1000"
+    done
+    expect_equal "$(calls out.prof worker.js:inWorker)" 2000
+    expect_in out.prof 'runs: 1'
+    expect_equal "$(echo ./*.log)" './*.log'
+}
+
+test_libraries_are_left_out_unless_included() {
+    mkdir -p node_modules/lib
+    hot node_modules/lib/index.js inLibrary '//# sourceMappingURL=not-shipped.map'
+    hot main.js inMain 'require("lib");'
+    expect_status 0 profrecord -o out.prof -- node main.js
+    expect_equal "$(cat stderr)" ''
+    expect_not_in out.prof 'name: "node'
+    profrecord -o out.prof --include 'node_modules/lib/*' -- node main.js
+    expect_equal "$(calls out.prof node_modules/lib/index.js:inLibrary)" 1000
+    expect_status 2 profrecord -o out.prof -- node node_modules/lib
+    expect_in stderr 'unless --include names them'
+}
+
+test_typescript_gets_its_own_lines() {
+    mkdir src
+    { printf 'interface Trip {\n    km: number;\n}\n' && cat "$ROOT/examples/tolls.js"; } >tolls.in
+    sed -i 's/toll(trip)/toll(trip: Trip \& {rate: number})/; s/process.argv\[2\]/400/' tolls.in
+    for maps in --sourceMap --inlineSourceMap; do
+        sed "$MORE_SHAPES" tolls.in >src/tolls.ts
+        tsc $maps --lib es2020,dom --skipLibCheck --target es2020 --outDir out src/tolls.ts
+        profrecord -o out.prof -- node out/tolls.js
+        expect_status 0 profdump --costs 1 out.prof
+        expect_in stdout 'src/tolls.ts:12: megamorphic access'
+        expect_in stdout '12 | return trip.km * trip.rate;'
+    done
+}
+
+test_a_users_own_log_loads_and_a_damaged_one_has_its_place() {
+    local flags=(--log-ic --log-code --log-deopt --log-maps --no-logfile-per-isolate)
+    trips
+    node "${flags[@]}" --logfile=old.log tolls.js 400 >/dev/null
+    trips "$MORE_SHAPES"
+    node "${flags[@]}" --logfile=v8.log tolls.js 400 >/dev/null
+    expect_status 1 profdiff old.log v8.log
+    expect_in stdout 'tolls.js:9: regression: access went megamorphic'
+    expect_status 2 profdiff --budget 2% old.log v8.log
+    profdump v8.log >clean
+    sed 's/$/\r/' v8.log | profdump - >crlf
+    expect_same clean crlf
+    head -c -3 v8.log >cut.log
+    expect_status 2 profdump cut.log
+    expect_in stderr "cut.log:$(wc -l <v8.log):"
+    sed '900s/.*/LoadIC,0x1,2,3,4,0,?,0x1,x,,/' v8.log >damaged.log
+    expect_status 2 profdump damaged.log
+    expect_in stderr 'damaged.log:900:'
+}
+
+test_a_server_that_is_stopped_leaves_its_profile_and_a_killed_one_an_error() {
+    hot server.js serve 'console.log(process.pid); setInterval(() => {}, 1000);'
+    profrecord -o out.prof -- sh -c 'node server.js; true' >ready &
+    wait_until test -s ready
+    kill -TERM $!
+    wait $!
+    expect_equal "$(calls out.prof server.js:serve)" 1000
+    cp out.prof kept.prof
+    hot killed.js serve 'process.kill(process.pid, 0); require("child_process").execSync("kill -9 " + process.pid);'
+    expect_status 2 profrecord -o out.prof -- sh -c 'node killed.js; true'
+    expect_in stderr 'left no counts: it was killed'
+    expect_same out.prof kept.prof
+    expect_status 2 profrecord -o out.prof -- node -e 'process.exit(3)'
+    expect_in stderr 'exit status 3'
+}
+
+test_a_command_with_node_and_a_jvm_gets_a_choice() {
+    hot main.js inMain
+    local command=(sh -c "node main.js && java -cp '$ROOT/build/examples' Tolls")
+    expect_status 0 profrecord -o out.prof -- "${command[@]}"
+    expect_in stderr 'choose with --family jvm or --family v8'
+    expect_in out.prof 'family: jvm'
+    expect_status 0 profrecord -o out.prof --family v8 -- "${command[@]}"
+    expect_equal "$(cat stderr) $(calls out.prof main.js:inMain)" ' 1000'
+    expect_status 2 profrecord -o out.prof --family chakra -- true
+    expect_in stderr 'use jvm or v8'
+}
+
+test_a_suite_from_init_to_a_failing_commit() {
+    trips
+    git init -q . && git config user.name test && git config user.email test@example.invalid
+    expect_status 0 proftest --init -- node tolls.js
+    git add tolls.js proftest.yaml baselines && git commit -qm first
+    trips 's|^function toll|// Shifted.\n\n&|; s/toll(/price(/g'
+    expect_status 0 proftest
+    trips "$MORE_SHAPES"
+    expect_status 1 proftest
+    expect_in stdout 'tolls.js:9: regression: access went megamorphic'
+    expect_status 1 proftest --against HEAD
+    expect_in stdout 'tolls.js:9: regression: access went megamorphic'
+    printf '%s\n' 'tests:' '- name: main' '  record: [node, tolls.js]' '  baseline: none' \
+        '  expect: [{method: "*:toll", op: "load km", is: monomorphic}]' >proftest.yaml
+    expect_status 1 proftest
+    expect_in stdout 'Megamorphic'
+    trips
+    expect_status 0 proftest
+}
