@@ -74,7 +74,7 @@ test_another_order_and_a_delete_are_explained() {
 test_a_deoptimization_has_its_reason_and_line() {
     trips
     profrecord -o old.prof -- node tolls.js 400
-    trips 's/^console.log/trips[7].km = 2 ** 30; bill(trips);\n&/'
+    trips 's/^console.log/bill([makeTrip(2 ** 30, "night")]);\n&/'
     profrecord -o new.prof -- node tolls.js 400
     expect_status 1 profdiff old.prof new.prof
     expect_in stdout 'tolls.js:9: regression: new deoptimization'
