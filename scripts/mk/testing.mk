@@ -31,7 +31,7 @@ $(BUILD)/bin/check-oracle: $(call objects,tests/conformance/check_oracle.c) $(LI
 # Checks programs with a known verdict and real producers' files, which are not part of this repository.
 conformance: all $(BUILD)/bin/check-oracle
 	tests/conformance/run-cases $(BUILD)/bin $(CASES) $(VERDICTS)
-	SAMPLES=$(abspath $(SAMPLES)) tests/support/run-commands $(BUILD)/bin tests/conformance/*_test.sh
+	SAMPLES=$(abspath $(SAMPLES)) CASES=$(abspath $(CASES)) tests/support/run-commands $(BUILD)/bin tests/conformance/*_test.sh
 
 coverage:
 	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage -fprofile-update=atomic' check

@@ -36,6 +36,17 @@ static struct error *locate(const struct event_source *source, struct document_p
     return error_wrap(cause, "%s:%zu:%zu", yaml->input->name, place.line + 1, place.column + 1);
 }
 
+/* NULL if that line has none. A list's dash is part of the indentation. */
+static const char *find_indenting_tab(const struct yaml_source *yaml, size_t line_number)
+{
+    struct slice rest = {yaml->start, yaml->input->text.end}, line;
+    while (line_number-- && take_line(&rest, &line))
+        continue;
+    while (slice_peek(rest) == ' ' || slice_peek(rest) == '-')
+        rest.start++;
+    return slice_peek(rest) == '\t' ? rest.start : NULL;
+}
+
 static struct error *syntax_error(const struct yaml_source *yaml)
 {
     const yaml_parser_t *parser = &yaml->parser;
@@ -44,6 +55,10 @@ static struct error *syntax_error(const struct yaml_source *yaml)
         return input_error(yaml->input, yaml->start + parser->problem_offset,
                            "%s; YAML must be UTF-8 text", parser->problem);
     struct document_place place = {parser->problem_mark.line, parser->problem_mark.column};
+    const char *tab = find_indenting_tab(yaml, place.line);
+    if (tab)
+        return input_error(yaml->input, tab,
+                           "a tab in the indentation; YAML indents with spaces only");
     return locate(&yaml->source, place,
                   error_new("the YAML is damaged or cut off: %s", parser->problem));
 }

@@ -11,9 +11,10 @@ enum { MESSAGE_BYTES = 4096 };
 
 struct error {
     char message[MESSAGE_BYTES];
+    bool is_no_memory;
 };
 
-static const struct error no_memory = {"out of memory"};
+static const struct error no_memory = {"out of memory", true};
 
 struct error *error_no_memory(void)
 {
@@ -22,14 +23,16 @@ struct error *error_no_memory(void)
 
 bool error_is_no_memory(const struct error *error)
 {
-    return error == &no_memory;
+    return error && error->is_no_memory;
 }
 
-static struct error *compose(const char *cause, const char *format, va_list arguments)
+static struct error *compose(const char *cause, bool is_no_memory, const char *format,
+                             va_list arguments)
 {
     struct error *error = memory_allocate(1, sizeof *error);
     if (!error)
         return error_no_memory();
+    error->is_no_memory = is_no_memory;
     vsnprintf(error->message, sizeof error->message, format, arguments);
     if (cause) {
         size_t used = strlen(error->message);
@@ -40,41 +43,44 @@ static struct error *compose(const char *cause, const char *format, va_list argu
 
 struct error *error_from_list(const char *format, va_list arguments)
 {
-    return compose(NULL, format, arguments);
+    return compose(NULL, false, format, arguments);
 }
 
 struct error *error_new(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    struct error *error = compose(NULL, format, arguments);
+    struct error *error = compose(NULL, false, format, arguments);
     va_end(arguments);
     return error;
 }
 
 struct error *error_system(const char *format, ...)
 {
-    if (errno == ENOMEM)
-        return error_no_memory();
     char description[128];
-    const char *cause = strerror_r(errno, description, sizeof description);
+    bool is_no_memory = errno == ENOMEM;
+    const char *cause =
+        is_no_memory ? no_memory.message : strerror_r(errno, description, sizeof description);
     va_list arguments;
     va_start(arguments, format);
-    struct error *error = compose(cause, format, arguments);
+    struct error *error = compose(cause, is_no_memory, format, arguments);
     va_end(arguments);
     return error;
 }
 
 struct error *error_wrap(struct error *cause, const char *format, ...)
 {
-    if (error_is_no_memory(cause))
-        return cause;
     va_list arguments;
     va_start(arguments, format);
-    struct error *error = compose(cause->message, format, arguments);
+    struct error *error = compose(cause->message, cause->is_no_memory, format, arguments);
     va_end(arguments);
     error_destroy(cause);
     return error;
+}
+
+struct error *error_name_file(struct error *error, const char *name)
+{
+    return error == &no_memory ? error_wrap(error, "%s", name) : error;
 }
 
 struct error *error_append(struct error *error, const char *format, ...)
@@ -96,7 +102,7 @@ const char *error_message(const struct error *error)
 
 void error_destroy(struct error *error)
 {
-    if (!error_is_no_memory(error))
+    if (error != &no_memory)
         memory_free(error);
 }
 

@@ -24,6 +24,9 @@ NEW_ERROR struct error *error_no_memory(void);
 /* Consumes `cause`, and puts the formatted text and ": " before its message. */
 NEW_ERROR PRINTF_LIKE(2) struct error *error_wrap(struct error *cause, const char *format, ...);
 
+/* Any other error names its file already, but running out of memory does not. NULL stays NULL. */
+MUST_CHECK struct error *error_name_file(struct error *error, const char *name);
+
 /* Adds the formatted text to the end of the message. */
 NEW_ERROR PRINTF_LIKE(2) struct error *error_append(struct error *error, const char *format, ...);
 

@@ -52,6 +52,12 @@ static struct error *read_all(struct input *input, int descriptor)
     return too_large(input);
 }
 
+/* Tape and block devices fill a file up with zeros, which gzip ignores. */
+static bool is_padding(const Bytef *bytes, size_t length)
+{
+    return !length || (!*bytes && !memcmp(bytes, bytes + 1, length - 1));
+}
+
 static struct error *gunzip(struct input *input)
 {
     CLEANUP(buffer_deinit) struct buffer plain = {0};
@@ -59,7 +65,8 @@ static struct error *gunzip(struct input *input)
     z_stream stream = {.next_in = (Bytef *)input->storage.data,
                        .avail_in = (uInt)input->storage.length};
     TRY_ALLOCATE(inflateInit2(&stream, 16 + MAX_WBITS) == Z_OK);
-    for (int status = Z_OK; status != Z_STREAM_END || stream.avail_in;) {
+    for (int status = Z_OK;
+         status != Z_STREAM_END || !is_padding(stream.next_in, stream.avail_in);) {
         if (status == Z_STREAM_END) /* `cat a.gz b.gz` is one valid file */
             inflateReset(&stream);
         TRY_ALLOCATE(buffer_reserve(&plain, CHUNK_BYTES));
@@ -121,7 +128,7 @@ struct error *input_open(struct input *input, const char *path)
     struct error *error = read_all(input, descriptor);
     if (!standard)
         close(descriptor);
-    return error ? error : decode(input);
+    return error_name_file(error ? error : decode(input), input->name);
 }
 
 struct error *input_from_bytes(struct input *input, const char *name, const void *bytes,

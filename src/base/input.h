@@ -8,6 +8,7 @@ struct input {
     const char *name; /* for messages; borrowed */
     struct slice text;
     struct buffer storage; /* holds `text`, with a NUL after it; a loader may rewrite it */
+    bool may_be_partial;   /* the user accepts a part of a dump; set it after opening */
 };
 
 /* `path` may be "-". Call input_deinit() whether or not these succeed. */

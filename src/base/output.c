@@ -1,5 +1,6 @@
 #include "base/output.h"
 
+#include "base/destination.h"
 #include "base/slice.h"
 
 #include <errno.h>
@@ -81,66 +82,86 @@ static int create_beside(const char *target, char temporary[PATH_MAX])
     }
 }
 
-static struct error *replace(const char *path, const struct stat *existing,
-                             const struct buffer *contents)
+/* Only root may give a file away, and others may still keep a group that they are in. */
+static bool keep_access(int descriptor, const struct stat *old)
 {
-    char resolved[PATH_MAX], temporary[PATH_MAX];
-    const char *target = existing ? realpath(path, resolved) : path;
-    int descriptor = target ? create_beside(target, temporary) : -1;
-    if (descriptor < 0)
-        return error_system("%s: cannot write", path);
-    bool written = (!existing || fchmod(descriptor, existing->st_mode & 0777) == 0) &&
-                   write_all(descriptor, contents) && fsync(descriptor) == 0;
-    if (close_after(descriptor, written) && rename(temporary, target) == 0)
-        return NULL;
-    struct error *error = error_system("%s: cannot write", path);
-    unlink(temporary);
-    return error;
+    if (fchown(descriptor, old->st_uid, old->st_gid) != 0)
+        (void)!fchown(descriptor, (uid_t)-1, old->st_gid);
+    return fchmod(descriptor, old->st_mode & 0777) == 0;
 }
 
-static struct error *write_file(const char *path, const struct buffer *contents)
+static bool replace(const struct destination *target, const struct buffer *contents)
 {
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode)) { /* a device or a pipe cannot be renamed over */
-        int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-        if (descriptor < 0 || !close_after(descriptor, write_all(descriptor, contents)))
-            return error_system("%s: cannot write", path);
-        return NULL;
+    char temporary[PATH_MAX];
+    int descriptor = create_beside(target->path, temporary);
+    if (descriptor < 0)
+        return false;
+    bool written = (target->kind == DESTINATION_NEW || keep_access(descriptor, &target->status)) &&
+                   write_all(descriptor, contents) && fsync(descriptor) == 0;
+    if (close_after(descriptor, written) && rename(temporary, target->path) == 0)
+        return true;
+    int first_errno = errno;
+    unlink(temporary);
+    errno = first_errno;
+    return false;
+}
+
+static bool write_to(const struct destination *target, const struct buffer *contents)
+{
+    if (target->kind == DESTINATION_DESCRIPTOR)
+        return write_all(target->descriptor, contents);
+    if (target->kind == DESTINATION_STREAM) {
+        int descriptor = open(target->path, O_WRONLY | O_APPEND | O_CLOEXEC);
+        return descriptor >= 0 && close_after(descriptor, write_all(descriptor, contents));
     }
     /* Ctrl-C waits, so that it cannot leave the temporary file behind. */
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &previous);
-    struct error *error = replace(path, exists ? &status : NULL, contents);
+    bool written = replace(target, contents);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return error;
+    return written;
+}
+
+static struct error *write_file(const char *path, const struct buffer *contents)
+{
+    struct destination target;
+    return destination_find(path, &target) && write_to(&target, contents)
+               ? NULL
+               : error_system("%s: cannot write", path);
 }
 
 struct error *output_write(const char *path, const struct buffer *contents)
 {
-    TRY(buffer_status(contents));
+    if (contents->failed)
+        return error_name_file(error_no_memory(), output_is_standard(path) ? "<stdout>" : path);
     if (output_is_standard(path))
         return write_all(STDOUT_FILENO, contents) ? NULL : error_system("<stdout>: cannot write");
     struct slice name = slice_of(path);
     if (!take_suffix(&name, ".gz"))
         return write_file(path, contents);
     CLEANUP(buffer_deinit) struct buffer packed = {0};
-    TRY(gzip(contents, &packed));
+    TRY(error_name_file(gzip(contents, &packed), path));
     return write_file(path, &packed);
+}
+
+static bool is_writable(struct destination *target)
+{
+    if (target->kind != DESTINATION_DESCRIPTOR)
+        return access(target->kind == DESTINATION_STREAM ? target->path : dirname(target->path),
+                      W_OK) == 0;
+    int flags = fcntl(target->descriptor, F_GETFL);
+    errno = EBADF;
+    return flags >= 0 && (flags & O_ACCMODE) != O_RDONLY;
 }
 
 struct error *output_check(const char *path)
 {
+    struct destination target;
     if (output_is_standard(path))
         return NULL;
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode))
+    bool is_found = destination_find(path, &target);
+    if (is_found && target.kind == DESTINATION_STREAM && S_ISDIR(target.status.st_mode))
         return error_new("%s: cannot write: it is a folder", path);
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    if (access(exists && !S_ISREG(status.st_mode) ? path : dirname(folder), W_OK) != 0)
-        return error_system("%s: cannot write", path);
-    return NULL;
+    return is_found && is_writable(&target) ? NULL : error_system("%s: cannot write", path);
 }

@@ -17,6 +17,7 @@ enum {
     OPTION_COSTS,
     OPTION_EXPLAIN,
     OPTION_CHECK,
+    OPTION_PARTIAL,
     OPTION_BUDGET,
     OPTION_PER,
     OPTION_CLASSPATH,
@@ -26,7 +27,7 @@ enum {
 struct settings {
     const char *format, *explain;
     uint64_t top, costs;
-    bool check, prunes;
+    bool check, partial, prunes;
     struct prune_options pruning;
     struct search_paths paths;
 };
@@ -48,7 +49,8 @@ static struct error *take_option(void *context, struct invocation *invocation, i
     case OPTION_SOURCE_PATH:
         return append_argument(invocation, &settings->paths.sources, argument);
     case OPTION_CHECK:
-        settings->check = true;
+    case OPTION_PARTIAL:
+        *(option == OPTION_CHECK ? &settings->check : &settings->partial) = true;
         return NULL;
     default:
         *(option == OPTION_FORMAT ? &settings->format
@@ -82,8 +84,8 @@ static void check_all(struct invocation *invocation)
 }
 
 /* `streamed` is NULL unless the profile may be printed as it is read. */
-static struct error *load_operands(const struct invocation *invocation, struct profile *profile,
-                                   bool *streamed)
+static struct error *load_operands(const struct invocation *invocation, bool may_be_partial,
+                                   struct profile *profile, bool *streamed)
 {
     CLEANUP(input_deinit) struct input input = {0};
     const char *first = invocation->operands.items[0];
@@ -95,6 +97,7 @@ static struct error *load_operands(const struct invocation *invocation, struct p
         return require_selected(profile, first);
     }
     TRY(input_open(&input, first));
+    input.may_be_partial = may_be_partial;
     if (streamed && packed_is_current(input.text))
         TRY(stream_dump(&input, available_cores(), streamed));
     if (streamed && *streamed)
@@ -156,6 +159,8 @@ static struct error *run(void *context, struct invocation *invocation)
     CLEANUP(profile_deinit) struct profile pruned = {0};
     if (!invocation->operands.length)
         return usage_error("name a profile, or - for standard input");
+    if (settings->partial && (settings->check || invocation->operands.length > 1))
+        return usage_error("--partial converts one file; then check, merge or compare the result");
     TRY(choose_output(settings, invocation->output, &format, &show));
     if (settings->check) {
         check_all(invocation);
@@ -165,7 +170,7 @@ static struct error *run(void *context, struct invocation *invocation)
                                         !settings->prunes &&
                                         output_is_standard(invocation->output) &&
                                         selection_is_everything(&invocation->selection);
-    TRY(load_operands(invocation, &profile, may_stream ? &streamed : NULL));
+    TRY(load_operands(invocation, settings->partial, &profile, may_stream ? &streamed : NULL));
     if (streamed)
         return NULL;
     profile.origin = pruned.origin = invocation->operands;
@@ -187,6 +192,7 @@ int profdump_main(int argc, char **argv)
         {"source-path", required_argument, NULL, OPTION_SOURCE_PATH},
         {"budget", required_argument, NULL, OPTION_BUDGET},
         {"per", required_argument, NULL, OPTION_PER},
+        {"partial", no_argument, NULL, OPTION_PARTIAL},
         {"check", no_argument, NULL, OPTION_CHECK},
         {0}};
     static const struct command command = {
@@ -205,6 +211,7 @@ int profdump_main(int argc, char **argv)
             "      --budget PERCENT    keep only what can matter at this budget, and sum the rest\n"
             "      --per GLOB          with --budget, also keep the methods that cost is divided "
             "by\n"
+            "      --partial           read a part of a HotSpot dump, such as one pasted method\n"
             "      --check             only check that each file is whole and has data\n",
         .examples = "Examples:\n"
                     "  profdump run.prof\n"

@@ -2,46 +2,58 @@
 
 #include "diff/cost_causes.h"
 #include "diff/remarks.h"
-#include "model/selection.h"
 
-static bool acceptance_matches(const struct acceptance *acceptance, const struct change *change)
+static void note_match(void *context, const struct acceptance *entry)
 {
-    const struct site *site = change_site(change);
-    return (acceptance->kind < 0 || acceptance->kind == (int)change->rule->kind) &&
-           (acceptance->severity < 0 || acceptance->severity == (int)change->severity) &&
-           (!acceptance->has_index || (site && site->index == acceptance->index)) &&
-           (!acceptance->op || (site && site_shown_op(site) &&
-                                name_or_glob_matches(acceptance->op, site_shown_op(site)))) &&
-           name_or_glob_matches(acceptance->method, change->method);
+    (void)entry;
+    *(bool *)context = true;
 }
 
 bool would_accept_regression(const struct comparison *comparison, const struct change *change)
 {
-    const struct policy *policy = comparison->diff->options.policy;
     struct change regression = *change;
+    bool is_matched = false;
     regression.severity = SEVERITY_REGRESSION;
-    for (size_t i = 0; policy && i < policy->acceptances.length; i++) {
-        if (acceptance_matches(&policy->acceptances.items[i], &regression))
-            return true;
-    }
-    return false;
+    policy_visit_acceptances(comparison->diff->options.policy, &regression, note_match,
+                             &is_matched);
+    return is_matched;
 }
 
-static struct error *apply_entry(struct comparison *comparison, const struct acceptance *entry)
+struct matches {
+    const struct acceptance *first, *last; /* of the policy, and of those that match the change */
+    bool *is_used;                         /* for each of the policy's */
+};
+
+static void note_use(void *context, const struct acceptance *entry)
 {
-    bool used = false;
+    struct matches *matches = context;
+    matches->is_used[entry - matches->first] = true;
+    if (!matches->last || entry > matches->last)
+        matches->last = entry;
+}
+
+static struct error *apply_entries(struct comparison *comparison, const struct policy *policy)
+{
+    CLEANUP(memory_release)
+    bool *is_used = memory_allocate(policy->acceptances.length, sizeof *is_used);
+    TRY_ALLOCATE(is_used);
     FOR_EACH (change, comparison->changes) {
-        if (change->severity != SEVERITY_NOTE && acceptance_matches(entry, change)) {
-            change->accepted = entry->reason;
-            used = true;
-        }
+        struct matches matches = {policy->acceptances.items, NULL, is_used};
+        if (change->severity != SEVERITY_NOTE)
+            policy_visit_acceptances(policy, change, note_use, &matches);
+        if (matches.last)
+            change->accepted = matches.last->reason;
     }
-    if (used && entry->shared_use)
-        *entry->shared_use = true;
-    if (used || entry->shared_use)
-        return NULL;
-    put_unused_acceptance(&comparison->text, entry);
-    return take_remark(comparison);
+    FOR_EACH (entry, policy->acceptances) {
+        bool used = is_used[entry - policy->acceptances.items];
+        if (used && entry->shared_use)
+            *entry->shared_use = true;
+        if (used || entry->shared_use)
+            continue;
+        put_unused_acceptance(&comparison->text, entry);
+        TRY(take_remark(comparison));
+    }
+    return NULL;
 }
 
 /* Whoever accepts an improvement has agreed to other gains and to code that runs less, no more. */
@@ -75,8 +87,7 @@ struct error *accept_changes(struct comparison *comparison)
     const struct policy *policy = comparison->diff->options.policy;
     if (!policy)
         return NULL;
-    FOR_EACH (entry, policy->acceptances)
-        TRY(apply_entry(comparison, entry));
+    TRY(apply_entries(comparison, policy));
     FOR_EACH (change, comparison->changes) {
         if (!change->cause || !change->cause->accepted)
             continue;

@@ -121,6 +121,18 @@ static struct error *prune_alike(struct diff *diff)
     return NULL;
 }
 
+static void drop_pairs_beyond_a_part(struct comparison *comparison)
+{
+    bool old_is_partial = producer_is_partial(&comparison->headers[OLD]->producer),
+         new_is_partial = producer_is_partial(&comparison->headers[NEW]->producer);
+    size_t kept = 0;
+    FOR_EACH (pair, comparison->pairing.pairs) {
+        if ((pair->old_info || !old_is_partial) && (pair->new_info || !new_is_partial))
+            comparison->pairing.pairs.items[kept++] = *pair;
+    }
+    comparison->pairing.pairs.length = kept;
+}
+
 struct error *diff_profiles(const struct profile *old_profile, const struct profile *new_profile,
                             const struct diff_options *options, struct diff *diff)
 {
@@ -145,6 +157,7 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
                                                                     &new_profile->header.producer),
                                     .pairing.judge = judge};
     TRY(pair_methods(&comparison.pairing, old_profile, new_profile));
+    drop_pairs_beyond_a_part(&comparison);
     TRY_ALLOCATE(ARENA_COPY_LIST(&diff->arena, &diff->pairs, comparison.pairing.pairs));
     measure_profiles(&comparison);
     /* A pruned profile may list just the few methods that an edit replaced. */

@@ -2,6 +2,8 @@
 
 #include "model/selection.h"
 
+#include <stdio.h>
+
 /* By enum threshold, and then the key that only a method's rule has. */
 static const char *const rule_keys[] = {
     "min_samples",  "shift",          "type_share", "dead_arm_hits",
@@ -16,7 +18,38 @@ void policy_deinit(struct policy *policy)
 {
     vector_release(&policy->rules);
     vector_release(&policy->acceptances);
+    glob_index_deinit(&policy->rule_index);
+    glob_index_deinit(&policy->acceptance_index);
     arena_deinit(&policy->arena);
+}
+
+static struct error *add_rule(struct policy *policy, struct threshold_rule rule)
+{
+    TRY_ALLOCATE(VECTOR_PUSH(&policy->rules, rule) &&
+                 glob_index_add(&policy->rule_index, &policy->arena, (name_list){&rule.glob, 1}));
+    return NULL;
+}
+
+/* A site's index as text, so that entries for one method are filed apart. */
+struct index_text {
+    char text[16];
+};
+
+static struct index_text spell_index(int32_t index)
+{
+    struct index_text spelled;
+    snprintf(spelled.text, sizeof spelled.text, "#%d#", index);
+    return spelled;
+}
+
+static struct error *add_acceptance(struct policy *policy, struct acceptance entry)
+{
+    struct index_text index = spell_index(entry.index);
+    const char *globs[] = {entry.method, entry.op, entry.has_index ? index.text : NULL};
+    TRY_ALLOCATE(VECTOR_PUSH(&policy->acceptances, entry) &&
+                 glob_index_add(&policy->acceptance_index, &policy->arena,
+                                (name_list){globs, LENGTH_OF(globs)}));
+    return NULL;
 }
 
 static struct error *read_rule(struct policy *policy, struct document *document, bool for_method)
@@ -37,8 +70,7 @@ static struct error *read_rule(struct policy *policy, struct document *document,
         rule.given |= 1U << key;
     }
     TRY(document_require(document, &mapping, for_method ? 1 << THRESHOLD_COUNT : 0));
-    TRY_ALLOCATE(VECTOR_PUSH(&policy->rules, rule));
-    return NULL;
+    return add_rule(policy, rule);
 }
 
 static struct error *read_acceptance(struct policy *policy, struct document *document)
@@ -59,8 +91,7 @@ static struct error *read_acceptance(struct policy *policy, struct document *doc
         return document_error(document, mapping.place, "an accepted change needs a reason");
     entry.has_index = mapping.seen & 1 << INDEX;
     entry.line = mapping.place.line + 1;
-    TRY_ALLOCATE(VECTOR_PUSH(&policy->acceptances, entry));
-    return NULL;
+    return add_acceptance(policy, entry);
 }
 
 struct error *policy_read(struct policy *policy, struct document *document)
@@ -82,7 +113,7 @@ struct error *policy_read(struct policy *policy, struct document *document)
     return document_status(document);
 }
 
-struct error *policy_load(struct policy *policy, const char *path)
+static struct error *load(struct policy *policy, const char *path)
 {
     CLEANUP(input_deinit) struct input input = {0};
     CLEANUP(document_destroy) struct document *document = NULL;
@@ -93,38 +124,87 @@ struct error *policy_load(struct policy *policy, const char *path)
     return document_finish(document);
 }
 
+struct error *policy_load(struct policy *policy, const char *path)
+{
+    return error_name_file(load(policy, path), path);
+}
+
 struct error *policy_extend(struct policy *policy, const struct policy *other)
 {
     FOR_EACH (rule, other->rules)
-        TRY_ALLOCATE(VECTOR_PUSH(&policy->rules, *rule));
+        TRY(add_rule(policy, *rule));
     FOR_EACH (entry, other->acceptances)
-        TRY_ALLOCATE(VECTOR_PUSH(&policy->acceptances, *entry));
+        TRY(add_acceptance(policy, *entry));
     return NULL;
 }
 
-static void apply_rule(const struct threshold_rule *rule, double values[THRESHOLD_COUNT])
+struct threshold_search {
+    const struct policy *policy;
+    const char *method;
+    double values[THRESHOLD_COUNT];
+    size_t ranks[THRESHOLD_COUNT]; /* of the rules that gave them */
+};
+
+/* A rule for some methods outranks one for all, and a later rule an earlier one. */
+static void apply_rule(void *context, size_t number)
 {
+    struct threshold_search *search = context;
+    const struct threshold_rule *rule = &search->policy->rules.items[number];
+    size_t rank = number + (rule->glob ? search->policy->rules.length : 0);
+    if (rule->glob && !glob_matches(rule->glob, search->method))
+        return;
     for (int i = 0; i < THRESHOLD_COUNT; i++) {
-        if (rule->given >> i & 1)
-            values[i] = rule->values[i];
+        if (rule->given >> i & 1 && rank >= search->ranks[i]) {
+            search->values[i] = rule->values[i];
+            search->ranks[i] = rank;
+        }
     }
 }
 
 void policy_thresholds(const struct policy *policy, const char *method,
                        double values[THRESHOLD_COUNT])
 {
+    struct threshold_search search = {policy, .method = method};
     for (int i = 0; i < THRESHOLD_COUNT; i++)
-        values[i] = ranges[i].usual;
-    if (!policy)
+        search.values[i] = ranges[i].usual;
+    if (policy)
+        glob_index_visit(&policy->rule_index, (name_list){&method, 1}, apply_rule, &search);
+    memcpy(values, search.values, sizeof search.values);
+}
+
+struct acceptance_search {
+    const struct policy *policy;
+    const struct change *change;
+    void (*visit)(void *context, const struct acceptance *entry);
+    void *context;
+};
+
+static void try_acceptance(void *context, size_t number)
+{
+    const struct acceptance_search *search = context;
+    const struct acceptance *entry = &search->policy->acceptances.items[number];
+    const struct change *change = search->change;
+    const struct site *site = change_site(change);
+    if ((entry->kind < 0 || entry->kind == (int)change->rule->kind) &&
+        (entry->severity < 0 || entry->severity == (int)change->severity) &&
+        (!entry->has_index || (site && site->index == entry->index)) &&
+        (!entry->op ||
+         (site && site_shown_op(site) && glob_matches(entry->op, site_shown_op(site)))) &&
+        glob_matches(entry->method, change->method))
+        search->visit(search->context, entry);
+}
+
+void policy_visit_acceptances(const struct policy *policy, const struct change *change,
+                              void (*visit)(void *context, const struct acceptance *entry),
+                              void *context)
+{
+    const struct site *site = change_site(change);
+    if (!policy || !policy->acceptances.length)
         return;
-    FOR_EACH (rule, policy->rules) {
-        if (!rule->glob)
-            apply_rule(rule, values);
-    }
-    FOR_EACH (rule, policy->rules) {
-        if (rule->glob && name_or_glob_matches(rule->glob, method))
-            apply_rule(rule, values);
-    }
+    struct index_text index = spell_index(site ? site->index : 0);
+    const char *texts[] = {change->method, site ? site_shown_op(site) : NULL, index.text};
+    glob_index_visit(&policy->acceptance_index, (name_list){texts, LENGTH_OF(texts)},
+                     try_acceptance, &(struct acceptance_search){policy, change, visit, context});
 }
 
 void put_unused_acceptance(struct buffer *out, const struct acceptance *acceptance)

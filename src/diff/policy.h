@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/document.h"
-#include "base/memory.h"
+#include "base/glob_index.h"
 #include "diff/diff.h"
 
 enum threshold {
@@ -42,6 +42,7 @@ struct policy {
     struct arena arena;
     VECTOR(struct threshold_rule) rules; /* the last that matches wins */
     VECTOR(struct acceptance) acceptances;
+    struct glob_index rule_index, acceptance_index; /* by their places in those */
 };
 
 void policy_deinit(struct policy *policy);
@@ -56,6 +57,11 @@ MUST_CHECK struct error *policy_extend(struct policy *policy, const struct polic
 /* `policy` may be NULL. */
 void policy_thresholds(const struct policy *policy, const char *method,
                        double values[THRESHOLD_COUNT]);
+
+/* Calls `visit` at least once for each entry that accepts the change. `policy` may be NULL. */
+void policy_visit_acceptances(const struct policy *policy, const struct change *change,
+                              void (*visit)(void *context, const struct acceptance *entry),
+                              void *context);
 
 /* The sentence that says an entry matched nothing. */
 void put_unused_acceptance(struct buffer *out, const struct acceptance *acceptance);

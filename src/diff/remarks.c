@@ -25,6 +25,15 @@ static struct error *remark_on_sources(struct comparison *comparison)
                    "A side gives only probabilities, so some sample sizes are estimates.");
         TRY(take_remark(comparison));
     }
+    for (enum side side = OLD; side < SIDES; side++) {
+        if (!producer_is_partial(&comparison->headers[side]->producer))
+            continue;
+        put_format(
+            &comparison->text,
+            "The %s side is only a part of a dump, so the methods that it lacks are not judged.",
+            side == OLD ? "old" : "new");
+        TRY(take_remark(comparison));
+    }
     if (!producer_records(&comparison->headers[OLD]->producer, RECORDS_CONTEXTS))
         return NULL;
     put_string(&comparison->text, "The old profile covers ");

@@ -1,6 +1,7 @@
 #include "load/load.h"
 
 #include "load/format.h"
+#include "model/validate.h"
 
 static const struct input_format *const own_formats[] = {
     &profb_input, &foreign_binary_input, &baseline_input,
@@ -47,6 +48,18 @@ static struct error *explain_stray_bytes(const struct input *input, struct error
     return stray ? error_append(error, "; the file has %s, which may be the cause", stray) : error;
 }
 
+static void warn_of_unreachable_counts(const struct input *input, const struct warnings *warnings,
+                                       const struct profile *profile)
+{
+    for (size_t i = 0; warnings && i < profile->methods.length; i++) {
+        if (has_unreachable_count(&profile->methods.items[i])) {
+            warn_user(warnings, "%s: %s " UNREACHABLE_COUNT "; the file may be damaged",
+                      input->name, profile->methods.items[i].name);
+            return;
+        }
+    }
+}
+
 struct error *load_input(struct input *input, const struct warnings *warnings,
                          struct profile *profile)
 {
@@ -54,8 +67,12 @@ struct error *load_input(struct input *input, const struct warnings *warnings,
         return error_new("%s: the file is empty", input->name);
     profile->header = (struct profile_header){.runs = 1};
     const struct input_format *format = find_format(input->text, &profile->header.family);
-    if (format)
-        return explain_stray_bytes(input, format->load(input, warnings, profile));
+    if (format) {
+        struct error *error = format->load(input, warnings, profile);
+        TRY(explain_stray_bytes(input, error_name_file(error, input->name)));
+        warn_of_unreachable_counts(input, warnings, profile);
+        return NULL;
+    }
     TRY(input_check_conflict(input));
     return explain_stray_bytes(input, input_error(input, input->text.start,
                                                   "unknown format, or cut off before its data; "

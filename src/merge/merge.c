@@ -5,10 +5,11 @@
 #include "load/load.h"
 #include "merge/stream.h"
 #include "model/combine.h"
+#include "model/cost.h"
+#include "model/validate.h"
 #include "packed/header.h"
 #include "packed/writer.h"
 
-#include "model/cost.h"
 #include <pthread.h>
 
 /*
@@ -148,7 +149,9 @@ static struct error *work(void *context, size_t number)
     const struct part_store *store = &worker->store;
     for (size_t index; claim_input(job, &index);) {
         struct outcome *outcome = &job->outcomes[index];
-        outcome->error = load_part(job, &job->inputs[index], &worker->store, &outcome->family);
+        const struct merge_input *source = &job->inputs[index];
+        outcome->error =
+            error_name_file(load_part(job, source, &worker->store, &outcome->family), source->path);
         outcome->loaded = !outcome->error;
         if (report_input(job, outcome, is_fatal(job, outcome->error)) && store->parts.length > 1 &&
             (store->parts.length >= MOST_PARTS_HELD || store->bytes >= MOST_BYTES_HELD)) {
@@ -199,6 +202,9 @@ static struct error *report_notes(const struct merge_notes *notes, const struct 
                   names.items[i]);
     if (names.length > MOST_NAMED)
         warn_user(warnings, "the code of %zu more methods differs too", names.length - MOST_NAMED);
+    if (notes->has_unreachable_count)
+        warn_user(warnings, "an input " UNREACHABLE_COUNT
+                            ", and swamps the merge; profdump --check names it");
     if (notes->bits & COMBINE_SATURATED)
         warn_user(warnings, "a count overflowed 64 bits, and was saturated");
     return NULL;
@@ -260,7 +266,7 @@ struct error *merge_files(const struct merge_input *inputs, size_t count,
     CLEANUP(input_deinit) struct input merged = {.name = "<merged>"};
     TRY(merge_to_packed(inputs, count, options, &merged.storage));
     merged.text = buffer_slice(&merged.storage);
-    return load_input(&merged, options->warnings, result);
+    return load_input(&merged, NULL, result);
 }
 
 struct error *merge_paths(name_list paths, const struct merge_options *options,

@@ -2,6 +2,7 @@
 
 #include "merge/vector_sum.h"
 #include "model/combine.h"
+#include "model/validate.h"
 
 struct walk {
     struct merge_range *range;
@@ -75,6 +76,12 @@ static struct error *decode_taken(struct walk *walk, struct weighted_info *parts
     return NULL;
 }
 
+static void add_sum(struct merge_range *range, const struct profiling_info *sum)
+{
+    range->notes.has_unreachable_count |= has_unreachable_count(sum);
+    record_writer_add(range->out, range->header->family, sum);
+}
+
 /* The general path: one sum for each form of the method's code. */
 static struct error *combine_taken(struct walk *walk, bool is_selected)
 {
@@ -95,7 +102,7 @@ static struct error *combine_taken(struct walk *walk, bool is_selected)
         TRY(combine_infos(&walk->scratch, range->header, parts + start, end - start, &sum, &notes));
         if (start && parts[start - 1].info->occurrence == sum.occurrence)
             notes |= COMBINE_CODE_DIFFERS;
-        record_writer_add(range->out, family, &sum);
+        add_sum(range, &sum);
     }
     const char *name = parts->info->name;
     if (notes & COMBINE_CODE_DIFFERS &&
@@ -118,7 +125,7 @@ static struct error *merge_taken(struct walk *walk, bool repeats)
     if (!added)
         return combine_taken(walk, is_selected);
     if (is_selected)
-        record_writer_add(range->out, range->header->family, &sum);
+        add_sum(range, &sum);
     range->notes.vector_sums++;
     return NULL;
 }

@@ -31,6 +31,7 @@ static void merger_deinit(struct merger *merger)
 void merge_notes_add(struct merge_notes *total, const struct merge_notes *part)
 {
     total->bits |= part->bits;
+    total->has_unreachable_count |= part->has_unreachable_count;
     total->vector_sums += part->vector_sums;
     put_bytes(&total->differing_code, part->differing_code.data, part->differing_code.length);
 }

@@ -8,7 +8,8 @@
 struct merge_notes {
     unsigned bits;                /* COMBINE_SATURATED and the like */
     struct buffer differing_code; /* the names of such methods, each with a NUL */
-    size_t vector_sums;           /* how many methods vector_sum() added up */
+    bool has_unreachable_count;
+    size_t vector_sums; /* how many methods vector_sum() added up */
 };
 
 void merge_notes_add(struct merge_notes *total, const struct merge_notes *part);

@@ -21,6 +21,10 @@ struct producer {
     uint32_t type_width; /* rows that the VM kept per site, the fewest of any run; 0 if unknown */
 };
 
+/* Among the sources: the profile is only a part of a run, so a method that it lacks may have run.
+ */
+#define SOURCE_PARTIAL "partial"
+
 #define RECORDS_ALL_SITES "all_sites"     /* every site with its op, even one that never ran */
 #define RECORDS_CHECK_TYPES "check_types" /* types that fail a check, or find its rows full */
 #define RECORDS_CLASSES "classes"         /* its cost was counted with the class hierarchy */
@@ -54,6 +58,11 @@ static inline name_list *producer_member(struct producer *producer,
 static inline bool producer_records(const struct producer *producer, const char *what)
 {
     return names_contain(producer->records, what);
+}
+
+static inline bool producer_is_partial(const struct producer *producer)
+{
+    return names_contain(producer->sources, SOURCE_PARTIAL);
 }
 
 /* Adds a copy of `name` to one of the lists. */

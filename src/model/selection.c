@@ -31,11 +31,6 @@ static bool any_matches(name_list globs, const char *name)
     return false;
 }
 
-bool name_or_glob_matches(const char *pattern, const char *name)
-{
-    return !strcmp(pattern, name) || glob_matches(pattern, name);
-}
-
 bool selection_is_everything(const struct selection *selection)
 {
     return !selection->include.length && !selection->exclude.length;

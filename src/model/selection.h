@@ -8,11 +8,8 @@ struct selection {
     name_list exclude;
 };
 
-/* As fnmatch(), except that "[]" is literal, since it is how arrays are spelled. */
+/* As fnmatch(), except that "[]", which spells an array, is literal, and a name matches itself. */
 bool glob_matches(const char *glob, const char *name);
-
-/* The same, or `pattern` is the name itself, whose brackets a glob would read as a set. */
-bool name_or_glob_matches(const char *pattern, const char *name);
 
 bool selection_is_everything(const struct selection *selection);
 bool selection_matches(const struct selection *selection, const char *name);

@@ -223,3 +223,13 @@ struct error *validate_header(struct profile_header *header)
         return error_new("a type under 'monitors' or 'thrown' is a duplicate, or has no name");
     return NULL;
 }
+
+bool has_unreachable_count(const struct profiling_info *info)
+{
+    const uint64_t most_in_a_run = UINT64_C(10000000000000000);
+    uint64_t most = MAX_OF(info->invocations, info->backedges);
+    FOR_EACH (site, info->sites)
+        most = MAX_OF(most, site->count);
+    return most > most_in_a_run && (most / MAX_OF(info->runs, 1) > most_in_a_run ||
+                                    profiling_info_work_range(info).high > most_in_a_run);
+}

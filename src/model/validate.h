@@ -11,6 +11,10 @@
 MUST_CHECK struct error *validate_info(const struct profile_header *header,
                                        struct profiling_info *info);
 
+/* One event a nanosecond takes four months to get there. Such a record is sound, but suspect. */
+#define UNREACHABLE_COUNT "has a count of over 1e16 in one run, which no run could reach"
+bool has_unreachable_count(const struct profiling_info *info);
+
 /* Puts the header's lists in order. Then an error if it cannot be true. */
 MUST_CHECK struct error *validate_header(struct profile_header *header);
 

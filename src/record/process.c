@@ -84,7 +84,7 @@ static bool is_from_command(const siginfo_t *sender, pid_t child, struct witness
 
 struct error *process_run(struct process *process, const struct held_signals *signals)
 {
-    enum { LONG_WAIT_SECONDS = 3600 };
+    const double wait_seconds = process->on_tick ? 0.05 : 3600;
     pid_t child = 0, ended = 0;
     CLEANUP(witness_deinit) struct witness witness = {0};
     witness_start(&witness, &signals->held);
@@ -92,7 +92,9 @@ struct error *process_run(struct process *process, const struct held_signals *si
     for (;;) {
         siginfo_t sender = {0};
         ended = ended ? ended : waitpid(child, &process->status, WNOHANG);
-        int number = signals_wait(signals, ended ? 0 : LONG_WAIT_SECONDS, &sender);
+        int number = signals_wait(signals, ended ? 0 : wait_seconds, &sender);
+        if (!number && !ended && process->on_tick)
+            process->on_tick(process->context);
         if (number && number != SIGCHLD && number != SIGPIPE) {
             bool from_terminal = sender.si_code == SI_KERNEL;
             if (is_from_command(&sender, child, &witness, signals))

@@ -3,6 +3,9 @@
 #include "model/combine.h"
 #include "record/run.h"
 
+#include <errno.h>
+#include <inttypes.h>
+
 struct error *recorded_family_parse(const char *name, const struct family **family)
 {
     CLEANUP(buffer_deinit) struct buffer names = {0};
@@ -16,19 +19,13 @@ struct error *recorded_family_parse(const char *name, const struct family **fami
     return error_new("'%s' is no family that can be recorded; use %s", name, buffer_string(&names));
 }
 
-/* `chosen` is NULL if any family will do. */
-static bool is_candidate(const struct family *family, const struct family *chosen)
-{
-    return family->recorder && (!chosen || family == chosen);
-}
-
 static struct error *no_vm_error(const struct run *run, const struct family *chosen)
 {
     struct error *error =
         error_new("%s left no profile: it started ", run->options->command.items[0]);
     const char *separator = "";
     for (const struct family *const *family = families; *family; family++) {
-        if (!is_candidate(*family, chosen))
+        if (!family_is_recorded(*family, chosen))
             continue;
         error = error_append(error, "%s%s", separator, (*family)->recorder->absence);
         separator = "; and ";
@@ -42,7 +39,8 @@ static struct error *choose_family(struct run *run, const struct family **chosen
     const struct family *first = NULL;
     for (const struct family *const *family = families; *family; family++) {
         bool has_run = false;
-        TRY(is_candidate(*family, *chosen) ? (*family)->recorder->has_run(run, &has_run) : NULL);
+        TRY(family_is_recorded(*family, *chosen) ? (*family)->recorder->has_run(run, &has_run)
+                                                 : NULL);
         if (has_run && first)
             warn_user(run->options->warnings,
                       "the command started both %s and %s, and the profile is of %s; choose with "
@@ -67,22 +65,36 @@ static struct error *collect(struct run *run, const struct family **chosen, stru
     return NULL;
 }
 
-static struct error *record_run(struct run *run, const struct family **chosen,
-                                struct profile *total)
+/* A VM that cannot write looks as if it had been killed, or had never started. */
+static struct error *blame_full_folder(const struct run *run, struct error *error)
 {
-    CLEANUP(profile_deinit) struct profile profile = {0};
+    if (!error || !run->folder_errno || error_is_no_memory(error))
+        return error;
+    error_destroy(error);
+    errno = run->folder_errno;
+    return error_append(
+        error_system("%s: the temporary folder has no room for the profile", run->folder),
+        "; set TMPDIR to another");
+}
+
+static struct error *record_run(struct run *run, const struct family **chosen,
+                                struct profile *profile)
+{
     TRY(run_begin(run));
     for (const struct family *const *family = families; *family; family++)
-        TRY(is_candidate(*family, *chosen) ? (*family)->recorder->prepare(run) : NULL);
+        TRY(family_is_recorded(*family, *chosen) ? (*family)->recorder->prepare(run) : NULL);
     TRY(run_execute(run));
+    for (const struct family *const *family = families; *family; family++) {
+        if (family_is_recorded(*family, *chosen) && (*family)->recorder->print_messages)
+            TRY((*family)->recorder->print_messages(run));
+    }
     struct error *failure = run->process.interrupted ? NULL : process_check(&run->process);
-    struct error *error = collect(run, chosen, &profile);
+    struct error *error = blame_full_folder(run, collect(run, chosen, profile));
     if (failure && error)
         failure = error_append(failure, "; %s", error_message(error));
     if (failure)
         error_destroy(error);
-    TRY(failure ? failure : error);
-    return combine_append(total, &profile);
+    return failure ? failure : error;
 }
 
 struct error *record_command(const struct record_options *options, struct profile *profile)
@@ -93,8 +105,17 @@ struct error *record_command(const struct record_options *options, struct profil
     const struct family *chosen = options->family;
     for (bool interrupted = false; !interrupted && profile->header.runs < options->runs;) {
         CLEANUP(run_deinit) struct run run = {.options = options, .signals = &signals};
-        TRY(record_run(&run, &chosen, profile));
+        CLEANUP(profile_deinit) struct profile latest = {0};
+        struct error *error = record_run(&run, &chosen, &latest);
         interrupted = run.process.interrupted;
+        /* Beside runs that reached their end, one that was cut short would only skew the counts. */
+        if (interrupted && profile->header.runs) {
+            error_destroy(error);
+            warn_user(options->warnings, "run %" PRIu64 " was stopped, and is left out",
+                      profile->header.runs + 1);
+            break;
+        }
+        TRY(error ? error : combine_append(profile, &latest));
     }
     while (signals_wait(&signals, 0, NULL)) /* a second Ctrl-C must not lose the profile */
         continue;

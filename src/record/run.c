@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -28,6 +30,7 @@ void run_deinit(struct run *run)
         closedir(run->held_folder);
     folder_remove(&run->folder);
     vector_release(&run->saved);
+    vector_release(&run->suspects);
     arena_deinit(&run->arena);
 }
 
@@ -113,12 +116,34 @@ static void signal_vms(void *context, int signal_number, pid_t child)
     }
 }
 
+static void watch(void *context)
+{
+    struct run *run = context;
+    watch_for_unrecorded(&run->suspects, run->options);
+}
+
+/* Asking for room finds quotas and limits too. A VM may have freed a little as it ended. */
+static int find_lack_of_room(const char *folder)
+{
+    enum { ROOM_BYTES = 1 << 20 };
+    int descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    sighandler_t previous = signal(SIGXFSZ, SIG_IGN);
+    int problem = descriptor < 0 ? errno : posix_fallocate(descriptor, 0, ROOM_BYTES);
+    signal(SIGXFSZ, previous);
+    if (descriptor >= 0)
+        close(descriptor);
+    return problem == ENOSPC || problem == EDQUOT || problem == EFBIG ? problem : 0;
+}
+
 struct error *run_execute(struct run *run)
 {
-    run->process = (struct process){
-        .arguments = run->options->command, .on_signal = signal_vms, .context = run};
+    run->process = (struct process){.arguments = run->options->command,
+                                    .on_signal = signal_vms,
+                                    .on_tick = watch,
+                                    .context = run};
     struct error *error = process_run(&run->process, run->signals);
     restore_variables(run);
+    run->folder_errno = find_lack_of_room(run->folder);
     run->deadline = seconds_now() +
                     (run->process.interrupted ? INTERRUPTED_SHUTDOWN_SECONDS : SHUTDOWN_SECONDS);
     return error;
@@ -137,7 +162,7 @@ void run_wait_for(struct run *run, const struct run_file *log)
 
 struct error *run_skip_if_bad(const struct run *run, struct error *error)
 {
-    if (!error || !run->options->skip_bad || error_is_no_memory(error))
+    if (!error || !run->options->skip_bad || error_is_no_memory(error) || run->folder_errno)
         return error;
     warn_user(run->options->warnings, "skipped: %s", error_message(error));
     error_destroy(error);

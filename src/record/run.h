@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/record.h"
+#include "record/unrecorded.h"
 
 #include <dirent.h>
 
@@ -18,7 +19,9 @@ struct run {
     DIR *held_folder;
     VECTOR(struct saved_variable) saved;
     struct process process;
-    double deadline; /* for VMs that outlive the command */
+    suspect_list suspects;
+    int folder_errno; /* why the folder had no room when the command ended, or 0 */
+    double deadline;  /* for VMs that outlive the command */
 };
 
 /* How a family's VMs are recorded. */
@@ -27,8 +30,14 @@ struct recorder {
     const char *log_prefix; /* a VM's process id follows it in the name of its log */
     const char *absence;    /* why a command may leave no log: "no node, or one that..." */
 
+    /* A process of this program is recorded if its `variable` holds the `mark`. */
+    const char *program, *variable, *mark;
+
     /* Sets the variables that make its VMs write into the run's folder. */
     struct error *(*prepare)(struct run *run);
+
+    /* Prints what its VMs would have printed but for the recording. May be NULL. */
+    struct error *(*print_messages)(struct run *run);
 
     /* After the command: whether any of its VMs ran a program. */
     struct error *(*has_run)(struct run *run, bool *result);
@@ -40,6 +49,12 @@ struct recorder {
     struct error *(*find_own_code)(const struct profile *profile, struct arena *arena,
                                    name_list *globs);
 };
+
+/* `chosen` is NULL if any family will do. */
+static inline bool family_is_recorded(const struct family *family, const struct family *chosen)
+{
+    return family->recorder && (!chosen || family == chosen);
+}
 
 void run_deinit(struct run *run);
 

@@ -1,6 +1,7 @@
 /* A diff for scripts, and the policy entries that would accept it. */
 #include "report/report.h"
 
+#include "base/name_table.h"
 #include "render/emitter.h"
 
 #include <math.h>
@@ -120,11 +121,14 @@ struct error *report_policy(struct buffer *out, const struct diff *diff, bool co
 {
     (void)color;
     struct emitter emitter = {.out = out};
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    CLEANUP(name_table_deinit) struct name_table written = {0};
     put_string(out, "accept:");
     FOR_EACH (change, diff->changes) {
         const struct site *site = change_site(change);
         if (change->cause || change->severity == SEVERITY_NOTE || change->is_brief)
             continue;
+        size_t start = out->length;
         emitter.line_break = "\n- ";
         emit_text(&emitter, "method", change->method);
         emitter.line_break = "\n  ";
@@ -138,6 +142,13 @@ struct error *report_policy(struct buffer *out, const struct diff *diff, bool co
         else if (site)
             emit_integer(&emitter, "index", site->index);
         put_format(out, "\n  reason: \"%s; say here why that is fine\"", change->rule->title);
+        TRY(buffer_status(out));
+        /* Sites with one op in one method share an entry. */
+        struct name_entry *entry =
+            name_table_add(&written, &arena, out->data + start, out->length - start);
+        TRY_ALLOCATE(entry);
+        if (entry->number++)
+            out->length = start;
     }
     put_char(out, '\n');
     return buffer_status(out);

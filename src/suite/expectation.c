@@ -62,12 +62,12 @@ static struct error *check_property(struct checker *checker)
     const struct family *family = profile->header.family;
     bool has_method = false, has_site = false;
     FOR_EACH (info, profile->methods) {
-        if (!name_or_glob_matches(expectation->method, info->name))
+        if (!glob_matches(expectation->method, info->name))
             continue;
         has_method = true;
         FOR_EACH (site, info->sites) {
             if (!family->has_property || !is_warm(checker, info, site->count) ||
-                (expectation->op && !(site->op && name_or_glob_matches(expectation->op, site->op))))
+                (expectation->op && !(site->op && glob_matches(expectation->op, site->op))))
                 continue;
             enum property_answer answer =
                 family->has_property(&profile->header, info, site, expectation->property);

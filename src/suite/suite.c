@@ -458,7 +458,7 @@ struct error *suite_load(struct suite *suite, const char *path)
     const char *folder = path_folder(&suite->arena, path);
     TRY_ALLOCATE(folder);
     TRY(input_open(&input, path));
-    return suite_read(suite, &input, folder);
+    return error_name_file(suite_read(suite, &input, folder), path);
 }
 
 struct error *suite_select(struct suite *suite, name_list names)
@@ -470,7 +470,7 @@ struct error *suite_select(struct suite *suite, name_list names)
         bool matches = false;
         FOR_EACH (test, suite->tests) {
             all[test - suite->tests.items] = test->name;
-            matches |= name_or_glob_matches(*name, test->name);
+            matches |= glob_matches(*name, test->name);
         }
         const char *nearest = matches ? NULL : suggest_word(slice_of(*name), all);
         if (nearest)
@@ -481,7 +481,7 @@ struct error *suite_select(struct suite *suite, name_list names)
     FOR_EACH (test, suite->tests) {
         bool wanted = !names.length;
         FOR_EACH (name, names)
-            wanted |= name_or_glob_matches(*name, test->name);
+            wanted |= glob_matches(*name, test->name);
         if (wanted)
             suite->tests.items[kept++] = *test;
     }

@@ -76,3 +76,80 @@ test_a_gzip_bomb_is_refused_within_a_gigabyte() {
     expect_status 2 profdump bomb
     expect_in stderr 'limit of 512 MiB'
 }
+
+test_a_name_for_an_open_descriptor_is_written_to() {
+    branch_profile 10 >a.prof
+    profdump a.prof >dump
+    ln -s /dev/stdout link
+    for name in /dev/stdout /dev/fd/3 /proc/self/fd/1 /proc/thread-self/fd/3 link; do
+        echo kept >summary
+        { profdump -o "$name" a.prof && echo after; } >>summary 3>&1
+        expect_same summary <(echo kept && cat dump && echo after)
+    done
+    { echo before && profdump -o /dev/stdout a.prof && echo after; } >summary
+    expect_same summary <(echo before && cat dump && echo after)
+    exec 4>>summary
+    profdump -o "/proc/$$/fd/4" a.prof
+    expect_same summary <(echo before && cat dump && echo after && cat dump)
+    expect_status 2 profrecord -o /dev/fd/5 -- touch ran 5<a.prof
+    expect_in stderr '/dev/fd/5: cannot write'
+    [ ! -e ran ] || fail 'the command ran'
+}
+
+test_a_dangling_link_is_written_through_and_an_owner_is_kept() {
+    branch_profile 10 >a.prof
+    mkdir links real
+    ln -s second links/first
+    ln -s ../real/out.baseline links/second
+    profdump -o links/first a.prof
+    expect_equal "$(readlink links/first links/second | xargs)" 'second ../real/out.baseline'
+    expect_in real/out.baseline 'Profile data for'
+    ln -s loop loop
+    expect_status 2 profdump -o loop a.prof
+    expect_in stderr 'Too many levels'
+    ln -s missing/out nowhere
+    expect_status 2 profrecord -o nowhere -- touch ran
+    [ ! -e ran ] || fail 'the command ran'
+    # Only root can give a file away.
+    local owner
+    [ "$(id -u)" != 0 ] || chown 12345:54321 real/out.baseline
+    owner=$(stat -c %u:%g real/out.baseline)
+    profdump -o links/first a.prof
+    expect_equal "$(stat -c %u:%g real/out.baseline)" "$owner"
+}
+
+test_zeros_after_gzip_are_padding_and_other_bytes_are_not() {
+    branch_profile 10 | gzip >a.gz
+    expect_same <({ cat a.gz && head -c 700 /dev/zero; } | profdump -) <(profdump a.gz)
+    { cat a.gz && head -c 700 /dev/zero && echo more; } >b.gz
+    expect_status 2 profdump b.gz
+    expect_in stderr 'the gzip data is damaged'
+}
+
+test_a_tab_in_yaml_indentation_is_named() {
+    branch_profile 10 >a.prof
+    sed 's/^  inv/\tinv/' a.prof >tab.prof
+    expect_status 2 profdump tab.prof
+    expect_in stderr 'tab.prof:5:1: a tab in the indentation'
+    printf 'thresholds:\n  shift: 0.5\n \tmin_samples: 5\n' >policy.yaml
+    expect_status 2 profdiff --policy policy.yaml a.prof a.prof
+    expect_in stderr 'policy.yaml:3:2: a tab in the indentation'
+    printf 'tests:\n\t- name: a\n' >proftest.yaml
+    expect_status 2 proftest
+    expect_in stderr 'proftest.yaml:2:1: a tab in the indentation'
+}
+
+test_a_count_that_no_run_could_reach_is_warned_of() {
+    branch_profile 10 >a.prof
+    sed 's/invocations: 10000/invocations: 7000000000000000000/' a.prof >calls.prof
+    sed 's/count: 10000/count: 7000000000000000000/' a.prof >site.prof
+    for name in calls site; do
+        expect_status 0 profdump --check $name.prof
+        expect_in stderr "warning: $name.prof: a.B.f()void has a count of over 1e16 in one run"
+        profdump -o $name.profb $name.prof
+        expect_status 0 profmerge -o sum.profb a.prof $name.profb
+        expect_in stderr 'swamps the merge'
+    done
+    expect_status 0 profmerge -o sum.prof a.prof --weighted-input 1000000000,a.prof
+    expect_equal "$(cat stderr)" ''
+}

@@ -108,3 +108,15 @@ test_lines_of_branches_switches_and_traps() {
     expect_status 1 profdiff --classpath . --source-path "$ROOT/examples" "$ROOT"/baselines/tokens{,.digits}.baseline
     expect_in stdout '| switch (c) {'
 }
+
+test_github_gets_the_ten_hottest_of_a_level_and_the_number_of_the_rest() {
+    for side in 0 4; do
+        printf 'profile: 1\nfamily: jvm\nmethods:\n' >$side.prof
+        for size in {11..23}; do
+            echo "- {name: 'a.B.f$size()void', sites: [{kind: branch, index: 1, count: ${size}000, taken: ${side}000}]}"
+        done | sed 's/taken: 0000/taken: 0/' >>$side.prof
+    done
+    expect_status 1 profdiff --format github 0.prof 4.prof
+    expect_equal "$(sed -n 's/^::error .*a\.B\.f\([0-9]*\).*/\1/p' stdout | xargs)" '23 22 21 20 19 18 17 16 15 14'
+    expect_in stdout '3 more errors are left out'
+}

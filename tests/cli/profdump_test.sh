@@ -76,3 +76,13 @@ test_git_diff_through_textconv() {
     git diff >changes
     expect_in changes '+    #7: 0.900 (taken 9000 of 10000) ifeq'
 }
+
+test_a_pasted_block_needs_partial() {
+    sed -n '/Tokens::score/,/^---/p' "$ROOT/tests/fixtures/tokens-17.txt" | sed '$d; s/^/> /' >paste.txt
+    expect_status 2 profdump paste.txt
+    expect_in stderr 'use profdump --partial'
+    expect_status 0 profdump --partial -o paste.prof paste.txt
+    expect_in paste.prof '"partial"'
+    expect_status 0 profdiff "$ROOT/tests/fixtures/tokens-17.txt" paste.prof
+    expect_in stdout 'in 1 method compared'
+}

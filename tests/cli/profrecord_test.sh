@@ -19,7 +19,7 @@ JAVA
 
 test_classes_stay_loaded_in_a_full_code_cache_unless_the_user_says_otherwise() {
     server
-    local command=(profrecord -o out.prof -- java -XX:+PrintFlagsFinal -XX:+DisplayVMOutput Server 0)
+    local command=(profrecord -o out.prof -- java -XX:+PrintFlagsFinal Server 0)
     # shellcheck disable=SC2016 # it is awk's
     local values='$2 ~ /^(ClassUnloading|ReservedCodeCacheSize)$/ { printf "%s ", $4 }'
     expect_status 0 "${command[@]}" <<<A
@@ -164,7 +164,7 @@ test_a_users_log_with_a_dump_gives_counts_and_decisions() {
 test_any_temporary_folder_serves_and_the_output_stays_the_same() {
     shapes
     java Shapes 3 >plain
-    for name in "a:b c'd" 'a"b:%p'; do
+    for name in "a:b c'd" 'a"b:%p' "a'b\"c"; do
         mkdir "$name"
         TMPDIR=$PWD/$name expect_status 0 profrecord -o out.json java Shapes 3
         expect_same plain stdout
@@ -231,4 +231,54 @@ test_switch_arms_are_known_by_their_labels() {
     expect_status 0 profdiff old.prof new.prof
     expect_status 1 profdiff old.prof other.prof
     expect_in stdout '"BB"'
+}
+
+test_the_vms_own_output_is_passed_on_once_and_without_the_dump() {
+    shapes
+    local flags=(-XX:+PrintCodeCache '-XX:CompileCommand=dontinline,Shapes::<init>')
+    java "${flags[@]}" Shapes 1 | grep -v 'CodeCache\|CodeHeap\|bounds\|blobs\|count=\|ompilation: ' | sort >plain
+    expect_status 0 profrecord -o out.prof java "${flags[@]}" Shapes 1
+    expect_equal "$(grep -c '^CodeCache: size' stdout)" 1
+    expect_same plain <(grep -v 'CodeCache\|bounds\|blobs\|count=\|ompilation: ' stdout | sort)
+    expect_status 0 profrecord -o out.prof java -XX:+DisplayVMOutput "${flags[@]}" Shapes 1
+    expect_equal "$(grep -c '^CodeCache: size' stdout)" 1
+    expect_status 0 profrecord -o out.prof java -XX:+DisplayVMOutputToStderr "${flags[@]}" Shapes 1
+    expect_equal "$(grep -c '^CodeCache: size' stdout stderr | xargs)" 'stdout:0 stderr:1'
+}
+
+test_a_jvm_without_the_variable_is_warned_of() {
+    server
+    # It waits for its input, which comes once the warning has.
+    { wait_until grep -qs 'not recorded' log && echo A; } | profrecord -o out.prof -- sh -c \
+        "java Server 0 </dev/null; env -i $(command -v java) Server 0" >output 2>log
+    expect_equal "$(grep -c 'is a JVM that is not recorded, since its JAVA_TOOL_OPTIONS was cleared' log)" 1
+    expect_in out.prof 'invocations: 5000'
+    { sleep 1 && echo A; } | profrecord -o out.prof -- java Server 0 >output 2>log
+    expect_not_in log warning
+}
+
+test_a_signal_during_a_later_run_keeps_the_finished_ones() {
+    server
+    for later in 'echo ready; exec sleep 60' 'exec java Server'; do
+        rm -rf out.prof log one two
+        profrecord -o out.prof --runs 5 -- sh -c \
+            "if mkdir one || mkdir two; then java Server 0 >/dev/null; else $later; fi" >log 2>&1 &
+        wait_until grep -qs ready log
+        kill -TERM $!
+        wait $!
+        expect_in log 'run 3 was stopped, and is left out'
+        expect_in out.prof 'runs: 2'
+        expect_in out.prof 'invocations: 10000'
+    done
+}
+
+test_a_temporary_folder_without_room_is_blamed() {
+    server
+    echo old >out.prof
+    for option in --runs=1 --skip-bad; do
+        expect_status 2 bash -c "ulimit -f 40; exec profrecord -o out.prof $option java Server 0"
+        expect_in stderr 'the temporary folder has no room for the profile: File too large; set TMPDIR'
+        expect_not_in stderr SIGKILL
+    done
+    expect_equal "$(cat out.prof)" old
 }

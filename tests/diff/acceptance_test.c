@@ -70,7 +70,8 @@ static const struct diff *with_acceptance(const char *method, bool *shared_use, 
 {
     struct acceptance entry = {.method = method, .reason = "planned", .kind = -1, .severity = -1};
     entry.shared_use = shared_use;
-    struct policy policy = {.acceptances = {&entry, 1, 1}};
+    CLEANUP(policy_deinit) struct policy policy = {0};
+    assert_ok(policy_extend(&policy, &(struct policy){.acceptances = {&entry, 1, 1}}));
     struct diff *diff = new_diff();
     assert_ok(diff_profiles(
         jvm_profile(one_branch(4000, 10000)), jvm_profile(one_branch(9000, 10000)),

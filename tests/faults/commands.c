@@ -7,6 +7,7 @@
 #include "base/input.h"
 #include "base/path.h"
 #include "cli/commands.h"
+#include "load/load.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -32,6 +33,7 @@ static const struct scenario {
     {profdump_main, "-o @/out.html " WITH_LINES FIXTURE "tokens-17.txt", "out.html", 0},
     {profdump_main, "-o @/out.json " FIXTURE "two-scripts.dpl", "out.json", 0},
     {profdump_main, "-o @/out.prof " FIXTURE "points.v8log", "out.prof", 0},
+    {profdump_main, "-o @/out.prof --partial " FIXTURE "tokens-17.txt", "out.prof", 0},
     {profdump_main, "-o @/out.html " FROZEN "v8-2.baseline", "out.html", 0},
     {profdiff_main, "-o @/out --all " FROZEN "v8-2.profb " FROZEN "v8-2.prof", "out", 0},
     {profdump_main, "-o @/out --top 3 " WITH_LINES FIXTURE "tokens-17.txt", "out", 0},
@@ -175,6 +177,23 @@ TEST_LOOP(a_kill_while_writing_leaves_the_old_file_or_the_new, LENGTH_OF(scenari
             const char *left = contents_of(trial.target);
             ck_assert(!strcmp(left, trial.new) || (reached && !strcmp(left, trial.old)));
         }
+    }
+}
+END_TEST
+
+TEST(running_out_of_memory_names_the_input)
+{
+    for (unsigned long nth = 1;; nth++) {
+        CLEANUP(profile_deinit) struct profile profile = {0};
+        fault_arm(FAULT_ALLOCATION, nth, false);
+        struct error *error = load_file(FIXTURE "tokens-17.txt", NULL, &profile);
+        if (!fault_disarm()) {
+            ck_assert(!error && nth > 10);
+            break;
+        }
+        ck_assert(error_is_no_memory(error));
+        assert_contains(error_message(error), FIXTURE "tokens-17.txt:");
+        assert_error(error, "out of memory");
     }
 }
 END_TEST

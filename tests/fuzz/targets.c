@@ -112,6 +112,7 @@ static void fuzz_format(const struct input_format *format, struct input *input)
         input->text = buffer_slice(&input->storage);
     }
     size_t choice = slice_length(input->text);
+    input->may_be_partial = choice % 5 == 0;
     struct error *error = format->recognises(input->text) ? format->load(input, NULL, &profile)
                                                           : load_input(input, NULL, &profile);
     if (!error)

@@ -35,7 +35,7 @@ MUST_CHECK struct error *jvm_state_source(struct arena *arena, struct producer *
 struct hierarchy;
 struct input;
 MUST_CHECK struct error *hotspot_load(struct input *input, struct hierarchy *hierarchy,
-                                      struct profile *profile);
+                                      const struct warnings *warnings, struct profile *profile);
 
 /* The parts of the family's row that other files of this folder hold. */
 extern const struct baseline_syntax jvm_baseline_syntax;

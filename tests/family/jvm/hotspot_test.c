@@ -1,5 +1,7 @@
 #include "support/profiles.h"
 
+#include "load/load.h"
+
 #define RULE "------------------------------------------------------------------------\n"
 #define END RULE "Total MDO size: 1 bytes\n"
 #define M "Bell.ring()void"
@@ -362,6 +364,88 @@ TEST(real_dumps_of_two_jdks_agree)
     FOR_EACH (info, old_jdk->methods) {
         if (!strstr(info->name, "$$Lambda"))
             ck_assert_uint_eq(method_named(new_jdk, info->name)->code_hash, info->code_hash);
+    }
+}
+END_TEST
+
+TEST(flags_with_an_address_need_no_blank_after_them)
+{
+    const struct site *site =
+        only_site(CHECK "flags(1) 0x7f0c3440/1count(0) entries(1)\n 'A'(9 1.00)\n");
+    ck_assert(site->null_seen == TRI_TRUE && site->count == 9);
+    site =
+        only_site("0 ifeq 9\n 0 bci: 0 BranchData trap(unstable_if) flags(16) 0x7f0c/1\n"
+                  "   taken(30) displacement(8)\n   not taken(10)\n   left  'A'\n   right  none\n");
+    ck_assert(site->taken == 30 && site->count == 40 && rows_find(site->traps, "unstable_if"));
+    assert_error(load_error(dump(CHECK "flags(1) 0x7f0c count(0) entries(0)\n")), "ADDRESS/OFFSET");
+}
+END_TEST
+
+TEST(an_array_store_is_a_type_check_and_an_array_load_keeps_its_traps)
+{
+    const struct site *site =
+        only_site("0 aastore\n 0 bci: 0 ArrayStore    flags(1) 0x7f0c/1\n  array    'A'[]\n"
+                  "  element (null seen)  count(0) entries(2)\n 'A'(9 0.90)\n 'B'(1 0.10)\n");
+    ck_assert(site_is_type_check(site) && site->null_seen == TRI_TRUE && site->count == 10 &&
+              site->rows.length == 2);
+    const char *load = "0 aaload\n 0 bci: 0 ArrayLoad  %s\n  array  'A'[]\n  element  'A'\n";
+    ck_assert(
+        rows_find(only_site(replaced(load, "%s", "trap(range_check) "))->traps, "range_check"));
+    ck_assert_uint_eq(method_named(loaded(dump(replaced(load, "%s", ""))), M)->sites.length, 0);
+}
+END_TEST
+
+static struct profile *loaded_with_warnings(const char *text, bool may_be_partial,
+                                            struct profile *profile)
+{
+    CLEANUP(input_deinit) struct input input = {0};
+    assert_ok(input_from_bytes(&input, "input", text, strlen(text)));
+    input.may_be_partial = may_be_partial;
+    assert_ok(load_input(&input, test_warnings(), profile));
+    return profile;
+}
+
+TEST(a_record_that_is_not_known_is_named_once)
+{
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    loaded_with_warnings(dump(BRANCH "3 iaload\n 32 bci: 3 BranchDataPlus count(1)\n4 iaload\n 48 "
+                                     "bci: 4 BranchDataPlus count(1)\n"
+                                     "--- Extra data:\n 64 bci: 0 ArgInfoData  0x0\n"),
+                         false, &profile);
+    ck_assert_str_eq(test_warnings_text(), "input:13:2: records of the kind 'BranchDataPlus' are "
+                                           "not known to this release, and are left out\n");
+    ck_assert_uint_eq(method_named(&profile, M)->sites.length, 1);
+}
+END_TEST
+
+static const char *const ends_of_a_paste[] = {"", "3 return", "3 ldc \"text\"\n",
+                                              "3 return\n```\nAny ideas?\n", "3 return\n" RULE};
+
+TEST_LOOP(one_pasted_block_loads_on_request_and_is_marked, LENGTH_OF(ends_of_a_paste))
+{
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    const char *block = method("Bell::ring()V", "5000", BRANCH) + strlen(RULE),
+               *paste = formatted("This is slow:\n```\n%s%s", block, ends_of_a_paste[_i]);
+    assert_contains(rendered(render_baseline, loaded_with_warnings(paste, true, &profile)),
+                    "Source: hotspot | partial");
+    ck_assert_uint_eq(site_at(&profile, M, 0)->taken, 30);
+    ck_assert(!(method_named(&profile, M)->known & INFO_HAS_CODE_HASH) == !strstr(paste, RULE));
+    assert_error(load_error(paste), "profdump --partial");
+}
+END_TEST
+
+TEST(what_a_partial_side_lacks_is_not_judged)
+{
+    CLEANUP(profile_deinit) struct profile part = {0};
+    const char *body = replaced(replaced(BRANCH, "(30)", "(3000)"), "(10)", "(1000)");
+    const struct profile *whole =
+        loaded(formatted("%s%s", method("Bell::hang()V", "90000", "0 return\n"), dump(body)));
+    loaded_with_warnings(method("Bell::ring()V", "5000", replaced(body, "(1000)", "(9000)")), true,
+                         &part);
+    for (int is_back = 0; is_back < 2; is_back++) {
+        const struct diff *diff = diffed(is_back ? &part : whole, is_back ? whole : &part, NULL);
+        ck_assert_str_eq(findings(diff), "change branch 0");
+        assert_contains(diff->remarks.items[diff->remarks.length - 1], "only a part of a dump");
     }
 }
 END_TEST

@@ -10,10 +10,7 @@
 #include "model/combine.h"
 #include "model/validate.h"
 
-#define SEPARATOR "------------------------------------------------------------------------"
-#define LAST_LINE "Total MDO size:"
-
-enum { STUCK_COUNTER = 1 << 30, MOST_CONSTANT_BYTES = 8 << 16 };
+enum { STUCK_COUNTER = 1 << 30, MOST_CONSTANT_BYTES = 8 << 16, MOST_NAMED_RECORDS = 20 };
 
 bool dump_next_line(struct dump *dump, struct slice *line)
 {
@@ -44,6 +41,7 @@ static void dump_deinit(struct dump *dump)
     builder_deinit(&dump->builder);
     buffer_deinit(&dump->unescaped);
     name_table_deinit(&dump->lambda_targets);
+    name_table_deinit(&dump->unknown_records);
     vector_release(&dump->lambda_uses);
     vector_release(&dump->raw);
     vector_release(&dump->steps);
@@ -57,6 +55,7 @@ struct method {
     struct bytecode code;      /* the last one; its bci is -1 before the first */
     struct record_head record; /* the last one that has a place in the layout */
     struct buffer *identity;
+    bool is_open; /* no separator ends it, so bytecodes may be missing */
 
     /*
      * A string constant is printed raw, and may hold a line that looks like the next bytecode. If
@@ -70,8 +69,11 @@ struct method {
 
 static struct error *cut_off(const struct dump *dump)
 {
+    if (dump->builder.input->may_be_partial)
+        return NULL;
     return input_error(dump->builder.input, dump->rest.start,
-                       "the dump is cut off: it lacks its last line, '" LAST_LINE "'");
+                       "the dump is cut off: it lacks its last line, '" DUMP_LAST_LINE
+                       "'; to read a part of a dump, use profdump --partial");
 }
 
 static bool take_method_counter(struct dump *dump, const char *name, uint64_t *value)
@@ -145,6 +147,9 @@ static struct error *skip_string(struct dump *dump, struct method *method)
         if (dump->rest.start - start > MOST_CONSTANT_BYTES)
             break;
     }
+    if (slice_is_empty(dump->rest) &&
+        !slice_find((struct slice){start, dump->rest.end}, DUMP_LAST_LINE))
+        return cut_off(dump);
     return input_error(dump->builder.input, start,
                        "the dump is damaged or cut off: expected the bytecode at %d", next);
 }
@@ -178,6 +183,25 @@ static void note_least(uint64_t *least, uint64_t size)
     *least = *least ? MIN_OF(*least, size) : size;
 }
 
+static struct error *note_unknown_record(struct dump *dump, const struct record_head *head,
+                                         const char *place)
+{
+    struct name_entry *seen =
+        name_table_add(&dump->unknown_records, NULL, head->name.start, slice_length(head->name));
+    TRY_ALLOCATE(seen);
+    if (seen->number++ || dump->unknown_records.length > MOST_NAMED_RECORDS)
+        return NULL;
+    struct error *message =
+        input_error(dump->builder.input, place,
+                    "records of the kind '%.*s' are not known to this release, and are left out",
+                    SLICE_ARGUMENTS(head->name));
+    if (error_is_no_memory(message))
+        return message;
+    warn_user(dump->warnings, "%s", error_message(message));
+    error_destroy(message);
+    return NULL;
+}
+
 static struct error *add_record(struct dump *dump, struct method *method,
                                 const struct record_head *head, const char *place)
 {
@@ -191,7 +215,10 @@ static struct error *add_record(struct dump *dump, struct method *method,
     }
     if (head->kind != RECORD_BITS)
         method->record = *head;
-    if (head->kind == RECORD_OTHER)
+    if (head->kind == RECORD_UNKNOWN)
+        return note_unknown_record(dump, head, place);
+    if (head->kind == RECORD_UNUSED ||
+        (head->kind == RECORD_ARRAY_LOAD && slice_is_empty(head->fields)))
         return NULL;
     struct builder *builder = &dump->builder;
     if (head->bci != method->code.bci || head->bci < 0 ||
@@ -214,12 +241,13 @@ static struct error *read_body(struct dump *dump, struct method *method)
             TRY(add_record(dump, method, &head, line.start));
         else if (bytecode_parse(line, &code))
             TRY(add_bytecode(dump, method, &code, line.start));
-        else if (take_suffix(&line, SEPARATOR))
+        else if (take_suffix(&line, DUMP_SEPARATOR))
             return NULL;
         else if (slice_starts_with(line, FIRST_COUNTER) || slice_starts_with(line, "not taken("))
             return input_error(dump->builder.input, line.start,
                                "the dump is damaged: lines are missing above this one");
     }
+    method->is_open = true;
     return cut_off(dump);
 }
 
@@ -228,7 +256,7 @@ static struct error *read_method(struct dump *dump, struct slice name,
 {
     struct method method = {.info = *counters,
                             .code.bci = -1,
-                            .record.kind = RECORD_OTHER,
+                            .record.kind = RECORD_UNUSED,
                             .identity = identity,
                             .after_string.bci = -1};
     size_t first_step = dump->steps.length;
@@ -236,7 +264,7 @@ static struct error *read_method(struct dump *dump, struct slice name,
     TRY(read_method_name(dump, name, &method));
     TRY(read_body(dump, &method));
     TRY(buffer_status(identity));
-    if (method.code.bci >= 0) {
+    if (method.code.bci >= 0 && !method.is_open) {
         method.info.known |= INFO_HAS_CODE_SIZE | INFO_HAS_CODE_HASH;
         method.info.code_size = (uint32_t)method.code.bci + bytecode_length(&method.code);
         method.info.code_hash = (uint32_t)hash_bytes(identity->data, identity->length, 0);
@@ -254,7 +282,7 @@ static struct error *read_methods(struct dump *dump)
         struct profiling_info counters = {0};
         bool started = dump->builder.profile->methods.length;
         TRY(input_check_line(dump->builder.input, line));
-        if (started && slice_starts_with(line, LAST_LINE))
+        if (started && slice_starts_with(line, DUMP_LAST_LINE))
             return NULL;
         const char *before = dump->rest.start;
         if (take_counters(dump, &counters))
@@ -286,7 +314,7 @@ static bool recognises(struct slice text)
 
 /* Each dump in the file is one run. */
 struct error *hotspot_load(struct input *input, struct hierarchy *hierarchy,
-                           struct profile *profile)
+                           const struct warnings *warnings, struct profile *profile)
 {
     strip_line_prefixes(input);
     CLEANUP(profile_deinit) struct profile logged = {.header = {.family = FAMILY_JVM, .runs = 1}};
@@ -301,8 +329,10 @@ struct error *hotspot_load(struct input *input, struct hierarchy *hierarchy,
     do {
         CLEANUP(profile_deinit) struct profile run = {.header = logged.header};
         CLEANUP(dump_deinit)
-        struct dump dump = {
-            .builder = {.input = input, .profile = &run}, .rest = rest, .hierarchy = hierarchy};
+        struct dump dump = {.builder = {.input = input, .profile = &run},
+                            .rest = rest,
+                            .hierarchy = hierarchy,
+                            .warnings = warnings};
         TRY(read_methods(&dump));
         TRY(dump_settle(&dump, records_exceptions));
         TRY(combine_append(profile, &run));
@@ -315,8 +345,7 @@ struct error *hotspot_load(struct input *input, struct hierarchy *hierarchy,
 static struct error *load(struct input *input, const struct warnings *warnings,
                           struct profile *profile)
 {
-    (void)warnings;
-    return hotspot_load(input, NULL, profile);
+    return hotspot_load(input, NULL, warnings, profile);
 }
 
 const struct input_format hotspot_input = {MARK_AMID_OUTPUT, recognises, load};

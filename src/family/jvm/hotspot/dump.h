@@ -25,6 +25,8 @@ struct dump {
     struct slice rest; /* the unread text */
     struct buffer unescaped;
     struct hierarchy *hierarchy; /* may be NULL */
+    const struct warnings *warnings;
+    struct name_table unknown_records; /* the kinds that were warned of */
 
     struct name_table lambda_targets; /* by key */
     VECTOR(struct lambda_use) lambda_uses;
@@ -61,7 +63,10 @@ enum record_kind {
     RECORD_TYPE_CHECK,
     RECORD_COUNTER,
     RECORD_BITS,
-    RECORD_OTHER,
+    RECORD_ARRAY_STORE,
+    RECORD_ARRAY_LOAD,
+    RECORD_UNUSED, /* known, and of no use to a profile */
+    RECORD_UNKNOWN,
 };
 
 /* The start of a line such as "  32  bci: 11   JumpData  taken(7)". */
@@ -69,7 +74,7 @@ struct record_head {
     uint64_t offset;
     int32_t bci;
     enum record_kind kind;
-    struct slice fields;
+    struct slice name, fields;
 };
 
 bool record_parse_head(struct slice line, struct record_head *head);

@@ -4,6 +4,8 @@
 #include "base/input.h"
 
 #define FIRST_COUNTER "interpreter_invocation_count:"
+#define DUMP_SEPARATOR "------------------------------------------------------------------------"
+#define DUMP_LAST_LINE "Total MDO size:"
 
 /* What a log's header says about its JVM. The slices are empty if it is silent, or is no log. */
 struct jvm_log {

@@ -8,12 +8,17 @@ enum { MOST_ROWS = 64 };
 static const struct {
     const char *name;
     const struct site_kind *site_kind;
-} record_kinds[RECORD_OTHER] = {
+} record_kinds[RECORD_UNUSED] = {
     {"BranchData", SITE_BRANCH},      {"JumpData", SITE_BRANCH},
     {"MultiBranchData", SITE_SWITCH}, {"VirtualCallData", SITE_TYPE},
     {"ReceiverTypeData", SITE_TYPE},  {"CounterData", SITE_CALL},
-    {"BitData", SITE_TRAP},
+    {"BitData", SITE_TRAP},           {"ArrayStore", SITE_TYPE},
+    {"ArrayLoad", SITE_TRAP},
 };
+
+/* Subroutines, changed arguments, and types for speculation. A site repeats a speculative trap. */
+static const char *const unused_kinds[] = {"RetData", "ArgInfoData", "ParametersTypeData",
+                                           "SpeculativeTrapData", NULL};
 
 bool record_parse_head(struct slice line, struct record_head *head)
 {
@@ -26,11 +31,14 @@ bool record_parse_head(struct slice line, struct record_head *head)
     if (!take_int32(&line, &head->bci))
         return false;
     skip_spaces(&line);
-    for (head->kind = 0; head->kind < RECORD_OTHER; head->kind++) {
-        if (take_prefix(&line, record_kinds[head->kind].name))
-            break;
-    }
     head->fields = line;
+    take_item(&head->fields, " ", &head->name);
+    skip_spaces(&head->fields);
+    head->kind = 0;
+    while (head->kind < RECORD_UNUSED && !slice_equals(head->name, record_kinds[head->kind].name))
+        head->kind++;
+    if (head->kind == RECORD_UNUSED && slice_find_word(head->name, unused_kinds) < 0)
+        head->kind = RECORD_UNKNOWN;
     return true;
 }
 
@@ -89,8 +97,10 @@ static struct error *read_marks(struct dump *dump, struct slice *fields, struct 
         if (take_counter(fields, "flags", &flags)) {
             last_raw(dump)->flags = (uint8_t)flags;
             skip_spaces(fields);
-            if (is_digit(slice_peek(*fields))) /* newer VMs add the flags' address */
-                take_until(fields, " ", &reason);
+            /* After JDK 25, "ADDRESS/OFFSET" follows, with no blank before the next field. */
+            if (is_digit(slice_peek(*fields)) &&
+                !(take_until(fields, "/", &reason) && take_unsigned(fields, &flags)))
+                return damaged(dump, fields->start, "ADDRESS/OFFSET after the flags");
         } else if (slice_starts_with(*fields, "trap")) {
             if (!take_until(fields, "(", &reason) || !take_until(fields, ")", &reason) ||
                 slice_is_empty(reason))
@@ -199,10 +209,26 @@ static struct error *read_types(struct dump *dump, struct slice fields, struct s
     return NULL;
 }
 
+/* The array's type comes first, and then "element (null seen)  count(0) entries(1)". */
+static struct error *find_element_fields(struct dump *dump, struct slice *fields)
+{
+    if (!dump_next_line(dump, fields) || !take_prefix(fields, "array") ||
+        !dump_next_line(dump, fields) || !take_prefix(fields, "element"))
+        return damaged(dump, fields->start, "the lines 'array' and 'element'");
+    take_prefix(fields, " (null seen)");
+    if (slice_is_empty(*fields))
+        dump_next_line(dump, fields);
+    return NULL;
+}
+
 static struct error *read_counts(struct dump *dump, enum record_kind kind, struct slice fields,
                                  const struct bytecode *code, struct site *site)
 {
-    site->known = kind == RECORD_BITS ? 0 : SITE_HAS_COUNT;
+    site->known = site->kind == SITE_TRAP ? 0 : SITE_HAS_COUNT;
+    if (kind == RECORD_BRANCH && slice_is_empty(fields)) /* after JDK 25, flags end the line */
+        dump_next_line(dump, &fields);
+    if (kind == RECORD_ARRAY_STORE)
+        TRY(find_element_fields(dump, &fields));
     if (site->kind == SITE_BRANCH) {
         site->known |= SITE_HAS_TAKEN;
         TRY(expect_counter(dump, &fields, "taken", &site->taken));

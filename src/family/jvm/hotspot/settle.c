@@ -105,8 +105,11 @@ struct error *dump_settle(struct dump *dump, bool records_exceptions)
         }
     }
     TRY(dump_label_switches(dump));
-    TRY(estimate_cost(profile, (step_list){dump->steps.items, dump->steps.length},
-                      dump->step_counts.items, dump->hierarchy));
+    if (dump->builder.input->may_be_partial) /* cost is a share of a whole run */
+        TRY(producer_add(&profile->arena, &header->producer.sources, SOURCE_PARTIAL));
+    else
+        TRY(estimate_cost(profile, (step_list){dump->steps.items, dump->steps.length},
+                          dump->step_counts.items, dump->hierarchy));
     TRY(put_in_order(dump));
     unsigned notes = 0;
     TRY(combine_equal_records(profile, &notes)); /* one class in two loaders */

@@ -1,42 +1,62 @@
 #include "family/jvm/record/role.h"
 
+#include <fnmatch.h>
+#include <stdio.h>
+
+/* With -jar, the class path is the jar, whose path may have blanks. */
+static bool runs_jar(const struct jvm_log *log)
+{
+    size_t length = slice_length(log->class_path), rest = slice_length(log->command) - length;
+    return length && length <= slice_length(log->command) &&
+           !memcmp(log->command.start, log->class_path.start, length) &&
+           (!rest || log->command.start[length] == ' ');
+}
+
 struct slice jvm_program(const struct jvm_log *log)
 {
     struct slice rest = log->command, program;
     take_item(&rest, " ", &program);
-    return program;
+    return runs_jar(log) ? log->class_path : program;
 }
 
 enum jvm_role jvm_role(const struct jvm_log *log)
 {
+    /* Globs for a main class, or for a jar's name without its folder. */
     static const struct {
-        const char *mark;
+        const char *glob;
         enum jvm_role role;
     } known[] = {
-        {"surefirebooter", ROLE_WORKER},
-        {"org.apache.maven.surefire.booter.", ROLE_WORKER},
+        {"surefirebooter*.jar", ROLE_WORKER},
+        {"org.apache.maven.surefire.booter.*", ROLE_WORKER},
         {"org.openjdk.jmh.runner.ForkedMain", ROLE_WORKER},
-        {"org.codehaus.plexus.classworlds.", ROLE_BUILD_TOOL},
-        {"org.apache.maven.wrapper.", ROLE_BUILD_TOOL},
-        {"org.gradle.launcher.", ROLE_BUILD_TOOL},
-        {"org.gradle.wrapper.", ROLE_BUILD_TOOL},
+        {"org.codehaus.plexus.classworlds.*", ROLE_BUILD_TOOL},
+        {"org.apache.maven.wrapper.*", ROLE_BUILD_TOOL},
+        {"org.gradle.launcher.*", ROLE_BUILD_TOOL},
+        {"org.gradle.wrapper.*", ROLE_BUILD_TOOL},
         {"gradle-wrapper.jar", ROLE_BUILD_TOOL},
-        {"gradle-cli-main", ROLE_BUILD_TOOL},
-        {"GradleWorkerMain", ROLE_BUILD_TOOL},
+        {"gradle-cli-main*.jar", ROLE_BUILD_TOOL},
+        {"gradle-gradle-cli-main*.jar", ROLE_BUILD_TOOL},
+        {"*org.gradle.*.GradleWorkerMain", ROLE_BUILD_TOOL},
         {"JavaProbe", ROLE_BUILD_TOOL},
-        {"org.apache.tools.ant.launch.", ROLE_BUILD_TOOL},
-        {"sbt-launch", ROLE_BUILD_TOOL},
-        {"KotlinCompileDaemon", ROLE_BUILD_TOOL},
+        {"org.apache.tools.ant.launch.*", ROLE_BUILD_TOOL},
+        {"sbt-launch*.jar", ROLE_BUILD_TOOL},
+        {"org.jetbrains.kotlin.daemon.KotlinCompileDaemon", ROLE_BUILD_TOOL},
         {"com.sun.tools.javac.Main", ROLE_BUILD_TOOL},
         {"sun.tools.jar.Main", ROLE_BUILD_TOOL},
     };
+    struct slice program = jvm_program(log), name = program;
+    char text[256];
     if (slice_is_empty(log->command))
         return ROLE_NONE;
-    if (slice_find(log->command, "Gradle Test Executor"))
-        return ROLE_WORKER;
+    take_after_last(&program, '/', &name); /* a folder, or a module */
+    snprintf(text, sizeof text, "%.*s", (int)MIN_OF(slice_length(name), sizeof text - 1),
+             name.start);
     for (size_t i = 0; i < LENGTH_OF(known); i++) {
-        if (slice_find(jvm_program(log), known[i].mark))
-            return known[i].role;
+        if (fnmatch(known[i].glob, text, 0) == 0)
+            return slice_find(name, "GradleWorkerMain") &&
+                           slice_find(log->command, "Gradle Test Executor")
+                       ? ROLE_WORKER
+                       : known[i].role;
     }
     return ROLE_PROGRAM;
 }

@@ -7,6 +7,7 @@
 #include "family/jvm/compiler/decisions.h"
 #include "family/jvm/family.h"
 #include "family/jvm/record/flags.h"
+#include "family/jvm/record/messages.h"
 #include "family/jvm/record/own_code.h"
 #include "family/jvm/record/role.h"
 #include "model/combine.h"
@@ -66,6 +67,18 @@ static struct error *find_jvms(struct recording *recording)
             .role = slice_is_empty(log.release) ? ROLE_PROGRAM : jvm_role(&log)};
         recording->highest_role = MAX_OF(recording->highest_role, jvm.role);
         TRY_ALLOCATE(jvm.command && VECTOR_PUSH(&recording->jvms, jvm));
+    }
+    return NULL;
+}
+
+static struct error *print_messages(struct run *run)
+{
+    CLEANUP(vector_release) run_file_list logs = {0};
+    TRY(run_list_files(run, LOG_PREFIX, &logs));
+    FOR_EACH (file, logs) {
+        CLEANUP(input_deinit) struct input input = {0};
+        TRY(input_open(&input, file->path));
+        TRY(jvm_print_messages(&input));
     }
     return NULL;
 }
@@ -134,7 +147,7 @@ static struct error *collect_jvm(const struct recording *recording, const struct
     if (!slice_find(input.text, FIRST_COUNTER))
         return NULL;
     TRY(load_hierarchy(run, jvm, &log, &hierarchy));
-    TRY(hotspot_load(&input, hierarchy, &profile));
+    TRY(hotspot_load(&input, hierarchy, run->options->warnings, &profile));
     if (profile.header.producer.mode == MODE_TIERED && !run->options->tiered)
         warn_user(run->options->warnings,
                   "%s: its own flags override level 3, so counts will vary between runs",
@@ -226,7 +239,11 @@ const struct recorder jvm_recorder = {
     .absence = "no HotSpot JVM that ran a program, or one without " OPTIONS_VARIABLE
                ", with its own -XX:LogFile or -XX:-LogVMOutput, or of JDK 8 or older, which "
                "refuses the option 'PrintMethodData'",
+    .program = "java",
+    .variable = OPTIONS_VARIABLE,
+    .mark = "-XX:+LogVMOutput",
     .prepare = prepare,
+    .print_messages = print_messages,
     .has_run = has_run,
     .collect = collect,
     .find_own_code = jvm_find_own_code,

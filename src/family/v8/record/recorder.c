@@ -153,9 +153,12 @@ static struct error *collect(struct run *run, struct profile *profile)
 }
 
 const struct recorder v8_recorder = {
-    .vm = "node",
+    .vm = "a node",
     .log_prefix = LOG_PREFIX,
     .absence = "no node, or one with its own --logfile",
+    .program = "node",
+    .variable = "NODE_OPTIONS",
+    .mark = RECORDER_SCRIPT,
     .prepare = prepare,
     .has_run = has_run,
     .collect = collect,
