@@ -18,13 +18,13 @@ static enum side dearer_side(const struct change *change)
  * A decision of the compiler says more than a count, so it leads unless the count is far larger. In
  * code that was not edited, a site that behaves differently is why the method's cost changed.
  */
-static double claim_to_lead(const struct comparison *comparison, const struct change *change)
+static double claim_to_lead(const struct change *change)
 {
     if (change->impact == 0) {
         bool explains =
             change_site(change) && !change->is_about_cost && change->severity != SEVERITY_CHANGE &&
             (change->rule->kind == CHANGE_BRANCH || change->rule->kind == CHANGE_SWITCH) &&
-            !node_was_edited(comparison, change->node);
+            !change->node->is_edited;
         return explains ? fabs(cost_total(&change->node->costs[NEW]) -
                                cost_total(&change->node->costs[OLD])) *
                               2
@@ -76,7 +76,7 @@ struct error *find_causes_of_cost(struct comparison *comparison)
         const struct change **lead =
             &leads[change->node - comparison->impacts.nodes.items].by_side[dearer_side(change)];
         if (change->severity != SEVERITY_NOTE &&
-            claim_to_lead(comparison, change) > (*lead ? claim_to_lead(comparison, *lead) : 0))
+            claim_to_lead(change) > (*lead ? claim_to_lead(*lead) : 0))
             *lead = change;
     }
     FOR_EACH (change, comparison->changes) {

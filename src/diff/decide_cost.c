@@ -37,7 +37,7 @@ static struct cost_subject measure_part(const struct comparison *comparison, str
                                   : 0;
     }
     if (part == COST_DISPATCH && comparison->diff->is_upgrade &&
-        (node->follows_vm || !node_was_edited(comparison, node)))
+        (node->follows_vm || !node->is_edited))
         cost.sides[OLD] = cost.sides[NEW];
     return cost;
 }
@@ -149,7 +149,7 @@ static bool only_ran_more_or_less(const struct comparison *comparison)
 {
     const struct cost_subject *cost = &comparison->cost;
     const struct profiling_info *const *infos = comparison->infos;
-    if (!infos[OLD] || !infos[NEW] || node_was_edited(comparison, cost->node))
+    if (!infos[OLD] || !infos[NEW] || cost->node->is_edited)
         return false;
     const double *scale = comparison->impacts.scale;
     return are_within_factor(

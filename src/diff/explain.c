@@ -128,8 +128,8 @@ static struct error *explain_claim(struct comparison *comparison, const struct c
                             .moved = comparison->moved,
                             .why = claim->doubt ? claim->doubt : rule->why,
                             .cost = MAX_OF(cost_on(comparison, OLD), cost_on(comparison, NEW))};
-    change.has_index = change.new_site || (change.old_site && change.new_info &&
-                                           !code_was_edited(change.old_info, change.new_info));
+    change.has_index =
+        change.new_site || (change.old_site && change.new_info && !comparison->is_edited);
     const char **texts[SIDES] = {&change.old_text, &change.new_text};
     for (enum side side = OLD; side < SIDES; side++) {
         (rule->evidence ? rule->evidence : put_what_site_saw)(&comparison->text, comparison, side);

@@ -73,7 +73,7 @@ static struct error *show_at(struct comparison *comparison, enum side side, int3
         TRY_ALLOCATE(site = arena_copy(&comparison->diff->arena,
                                        &(struct site){.kind = &plain_code, .index = index}, 1,
                                        sizeof *site));
-    bool is_edited = node_was_edited(comparison, comparison->cost.node);
+    bool is_edited = comparison->cost.node->is_edited;
     /* Unedited code has the place on both sides, which gives an improvement its line too. */
     *(side == NEW || !is_edited ? &change->new_site : &change->old_site) = site;
     change->has_index = change->new_site;
@@ -105,7 +105,6 @@ struct error *find_costly_place(struct comparison *comparison, struct change *ch
                  (VECTOR_PUSH(&places, own_inlining(comparison, OLD)) &&
                   VECTOR_PUSH(&places, own_inlining(comparison, NEW))));
     SORT(places, compare_groups);
-    const struct group *place =
-        find_most_changed(&places, more, node_was_edited(comparison, cost->node));
+    const struct group *place = find_most_changed(&places, more, cost->node->is_edited);
     return place && place->index != WHOLE ? show_at(comparison, more, place->index, change) : NULL;
 }

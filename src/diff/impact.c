@@ -51,13 +51,6 @@ const struct method_pair *methods_of(const struct comparison *comparison,
     return number < comparison->diff->pairs.length ? &comparison->diff->pairs.items[number] : NULL;
 }
 
-bool node_was_edited(const struct comparison *comparison, const struct cost_node *node)
-{
-    const struct method_pair *pair = methods_of(comparison, node);
-    return pair &&
-           (!pair->old_info || !pair->new_info || code_was_edited(pair->old_info, pair->new_info));
-}
-
 struct cost_node *cluster_of(struct cost_node *node)
 {
     for (; node->joined_to; node = node->joined_to) {
@@ -225,7 +218,7 @@ static bool was_called_all_along(const struct comparison *comparison, const stru
 {
     const struct cost_node *caller = node->main_call.caller;
     const struct method_pair *pair = caller ? methods_of(comparison, caller) : NULL;
-    if (!pair || node->calls[!node->main_call.side] > 0 || node_was_edited(comparison, caller))
+    if (!pair || node->calls[!node->main_call.side] > 0 || caller->is_edited)
         return false;
     const struct site *was = profiling_info_site_at(pair->old_info, node->main_call.index),
                       *now = profiling_info_site_at(pair->new_info, node->main_call.index);
@@ -244,15 +237,14 @@ static bool was_called_all_along(const struct comparison *comparison, const stru
 }
 
 /* Whether both were edited, and one lost cost on the scale of what the other gained. */
-static bool traded_code(const struct comparison *comparison, const struct cost_node *a,
-                        const struct cost_node *b)
+static bool traded_code(const struct cost_node *a, const struct cost_node *b)
 {
     double a_impact = cost_total(&a->costs[NEW]) - cost_total(&a->costs[OLD]),
            b_impact = cost_total(&b->costs[NEW]) - cost_total(&b->costs[OLD]);
     return a_impact * b_impact < 0 &&
            -MIN_OF(a_impact, b_impact) >= MAX_OF(a_impact, b_impact) / 10 &&
-           MAX_OF(a_impact, b_impact) >= -MIN_OF(a_impact, b_impact) / 100 &&
-           node_was_edited(comparison, a) && node_was_edited(comparison, b);
+           MAX_OF(a_impact, b_impact) >= -MIN_OF(a_impact, b_impact) / 100 && a->is_edited &&
+           b->is_edited;
 }
 
 static void link_to_callers(const struct comparison *comparison, struct cost_node *node,
@@ -269,7 +261,7 @@ static void link_to_callers(const struct comparison *comparison, struct cost_nod
             sums[calls->items[end].side] += calls->items[end].calls;
             busiest = calls->items[end].side == more ? calls->items[end].index : busiest;
         }
-        if (fabs(sums[NEW] - sums[OLD]) > least || traded_code(comparison, node, caller))
+        if (fabs(sums[NEW] - sums[OLD]) > least || traded_code(node, caller))
             join(node, caller);
         double claim = sums[more] - sums[!more];
         if (node_is_platform(comparison, node)) /* if its calls did not change, their input did */
@@ -294,6 +286,11 @@ struct error *measure_impacts(struct comparison *comparison)
         return NULL;
     TRY_ALLOCATE(impacts->nodes.items = memory_allocate(count + 1, sizeof *impacts->nodes.items));
     impacts->nodes.length = count + 1;
+    for (size_t i = 0; i < count; i++) {
+        const struct method_pair *pair = &comparison->diff->pairs.items[i];
+        impacts->nodes.items[i].is_edited =
+            !pair->old_info || !pair->new_info || code_was_edited(pair->old_info, pair->new_info);
+    }
     for (enum side side = OLD; side < SIDES; side++) {
         TRY(index_side(comparison, side));
         FOR_EACH (info, profile_on(comparison->diff, side)->methods)

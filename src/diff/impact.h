@@ -14,6 +14,7 @@ struct cost_node {
     struct cost costs[SIDES]; /* as fractions of the old run */
     double calls[SIDES];      /* in one run, or for each call of diff_options.per */
 
+    bool is_edited;  /* or only one side has it */
     bool follows_vm; /* its dispatch differs only because the VM does; see upgrade.h */
 
     /* The call that explains most of the change in how often it is called. */
@@ -70,8 +71,5 @@ static inline double part_impact(const struct cost_node *node, enum cost_part pa
 {
     return node->costs[NEW].parts[part] - node->costs[OLD].parts[part];
 }
-
-/* Whether only one side has the method, or its code differs. */
-bool node_was_edited(const struct comparison *comparison, const struct cost_node *node);
 
 bool node_is_platform(const struct comparison *comparison, const struct cost_node *node);

@@ -89,6 +89,7 @@ struct judge {
     /* Adds remarks on how the sides were recorded. May be NULL. */
     struct error *(*remark)(struct comparison *comparison);
 
-    bool needs_samples;   /* its profiles have counts, so a run can be too short to judge */
-    bool blesses_in_part; /* a baseline may hold blocks from different recordings */
+    bool types_follow_release; /* its types and deoptimizations differ between releases of the VM */
+    bool needs_samples;        /* its profiles have counts, so a run can be too short to judge */
+    bool blesses_in_part;      /* a baseline may hold blocks from different recordings */
 };

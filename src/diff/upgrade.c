@@ -1,5 +1,7 @@
 #include "diff/upgrade.h"
 
+#include "diff/judge.h"
+
 static bool saw_same_types(const struct site *a, const struct site *b)
 {
     if (a->kind->rows != ROWS_TYPES || !a->rows.length || !b->rows.length)
@@ -38,15 +40,17 @@ static struct cost cost_on_new_vm(const struct comparison *comparison, struct co
         node->follows_vm = true;
         return node->costs[NEW];
     }
-    if (node_was_edited(comparison, node) || !profiling_info_work(pair->new_info))
+    if (node->is_edited || !profiling_info_work(pair->new_info))
         return cost;
     double ratio = (double)profiling_info_work(pair->old_info) * scale[OLD] /
                    ((double)profiling_info_work(pair->new_info) * scale[NEW]);
     struct cost was = outside_cost(comparison, pair, OLD),
                 now = outside_cost(comparison, pair, NEW);
-    node->follows_vm = all_saw_same_types(pair);
+    bool follows_wholly = comparison->judge->types_follow_release;
+    node->follows_vm = follows_wholly || all_saw_same_types(pair);
     for (enum cost_part part = 0; part < COST_PART_COUNT; part++) {
-        if (node->follows_vm && (part == COST_DISPATCH || part == COST_INLINING))
+        if (node->follows_vm && (part == COST_DISPATCH || part == COST_INLINING ||
+                                 (follows_wholly && part == COST_DEOPTIMIZATION)))
             cost.parts[part] = node->costs[NEW].parts[part] * ratio;
         else
             cost.parts[part] += now.parts[part] * ratio - was.parts[part];
@@ -92,6 +96,10 @@ const char *doubt_if_upgraded(const struct comparison *comparison, const struct 
         return "It is in the VM's own library, which differs between the releases.";
     bool is_about_types =
         claim->rule->kind == CHANGE_MORPHISM || claim->rule->kind == CHANGE_RECEIVER;
+    if (comparison->judge->types_follow_release && comparison->infos[OLD] &&
+        comparison->infos[NEW] && !comparison->is_edited &&
+        (is_about_types || claim->rule->kind == CHANGE_DEOPTIMIZATION))
+        return "It was not edited, and the two releases differ in this by themselves.";
     if (is_about_types && sites[OLD] && sites[NEW] && !comparison->is_edited &&
         saw_same_types(sites[OLD], sites[NEW]))
         return "It saw the same types, which the two releases count in different ways.";

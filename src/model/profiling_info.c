@@ -39,6 +39,8 @@ int profiling_info_compare_listings(const struct profiling_info *a, const struct
 
 int profiling_info_compare(const struct profiling_info *a, const struct profiling_info *b)
 {
+    if (a == b) /* or sorting one method's changes would read all its sites each time */
+        return 0;
     int order = strcmp(a->name, b->name);
     if (!order)
         order = COMPARE(a->occurrence, b->occurrence);

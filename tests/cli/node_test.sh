@@ -89,7 +89,7 @@ test_children_workers_and_modules_are_one_run() {
     hot main.js inMain "const {fork, execSync} = require('child_process');
         const {Worker} = require('worker_threads');
         fork('child.js').on('message', text => console.log(text));
-        new Worker('./worker.js', {execArgv: process.execArgv}).on('exit', () => new Worker('./worker.js'));
+        new Worker('./worker.js', {execArgv: process.execArgv}).on('exit', () => new Worker('./worker.js', {env: {A: 'b'}}));
         execSync('node shell.js');
         import('./module.mjs');
         console.log(JSON.stringify(process.execArgv), process.env.NODE_OPTIONS.includes('--no-warnings'));"
@@ -196,4 +196,38 @@ test_a_suite_from_init_to_a_failing_commit() {
     expect_in stdout 'Megamorphic'
     trips
     expect_status 0 proftest
+}
+
+test_a_busy_child_can_still_be_killed() {
+    echo 'console.log("busy"); for (const end = Date.now() + 20000; Date.now() < end;);' >busy.js
+    hot main.js inMain 'const child = require("child_process").spawn(process.execPath, ["busy.js"]);
+        child.stdout.on("data", () => child.kill());
+        child.on("exit", (status, signal) => console.log(status, signal));'
+    expect_status 0 profrecord -o out.prof --skip-bad -- node main.js
+    expect_equal "$(cat stdout)" 'null SIGTERM'
+}
+
+test_shapes_from_a_package_or_another_context_are_named_without_details() {
+    mkdir -p node_modules/lib
+    echo 'class Made { constructor() { this.a = 1; this[Symbol.for("s")] = 2; this.x = 3; } }
+        exports.all = [new Made(), {first: 1, x: 2}, {gone: 1, x: 2}]; delete exports.all[2].gone;' >node_modules/lib/index.js
+    # As jest does it.
+    echo '({"Object.<anonymous>": function(all) { function read(o) { return o.x; }
+        for (let i = 0; i < 999; i++) read(i % 4 == 3 ? {own: 1, x: 2} : all[i % 4]); }})' >inner.js
+    echo 'const vm = require("vm"), {all} = require("lib"), source = require("fs").readFileSync("inner.js", "utf8");
+        Object.values(vm.runInContext(source, vm.createContext(), {filename: __dirname + "/inner.js"}))[0](all);' >main.js
+    profrecord -o out.prof -- node main.js
+    expect_status 0 profdump --include inner.js:read out.prof
+    expect_in stdout 'shapes: Made{a,[s],x} 1 | Object(dictionary) 1 | Object{first,x} 1 | Object{own,x} 1'
+}
+
+test_another_release_of_node_is_no_regression_in_unedited_code() {
+    trips
+    profrecord -o old.prof -- node tolls.js 400
+    trips "$MORE_SHAPES"
+    profrecord -o new.prof -- node tolls.js 400
+    sed -i 's/"V8 [0-9]*/"V8 99/' new.prof
+    expect_status 0 profdiff --budget 2% old.prof new.prof
+    expect_in stdout 'The sides ran on different VMs'
+    expect_not_in stdout 'tolls.js:9: regression'
 }

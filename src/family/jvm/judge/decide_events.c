@@ -15,7 +15,7 @@
 static bool work_only_moved(const struct comparison *comparison)
 {
     struct cost_node *node = comparison->diff->has_cost ? comparison->cost.node : NULL;
-    if (!node || !node_was_edited(comparison, node))
+    if (!node || !node->is_edited)
         return false;
     double own = cost_total(&node->costs[NEW]) - cost_total(&node->costs[OLD]);
     return fabs(cost_total(&cluster_of(node)->net)) <

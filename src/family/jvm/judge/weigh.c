@@ -105,7 +105,7 @@ static const char *doubt_about_lone_site(const struct comparison *comparison,
     if (per_run < comparison->thresholds[MIN_SAMPLES] ||
         per_run < comparison->work_per_run[side] * least_share)
         return DOUBT_TOO_SMALL;
-    if (!polymorphic && code_was_edited(comparison->infos[OLD], comparison->infos[NEW]))
+    if (!polymorphic && comparison->is_edited)
         return "It is part of an edit, and is no polymorphic call.";
     if (comparison->sources_differ ||
         (comparison->infos[!side] && comparison->infos[!side]->mature == TRI_FALSE))

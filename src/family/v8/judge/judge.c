@@ -168,6 +168,7 @@ const struct judge v8_judge = {
     .decide_site = decide_site,
     .decide_cost = decide_cost,
     .find_causes = find_causes,
+    .types_follow_release = true,
     .needs_samples = true,
     .blesses_in_part = true,
 };

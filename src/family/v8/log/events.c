@@ -7,15 +7,19 @@ static struct name_entry *map_entry(struct log_reader *reader, uint64_t address)
                           sizeof address);
 }
 
-/* The map at the address in that field, which is NULL for a null address. */
-static struct error *read_map(struct log_reader *reader, size_t field, bool is_new,
+/*
+ * The map at the address in that field, which is NULL for a null address. An address that was
+ * logged as new has another map only once a line describes that.
+ */
+static struct error *read_map(struct log_reader *reader, size_t field, bool is_described,
                               struct map **map)
 {
     uint64_t address;
     TRY(read_address(reader, field, &address));
     struct name_entry *entry = map_entry(reader, address);
     TRY_ALLOCATE(entry);
-    if (address && (is_new || !entry->pointer))
+    const struct map *known = entry->pointer;
+    if (address && (!known || (is_described && known->is_recreated)))
         TRY_ALLOCATE(entry->pointer = arena_allocate(&reader->log->arena, 1, sizeof **map));
     *map = entry->pointer;
     return NULL;
@@ -38,14 +42,17 @@ static struct error *read_place(struct log_reader *reader, size_t pc_field, size
 struct error *read_map_creation(struct log_reader *reader)
 {
     struct map *map;
-    return read_map(reader, 2, true, &map);
+    TRY(read_map(reader, 2, false, &map));
+    if (map)
+        map->is_recreated = map->origin != MAP_UNLOGGED || !slice_is_empty(map->details);
+    return NULL;
 }
 
 /* map-details,TIME,MAP,TEXT */
 struct error *read_map_details(struct log_reader *reader)
 {
     struct map *map;
-    TRY(read_map(reader, 2, false, &map));
+    TRY(read_map(reader, 2, true, &map));
     if (map)
         map->details = reader->fields[3];
     return NULL;
@@ -98,6 +105,21 @@ static struct error *note_dictionary(struct log_reader *reader, struct map *map,
                : NULL;
 }
 
+static void note_origin(const struct log_reader *reader, const struct map *from, struct map *to)
+{
+    struct slice event = reader->fields[1], reason = reader->fields[8], name = reader->fields[9];
+    bool adds = slice_equals(event, "Transition") || slice_equals(reason, "CopyAddDescriptor");
+    bool is_root = slice_equals(event, "InitialMap") || slice_equals(reason, "MapCreate");
+    to->origin =
+        slice_starts_with(event, "Normalize") ? MAP_DICTIONARY
+        : slice_equals(event, "SlowToFast") || slice_equals(reason, "InitializeClonedDescriptors")
+            ? MAP_REBUILT
+            : MAP_DERIVED;
+    to->parent = is_root ? NULL : from;
+    if (adds && !slice_find(name, "_transition_symbol"))
+        to->added = name;
+}
+
 /* map,EVENT,TIME,FROM,TO,PC,LINE,COLUMN,REASON,NAME */
 struct error *read_map_event(struct log_reader *reader)
 {
@@ -105,7 +127,7 @@ struct error *read_map_event(struct log_reader *reader)
     const struct code *code;
     struct position position;
     TRY(read_map(reader, 3, false, &from));
-    TRY(read_map(reader, 4, false, &to));
+    TRY(read_map(reader, 4, !slice_equals(reader->fields[1], "NormalizeCached"), &to));
     TRY(read_place(reader, 5, 6, &code, &position));
     if (from && slice_equals(reader->fields[1], "Deprecate"))
         from->is_deprecated = true;
@@ -115,6 +137,8 @@ struct error *read_map_event(struct log_reader *reader)
         to->constructor = reader->fields[9];
     else if (from && slice_is_empty(to->constructor))
         to->constructor = from->constructor;
+    if (to->origin == MAP_UNLOGGED)
+        note_origin(reader, from, to);
     if (!code || code->is_optimized)
         return NULL;
     if (slice_equals(reader->fields[8], "DeletingProperty") ||

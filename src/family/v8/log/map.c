@@ -116,11 +116,43 @@ static void put_shape(struct buffer *out, const struct map *map, struct slice de
     put_char(out, ']');
 }
 
+/* Writes the details that V8 would have logged, as far as the events tell. */
+static void put_derived_details(struct buffer *out, const struct map *map)
+{
+    enum { MOST_PROPERTIES = 1024 }; /* V8 allows a few less */
+    struct slice added[MOST_PROPERTIES];
+    size_t count = 0;
+    for (size_t steps = 0; map->origin == MAP_DERIVED && map->parent &&
+                           slice_is_empty(map->details) && steps < MOST_PROPERTIES;
+         steps++, map = map->parent) {
+        if (!slice_is_empty(map->added))
+            added[count++] = map->added;
+    }
+    put_field(out, map->details);
+    put_string(out, "\n");
+    if (slice_is_empty(map->details) && map->origin == MAP_DICTIONARY)
+        put_string(out, " - dictionary_map\n");
+    if (slice_is_empty(map->details) && map->origin == MAP_REBUILT)
+        put_string(out, "  [0]: #...\n");
+    while (count--) {
+        struct slice name = added[count], description = slice_of("");
+        bool is_symbol = take_prefix(&name, "symbol(");
+        if (is_symbol && take_prefix(&name, "\""))
+            take_until(&name, "\" hash ", &description);
+        put_string(out, is_symbol ? "  [0]: <Symbol: " : "  [0]: #");
+        put_field(out, is_symbol ? description : name);
+        put_string(out, is_symbol ? ">\n" : "\n");
+    }
+}
+
 void put_map_shape(struct buffer *out, const struct map *map)
 {
     CLEANUP(buffer_deinit) struct buffer details = {0};
-    put_field(&details, map->details);
-    if (details.length)
-        put_shape(out, map, buffer_slice(&details));
+    if (slice_is_empty(map->details) && map->origin == MAP_UNLOGGED) {
+        put_string(out, "(built-in)");
+        return;
+    }
+    put_derived_details(&details, map);
+    put_shape(out, map, buffer_slice(&details));
     out->failed |= details.failed;
 }

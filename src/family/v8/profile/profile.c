@@ -53,6 +53,7 @@ struct error *maker_add_cost(struct maker *maker, const struct function *functio
 static bool is_listed(const struct script *script)
 {
     return *script->url && !strstr(script->url, RECORDER_SCRIPT) &&
+           strcmp(script->url, "<unknown>") != 0 &&
            strcmp(script->url, "evalmachine.<anonymous>") != 0;
 }
 

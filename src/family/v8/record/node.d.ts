@@ -8,6 +8,10 @@ interface SpawnOptions {
     envPairs?: string[];
 }
 
+interface WorkerOptions {
+    env?: Environment | symbol;
+}
+
 declare const __dirname: string;
 
 declare const process: {
@@ -19,6 +23,7 @@ declare const process: {
     exit(status: number): never;
     kill(pid: number, signal: string): void;
     listenerCount(signal: string): number;
+    nextTick(task: () => void): void;
     prependOnceListener(signal: string, listener: () => void): void;
 };
 
@@ -37,6 +42,11 @@ declare module 'fs' {
     function renameSync(from: string, to: string): void;
 }
 
+declare module 'module' {
+    const prototype: {load(file: string): void};
+    function syncBuiltinESMExports(): void;
+}
+
 declare module 'path' {
     function basename(path: string): string;
     function dirname(path: string): string;
@@ -44,11 +54,17 @@ declare module 'path' {
     function join(...parts: string[]): string;
 }
 
+declare module 'v8' {
+    function setFlagsFromString(flags: string): void;
+}
+
 declare module 'vm' {
+    let createContext: (...args: unknown[]) => object;
     function runInThisContext(code: string, options: {filename: string}): unknown;
 }
 
 declare module 'worker_threads' {
     const isMainThread: boolean;
     const threadId: number;
+    let Worker: new (file: unknown, options?: WorkerOptions) => object;
 }

@@ -4,7 +4,11 @@
 const childProcess = require('child_process');
 const fs = require('fs');
 const path = require('path');
-const {isMainThread, threadId} = require('worker_threads');
+const v8 = require('v8');
+const vm = require('vm');
+const threads = require('worker_threads');
+const Module = require('module');
+const {isMainThread, threadId} = threads;
 
 const starter = path.join(__dirname, 'node');
 const logs = path.dirname(__dirname);
@@ -22,6 +26,7 @@ function startAgain() {
 /** Spares children that second start, which would lose their channel and their signals. */
 function startChildrenWithFlags() {
     const {spawn} = childProcess.ChildProcess.prototype;
+    /** @param {SpawnOptions} options */
     childProcess.ChildProcess.prototype.spawn = function(options) {
         const isNode = options.file === process.execPath ||
             (path.isAbsolute(options.file) && path.basename(options.file) === 'node' &&
@@ -49,10 +54,65 @@ function claimLog() {
             // Another thread has renamed it.
         }
     });
-    require('vm').runInThisContext('0', {filename: `proftools-preload-thread-${threadId}`});
+    vm.runInThisContext('0', {filename: `proftools-preload-thread-${threadId}`});
 }
 
-/** Node writes its coverage before it signals itself, but not when another process signals it. */
+let logsDetails = true, hasWorkers = false;
+
+/** @param {boolean} wanted */
+function setDetails(wanted) {
+    wanted ||= hasWorkers;  // the flag is the whole process's
+    if (wanted !== logsDetails) v8.setFlagsFromString(`--${wanted ? '' : 'no-'}log-maps-details`);
+    logsDetails = wanted;
+}
+
+/**
+ * @template {(...args: any[]) => unknown} F
+ * @param {F} original
+ * @param {(...args: Parameters<F>) => boolean} wantsDetails
+ */
+function withDetails(original, wantsDetails) {
+    return /** @type {F} */ (/** @this {unknown} @param {Parameters<F>} args */ function(...args) {
+        const before = logsDetails;
+        setDetails(wantsDetails(...args));
+        try {
+            return original.apply(this, args);
+        } finally {
+            setDetails(before);
+        }
+    });
+}
+
+/**
+ * V8 lists all of a shape's properties each time that one is added, and all shapes again for each
+ * new context. For packages with hundreds of exports that is most of the time of a recording.
+ */
+function spareDetails() {
+    Module.prototype.load = withDetails(Module.prototype.load, file => !file.includes('/node_modules/'));
+    vm.createContext = withDetails(vm.createContext, () => false);
+}
+
+/** A worker with an environment of its own would not run this script, nor be counted. */
+function recordWorkers() {
+    const {NODE_OPTIONS, NODE_V8_COVERAGE} = process.env;
+    threads.Worker = class Worker extends threads.Worker {
+        /** @param {unknown} file @param {WorkerOptions} [options] */
+        constructor(file, options) {
+            const env = options?.env;
+            hasWorkers = true;
+            setDetails(true);
+            super(file, !env || typeof env !== 'object' ? options : {
+                ...options,
+                env: {...env, NODE_OPTIONS: `${NODE_OPTIONS} ${env.NODE_OPTIONS ?? ''}`, NODE_V8_COVERAGE},
+            });
+        }
+    };
+}
+
+/**
+ * Node writes its coverage before it signals itself, but not when another process signals it. A
+ * listener runs only between tasks, so there is none until the main script has returned.
+ */
 function passOnSignals() {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
         process.prependOnceListener(signal, () => {
@@ -67,4 +127,9 @@ startChildrenWithFlags();
 if (process.execArgv[0]?.startsWith('--logfile='))
     process.execArgv.splice(0, process.execArgv.indexOf('--log-ic') + 1);
 claimLog();
-if (isMainThread && process.env.NODE_V8_COVERAGE) passOnSignals();
+recordWorkers();
+if (isMainThread && process.env.NODE_V8_COVERAGE) {
+    spareDetails();
+    process.nextTick(passOnSignals);
+}
+Module.syncBuiltinESMExports();

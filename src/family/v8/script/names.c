@@ -6,6 +6,7 @@
 
 #define MODULE "<module>"
 #define ANONYMOUS "<anonymous>"
+#define JEST_WRAPPER "Object.<anonymous>." /* the function that jest puts around a module */
 
 /* Names grow with the nesting, which machine-made code takes to any depth. */
 enum { LONGEST_NAME = 400, MOST_TOKENS_BACK = 400 };
@@ -26,6 +27,8 @@ static bool has_own_name(const struct function *function, uint32_t first)
     const struct source *source = &function->script->source;
     struct slice name = called_name(function), whole = name;
     take_after_last(&whole, ' ', &name); /* "get size" */
+    if (slice_equals(name, ANONYMOUS))
+        return false;
     if (slice_is_empty(name) || *name.start == '<' || *name.start == '[' || !is_ascii_text(name) ||
         token_is(source, first, " constructor class "))
         return !slice_is_empty(name);
@@ -131,6 +134,7 @@ static struct error *spell_covered(struct namer *namer, struct function *functio
     struct buffer *out = &namer->text;
     uint32_t first = token_at(source, function->start);
     size_t class_name;
+    bool is_wrapped = slice_starts_with(slice_of(function->given_name), JEST_WRAPPER);
     function->is_anonymous = !function->parent || !has_own_name(function, first);
     TRY(find_class(namer, first, outer ? token_at(source, outer->start) : 0, &class_name));
     if (outer && strlen(outer->name) < LONGEST_NAME) {
@@ -146,7 +150,7 @@ static struct error *spell_covered(struct namer *namer, struct function *functio
     else if (function->is_anonymous)
         put_anonymous(out, source, first);
     else
-        put_string(out, function->given_name);
+        put_string(out, function->given_name + (is_wrapped ? strlen(JEST_WRAPPER) : 0));
     return NULL;
 }
 
