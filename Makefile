@@ -82,13 +82,17 @@ lint: lint-format lint-tidy lint-shell lint-man lint-script lint-imports
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
 
+# How far the analyser follows each function. Its own default, 225000, takes four times as long.
+ANALYSER_NODES ?= 50000
+
 lint-tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
 	@$(CC) $(DEFINES) -Itests -MM -MP -MT $@ -MF $(@:.ok=.d) $<
 	clang-tidy --quiet $< -- $(LANGUAGE) $(DEFINES) -Itests $(WARNINGS) \
-		-DCOMMAND_MAIN=profdump_main -fno-caret-diagnostics
+		-DCOMMAND_MAIN=profdump_main -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYSER_NODES)
 	@touch $@
 
 lint-shell:

@@ -85,7 +85,7 @@ struct error *error_name_file(struct error *error, const char *name)
 
 struct error *error_append(struct error *error, const char *format, ...)
 {
-    if (error_is_no_memory(error))
+    if (error->is_no_memory)
         return error;
     size_t used = strlen(error->message);
     va_list arguments;

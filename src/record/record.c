@@ -33,14 +33,16 @@ static struct error *no_vm_error(const struct run *run, const struct family *cho
     return error;
 }
 
-/* A profile has one family. Of several that ran, the first in the table is taken. */
-static struct error *choose_family(struct run *run, const struct family **chosen)
+/* A profile has one family. Of several that ran, the first in the table is taken, and of none,
+ * NULL. */
+static struct error *choose_family(struct run *run, const struct family *chosen,
+                                   const struct family **found)
 {
     const struct family *first = NULL;
     for (const struct family *const *family = families; *family; family++) {
         bool has_run = false;
-        TRY(family_is_recorded(*family, *chosen) ? (*family)->recorder->has_run(run, &has_run)
-                                                 : NULL);
+        TRY(family_is_recorded(*family, chosen) ? (*family)->recorder->has_run(run, &has_run)
+                                                : NULL);
         if (has_run && first)
             warn_user(run->options->warnings,
                       "the command started both %s and %s, and the profile is of %s; choose with "
@@ -49,17 +51,19 @@ static struct error *choose_family(struct run *run, const struct family **chosen
                       first->name, (*family)->name);
         first = first || !has_run ? first : *family;
     }
-    if (!first)
-        return no_vm_error(run, *chosen);
-    *chosen = first;
+    *found = first;
     return NULL;
 }
 
 static struct error *collect(struct run *run, const struct family **chosen, struct profile *profile)
 {
     unsigned notes = 0;
-    TRY(choose_family(run, chosen));
-    TRY((*chosen)->recorder->collect(run, profile));
+    const struct family *found = NULL;
+    TRY(choose_family(run, *chosen, &found));
+    if (!found)
+        return no_vm_error(run, *chosen);
+    *chosen = found;
+    TRY(found->recorder->collect(run, profile));
     TRY(combine_equal_records(profile, &notes));
     combine_as_one_run(profile);
     return NULL;

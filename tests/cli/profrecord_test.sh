@@ -249,6 +249,7 @@ test_the_vms_own_output_is_passed_on_once_and_without_the_dump() {
 test_a_jvm_without_the_variable_is_warned_of() {
     server
     # It waits for its input, which comes once the warning has.
+    # shellcheck disable=SC2094
     { wait_until grep -qs 'not recorded' log && echo A; } | profrecord -o out.prof -- sh -c \
         "java Server 0 </dev/null; env -i $(command -v java) Server 0" >output 2>log
     expect_equal "$(grep -c 'is a JVM that is not recorded, since its JAVA_TOOL_OPTIONS was cleared' log)" 1

@@ -419,7 +419,7 @@ TEST(a_record_that_is_not_known_is_named_once)
 END_TEST
 
 static const char *const ends_of_a_paste[] = {"", "3 return", "3 ldc \"text\"\n",
-                                              "3 return\n```\nAny ideas?\n", "3 return\n" RULE};
+                                              "3 return\n```\nAny ideas?\n", ("3 return\n" RULE)};
 
 TEST_LOOP(one_pasted_block_loads_on_request_and_is_marked, LENGTH_OF(ends_of_a_paste))
 {

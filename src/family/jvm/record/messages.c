@@ -19,7 +19,8 @@ static void put_text_lines(struct buffer *out, struct slice text)
 static bool is_at_method(struct slice text)
 {
     struct slice line;
-    return !take_line(&text, &line) || !take_line(&text, &line) || slice_find(line, FIRST_COUNTER);
+    take_line(&text, &line);
+    return !take_line(&text, &line) || slice_find(line, FIRST_COUNTER);
 }
 
 struct error *jvm_print_messages(const struct input *log)

@@ -35,7 +35,7 @@ struct error *read_script_source(struct log_reader *reader)
     struct script *script = entry->pointer;
     if (!script || (script->logged_source.start && !slice_same(script->logged_source, source)))
         TRY(add_script(reader, url, entry));
-    by_id->pointer = script = entry->pointer;
+    TRY_ALLOCATE(by_id->pointer = script = entry->pointer);
     script->logged_source = source;
     return NULL;
 }
@@ -58,11 +58,12 @@ static struct error *find_function(struct log_reader *reader, struct slice text,
                                    struct function **function)
 {
     struct position position;
-    struct script *script;
+    struct script *script = NULL;
     if (!take_position(&text, &position))
         return NULL;
     struct slice name = {text.start, find_url(text)};
     TRY(find_script(reader, (struct slice){name.end, text.end}, &script));
+    TRY_ALLOCATE(script);
     take_suffix(&name, " ");
     const uint64_t key[] = {(uintptr_t)script, (uint32_t)position.line, (uint32_t)position.column};
     struct name_entry *entry = find_entry(reader, &reader->functions, key, LENGTH_OF(key), name);

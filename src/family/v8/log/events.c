@@ -175,9 +175,10 @@ static void note_map(struct event *cache, enum cache_state state, struct map *ma
         return;
     cache->state = state;
     for (size_t i = 0; i < cache->map_count && state != CACHE_MONOMORPHIC; i++) {
+        bool is_deprecated = cache->maps[i]->is_deprecated;
         if (cache->maps[i] == map)
             map = NULL;
-        if (!cache->maps[i]->is_deprecated)
+        if (!is_deprecated)
             cache->maps[kept++] = cache->maps[i];
     }
     if (map && kept < (state == CACHE_MEGAMORPHIC ? MOST_KEPT_SHAPES : MOST_TESTED_SHAPES))
@@ -200,10 +201,11 @@ struct error *read_cache(struct log_reader *reader)
 {
     struct slice kind = reader->fields[0];
     bool is_keyed = take_prefix(&kind, "Keyed");
-    struct event like = {.kind = slice_equals(kind, "LoadIC") ? EVENT_LOAD : EVENT_STORE}, *cache;
+    struct event like = {.kind = slice_equals(kind, "LoadIC") ? EVENT_LOAD : EVENT_STORE},
+                 *cache = NULL;
     const struct code *code;
-    enum cache_state state;
-    struct map *map;
+    enum cache_state state = CACHE_UNUSED;
+    struct map *map = NULL;
     TRY(read_place(reader, 1, 3, &code, &like.position));
     TRY(read_state(reader, 5, &state));
     TRY(read_state(reader, 6, &state));
@@ -227,7 +229,7 @@ struct error *read_cache(struct log_reader *reader)
 struct error *read_deoptimization(struct log_reader *reader)
 {
     struct slice place = reader->fields[7], reason = reader->fields[8], inner = place;
-    struct event like = {.kind = EVENT_DEOPTIMIZATION}, *event;
+    struct event like = {.kind = EVENT_DEOPTIMIZATION}, *event = NULL;
     struct script *script;
     uint64_t address;
     TRY(read_address(reader, 3, &address));
@@ -244,6 +246,7 @@ struct error *read_deoptimization(struct log_reader *reader)
     TRY(find_script(reader, inner, &script));
     TRY(find_event(reader, script, like, slice_is_empty(reason) ? slice_of("unknown") : reason,
                    true, &event));
-    event->count++;
+    if (event)
+        event->count++;
     return NULL;
 }

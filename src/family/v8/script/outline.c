@@ -46,6 +46,8 @@ static struct function *innermost_at(struct function *open, uint32_t offset)
 
 static void find_owners(struct script *script)
 {
+    if (!script->functions.items)
+        return;
     struct function **next = script->functions.items, **end = next + script->functions.length,
                     *open = *next++;
     for (size_t i = 0; i < script->source.tokens.length; i++) {
