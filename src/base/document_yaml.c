@@ -55,7 +55,8 @@ static struct error *syntax_error(const struct yaml_source *yaml)
         return input_error(yaml->input, yaml->start + parser->problem_offset,
                            "%s; YAML must be UTF-8 text", parser->problem);
     struct document_place place = {parser->problem_mark.line, parser->problem_mark.column};
-    const char *tab = find_indenting_tab(yaml, place.line);
+    const char *tab =
+        parser->error == YAML_SCANNER_ERROR ? find_indenting_tab(yaml, place.line) : NULL;
     if (tab)
         return input_error(yaml->input, tab,
                            "a tab in the indentation; YAML indents with spaces only");

@@ -2,7 +2,7 @@
 
 #include "base/slice.h"
 
-enum { LONGEST_RUN = 8 };
+enum { STEP = 8, LONGEST_RUN = 256 };
 
 struct glob_entry {
     size_t previous; /* under the same run, counted from 1 */
@@ -15,15 +15,34 @@ void glob_index_deinit(struct glob_index *index)
     vector_release(&index->entries);
 }
 
-/* What follows a bracket expression is not used, so that its end need not be found. */
+/* Past a plain bracket expression such as "[a-z]", or else past the whole glob. */
+static const char *skip_brackets(const char *open)
+{
+    const char *first = open + 1 + (open[1] == '!' || open[1] == '^');
+    const char *close = first + strcspn(first, "[]\\");
+    bool is_plain = *close == ']' && (close > first || first == open + 1);
+    return is_plain ? close + 1 : close + strlen(close);
+}
+
 static bool take_literal(const char **glob, struct slice *literal)
 {
     const char *end = *glob + strcspn(*glob, "*?[\\");
     if (!**glob)
         return false;
     *literal = (struct slice){*glob, end};
-    *glob = *end == '[' && end[1] != ']' ? end + strlen(end) : end + (*end != '\0');
+    *glob = *end == '[' ? skip_brackets(end) : end + (*end != '\0');
     return true;
+}
+
+/* A long run tells more globs apart, but each length costs a pass over every text. */
+static size_t run_length(size_t literal)
+{
+    return literal < STEP ? literal : MIN_OF(literal / STEP * STEP, LONGEST_RUN);
+}
+
+static uint64_t length_bit(size_t length)
+{
+    return UINT64_C(1) << (length < STEP ? length : STEP + length / STEP);
 }
 
 static size_t depth_of(const struct glob_index *index, struct slice run)
@@ -39,7 +58,7 @@ static struct slice choose_run(const struct glob_index *index, name_list globs)
     size_t least = SIZE_MAX;
     FOR_EACH (glob, globs) {
         for (const char *rest = *glob ? *glob : ""; take_literal(&rest, &literal);) {
-            size_t length = MIN_OF(slice_length(literal), LONGEST_RUN);
+            size_t length = run_length(slice_length(literal));
             for (const char *at = literal.start; length && at + length <= literal.end; at++) {
                 struct slice run = {at, at + length};
                 size_t depth = depth_of(index, run);
@@ -61,15 +80,15 @@ bool glob_index_add(struct glob_index *index, struct arena *arena, name_list glo
     if (!filed || !VECTOR_PUSH(&index->entries, (struct glob_entry){filed->number, depth}))
         return false;
     filed->number = index->entries.length;
-    index->lengths |= 1U << slice_length(run);
+    index->lengths |= length_bit(slice_length(run));
     return true;
 }
 
 void glob_index_visit(const struct glob_index *index, name_list texts,
                       void (*visit)(void *context, size_t number), void *context)
 {
-    for (size_t length = 0; length <= LONGEST_RUN; length++) {
-        for (size_t i = 0; index->lengths >> length & 1 && i < texts.length; i++) {
+    for (size_t length = 0; length <= LONGEST_RUN; length += length < STEP ? 1 : STEP) {
+        for (size_t i = 0; index->lengths & length_bit(length) && i < texts.length; i++) {
             const char *text = texts.items[i] ? texts.items[i] : "";
             size_t end = length ? strlen(text) : 0;
             for (size_t at = 0; at + length <= end; at++) {

@@ -1,5 +1,5 @@
 /*
- * Finds the few of many globs that may match a text. Each is filed under a short run of its literal
+ * Finds the few of many globs that may match a text. Each is filed under a run of its literal
  * characters, which any text that it matches must hold. Starts as {0}.
  */
 #pragma once
@@ -10,7 +10,7 @@
 struct glob_index {
     struct name_table runs; /* each has the last entry that is filed under it, counted from 1 */
     VECTOR(struct glob_entry) entries;
-    unsigned lengths; /* bit n: a run has n characters */
+    uint64_t lengths; /* a bit for each length that a run has */
 };
 
 void glob_index_deinit(struct glob_index *index);
@@ -21,7 +21,8 @@ void glob_index_deinit(struct glob_index *index);
  */
 MUST_CHECK bool glob_index_add(struct glob_index *index, struct arena *arena, name_list globs);
 
-/* Calls `visit` at least once for each entry whose globs each match one of `texts`, and for others.
+/*
+ * Calls `visit` at least once for each entry whose globs each match one of `texts`, and for others.
  */
 void glob_index_visit(const struct glob_index *index, name_list texts,
                       void (*visit)(void *context, size_t number), void *context);

@@ -5,6 +5,7 @@
 #include "cli/progress.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
@@ -190,7 +191,11 @@ static struct error *parse_and_run(const struct command *command, void *settings
             TRY(command->take_option(settings, invocation, option, optarg));
     }
     invocation->operands = (name_list){(const char **)argv + optind, (size_t)(argc - optind)};
-    return command->run(settings, invocation);
+    char subject[PATH_MAX];
+    snprintf(subject, sizeof subject, "%s%s", optind < argc ? argv[optind] : "",
+             argc - optind > 1 ? " and the rest" : "");
+    struct error *error = command->run(settings, invocation);
+    return *subject ? error_name_file(error, subject) : error;
 }
 
 static void do_nothing(int signal_number)

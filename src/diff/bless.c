@@ -129,7 +129,8 @@ static struct error *mark_changed(struct marks *marks, enum reach reach)
     mark_renamed(marks);
     FOR_EACH (pair, diff->pairs)
         mark_if(marks, *pair, is_marked(marks, *pair));
-    /* Rewriting only one end of a site's move would leave it in the baseline twice, or not at all.
+    /*
+     * Rewriting only one end of a site's move would leave it in the baseline twice, or not at all.
      */
     FOR_EACH (move, diff->moves)
         mark_if(marks, *move, is_marked(marks, *move));

@@ -3,7 +3,8 @@
 
 #include "diff/diff.h"
 
-/* Each replaces the block of old_info by that of new_info. To keep a block, both are OLD's record.
+/*
+ * Each replaces the block of old_info by that of new_info. To keep a block, both are OLD's record.
  */
 typedef VECTOR(struct method_pair) block_edits;
 

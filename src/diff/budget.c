@@ -18,7 +18,8 @@ static double net_of_cluster(const struct comparison *comparison, struct cost_no
            MIN_OF(comparison->impacts.rest, 0);
 }
 
-/* A call that is dispatched in a worse way is no trade for less work, so only dispatch offsets it.
+/*
+ * A call that is dispatched in a worse way is no trade for less work, so only dispatch offsets it.
  */
 static double net_of_change(const struct comparison *comparison, const struct change *change)
 {

@@ -9,6 +9,7 @@
  */
 MUST_CHECK struct error *promote_over_budget(struct comparison *comparison);
 
-/* After the policy: sets the diff's verdict, and marks the findings that do not explain it brief.
+/*
+ * After the policy: sets the diff's verdict, and marks the findings that do not explain it brief.
  */
 void judge_budget(struct comparison *comparison);

@@ -42,7 +42,8 @@ struct cost_subject {
     double sides[SIDES]; /* as fractions of the old run */
     enum cost_part part;
     bool is_whole_method;
-    /* If set, `sides` is the cost of what the method calls, and this the callee that changed most.
+    /*
+     * If set, `sides` is the cost of what the method calls, and this the callee that changed most.
      */
     struct cost_node *callee;
 };

@@ -6,7 +6,8 @@ struct error *propose(struct comparison *comparison, struct claim claim)
     return NULL;
 }
 
-/* The most runs that had one of the reasons that only `here`, on `side`, has; 0 if there are none.
+/*
+ * The most runs that had one of the reasons that only `here`, on `side`, has; 0 if there are none.
  */
 static uint64_t most_of_own_reasons(const struct comparison *comparison, enum side side,
                                     row_list here, row_list there)

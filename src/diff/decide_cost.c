@@ -105,7 +105,8 @@ static double subject_impact(const struct comparison *comparison)
 static double net_impact(const struct comparison *comparison)
 {
     struct cost_node *callee = comparison->cost.callee;
-    /* A call that runs as often as before joins no clusters, so nothing offsets what it leads to.
+    /*
+     * A call that runs as often as before joins no clusters, so nothing offsets what it leads to.
      */
     if (callee && cluster_of(callee) != cluster_of(comparison->cost.node))
         return fabs(subject_impact(comparison));
@@ -114,7 +115,8 @@ static double net_impact(const struct comparison *comparison)
     return subject_impact(comparison) > 0 ? impact : -impact;
 }
 
-/* Work and allocation vary with any input, so they must move further than what should not be there.
+/*
+ * Work and allocation vary with any input, so they must move further than what should not be there.
  */
 static double least_impact(const struct comparison *comparison)
 {

@@ -1,4 +1,5 @@
-/* The stages of a diff: pair, measure, decide what the compiler does, weigh the evidence, explain.
+/*
+ * The stages of a diff: pair, measure, decide what the compiler does, weigh the evidence, explain.
  */
 #include "diff/diff.h"
 

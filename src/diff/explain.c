@@ -174,7 +174,8 @@ static int compare_changes(const void *a_pointer, const void *b_pointer)
     return order ? order : strcmp(a->rule->title, b->rule->title);
 }
 
-/* Passing or accepting a finding passes its followers, so a regression follows only a regression.
+/*
+ * Passing or accepting a finding passes its followers, so a regression follows only a regression.
  */
 static bool may_follow(const struct change *change, const struct change *cause)
 {

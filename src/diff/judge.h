@@ -82,7 +82,8 @@ struct judge {
 
     /* Explain */
 
-    /* Sets the cause of each change that follows from another; costliest come first. May be NULL.
+    /*
+     * Sets the cause of each change that follows from another; costliest come first. May be NULL.
      */
     struct error *(*find_causes)(struct comparison *comparison);
 

@@ -49,7 +49,8 @@ MUST_CHECK struct error *pairing_respell_op(struct pairing *pairing, const char 
 MUST_CHECK struct error *pair_sites(struct pairing *pairing, const struct method_pair *methods,
                                     subject_list *pairs);
 
-/* After all methods: replaces `pairs` with the strays, paired where they moved. Fills diff->moves.
+/*
+ * After all methods: replaces `pairs` with the strays, paired where they moved. Fills diff->moves.
  */
 MUST_CHECK struct error *pair_strays(struct pairing *pairing, struct diff *diff,
                                      subject_list *pairs);

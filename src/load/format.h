@@ -4,7 +4,8 @@
 #include "base/input.h"
 #include "model/profile.h"
 
-/* Formats are tried in this order, since a file of an earlier kind may quote one of a later kind.
+/*
+ * Formats are tried in this order, since a file of an earlier kind may quote one of a later kind.
  */
 enum format_mark {
     MARK_MAGIC,       /* a magic number */

@@ -310,7 +310,8 @@ static const char *find_yaml(struct slice text)
         !slice_find(text, "profile':") && !slice_find_line(text, "family:"))
         return NULL;
     for (struct slice line; take_line(&rest, &line);) {
-        if (starts_with_top_key(line))
+        /* The parser names a tab before the first key. */
+        if (starts_with_top_key(line) || slice_starts_with(line, "\tprofile:"))
             return line.start;
     }
     return NULL;

@@ -76,7 +76,8 @@ static struct error *pack_input(struct input *input, const struct merge_options 
     return NULL;
 }
 
-/* The records of a current .profb are not looked at yet, since its checksum has vouched for them.
+/*
+ * The records of a current .profb are not looked at yet, since its checksum has vouched for them.
  */
 static struct error *load_part(const struct job *job, const struct merge_input *source,
                                struct part_store *store, const struct family **family)

@@ -14,7 +14,8 @@ struct merge_notes {
 
 void merge_notes_add(struct merge_notes *total, const struct merge_notes *part);
 
-/* Merges at least one part, all of one family, and appends a .profb file to `out`. Empties `store`.
+/*
+ * Merges at least one part, all of one family, and appends a .profb file to `out`. Empties `store`.
  */
 MUST_CHECK struct error *merge_packed(struct part_store *store, const struct selection *selection,
                                       unsigned threads, struct buffer *out,

@@ -37,7 +37,8 @@ MUST_CHECK bool combiner_add_rows(struct combiner *combiner, row_list rows, uint
 /* Moves combiner->rows to the arena, in no particular order. */
 MUST_CHECK bool combiner_take_rows(struct combiner *combiner, row_list *rows);
 
-/* Adds one part's numbers to `sum` by the table's rules. The caller then adds `known` to the sum's.
+/*
+ * Adds one part's numbers to `sum` by the table's rules. The caller then adds `known` to the sum's.
  */
 void combine_fields(const struct field *table, const void *part, uint32_t known, uint64_t weight,
                     void *sum, uint32_t sum_known, unsigned *notes);

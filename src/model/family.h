@@ -103,7 +103,8 @@ struct family {
     struct name_levels (*name_levels)(const char *name);
     /* Whether the method only serves the profiler, so that rankings leave it out. May be NULL. */
     bool (*is_profiler)(const char *name);
-    /* Whether one name may stand for many bodies, so that differing code is no news. May be NULL.
+    /*
+     * Whether one name may stand for many bodies, so that differing code is no news. May be NULL.
      */
     bool (*name_is_generated)(const char *name);
     /*

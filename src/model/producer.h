@@ -21,7 +21,8 @@ struct producer {
     uint32_t type_width; /* rows that the VM kept per site, the fewest of any run; 0 if unknown */
 };
 
-/* Among the sources: the profile is only a part of a run, so a method that it lacks may have run.
+/*
+ * Among the sources: the profile is only a part of a run, so a method that it lacks may have run.
  */
 #define SOURCE_PARTIAL "partial"
 

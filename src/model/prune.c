@@ -126,7 +126,8 @@ static bool keeps_caller(const struct pruner *pruner, const struct profiling_inf
            ((double)entry->count >= least || model_has_caller(pruner, entry->name));
 }
 
-/* A wrapper costs nothing and is pruned, but its callee must stay linked to who calls through it.
+/*
+ * A wrapper costs nothing and is pruned, but its callee must stay linked to who calls through it.
  */
 static void pass_over_pruned_callers(const struct pruner *pruner, struct section_entry *entry)
 {

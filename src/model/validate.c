@@ -228,8 +228,13 @@ bool has_unreachable_count(const struct profiling_info *info)
 {
     const uint64_t most_in_a_run = UINT64_C(10000000000000000);
     uint64_t most = MAX_OF(info->invocations, info->backedges);
-    FOR_EACH (site, info->sites)
+    FOR_EACH (site, info->sites) {
         most = MAX_OF(most, site->count);
+        FOR_EACH (row, site->rows)
+            most = MAX_OF(most, row->count);
+    }
+    FOR_EACH (entry, info->sections)
+        most = MAX_OF(most, entry->count);
     return most > most_in_a_run && (most / MAX_OF(info->runs, 1) > most_in_a_run ||
                                     profiling_info_work_range(info).high > most_in_a_run);
 }

@@ -81,6 +81,20 @@ static struct error *blame_full_folder(const struct run *run, struct error *erro
         "; set TMPDIR to another");
 }
 
+/* A reader that has gone, as after `| head`, must not cost the recording. */
+static void print_messages(struct run *run, const struct family *chosen)
+{
+    for (const struct family *const *family = families; *family; family++) {
+        if (!family_is_recorded(*family, chosen) || !(*family)->recorder->print_messages)
+            continue;
+        struct error *error = (*family)->recorder->print_messages(run);
+        if (error)
+            warn_user(run->options->warnings, "the VM's own output is lost: %s",
+                      error_message(error));
+        error_destroy(error);
+    }
+}
+
 static struct error *record_run(struct run *run, const struct family **chosen,
                                 struct profile *profile)
 {
@@ -88,10 +102,7 @@ static struct error *record_run(struct run *run, const struct family **chosen,
     for (const struct family *const *family = families; *family; family++)
         TRY(family_is_recorded(*family, *chosen) ? (*family)->recorder->prepare(run) : NULL);
     TRY(run_execute(run));
-    for (const struct family *const *family = families; *family; family++) {
-        if (family_is_recorded(*family, *chosen) && (*family)->recorder->print_messages)
-            TRY((*family)->recorder->print_messages(run));
-    }
+    print_messages(run, *chosen);
     struct error *failure = run->process.interrupted ? NULL : process_check(&run->process);
     struct error *error = blame_full_folder(run, collect(run, chosen, profile));
     if (failure && error)

@@ -153,7 +153,7 @@ void run_wait_for(struct run *run, const struct run_file *log)
 {
     while (run_file_is_open(log) && seconds_now() < run->deadline) {
         int number = signals_wait(run->signals, 0.05, NULL);
-        if (number && number != SIGCHLD) {
+        if (number && number != SIGCHLD && number != SIGPIPE) {
             run->process.interrupted = true;
             kill(log->id, number);
         }

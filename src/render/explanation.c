@@ -1,4 +1,5 @@
-/* profdump --explain: a method's source with what the VM saw, its callers, and its types' origins.
+/*
+ * profdump --explain: a method's source with what the VM saw, its callers, and its types' origins.
  */
 #include "render/view.h"
 

@@ -27,6 +27,7 @@ MUST_CHECK struct error *annotate(struct annotations *annotations, enum annotati
 /* Adds one for each finding and each remark. */
 MUST_CHECK struct error *annotate_diff(struct annotations *annotations, const struct diff *diff);
 
-/* GitHub shows ten of a level for each step. Writes the ten that matter most, and counts the rest.
+/*
+ * GitHub shows ten of a level for each step. Writes the ten that matter most, and counts the rest.
  */
 MUST_CHECK struct error *put_annotations(struct buffer *out, const struct annotations *annotations);

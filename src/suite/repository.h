@@ -14,7 +14,8 @@ struct repository {
     const char *tree, *record; /* while in a commit: its files, and git's record of them */
 };
 
-/* `folder` is any folder in the repository. Call repository_deinit() whether or not this succeeds.
+/*
+ * `folder` is any folder in the repository. Call repository_deinit() whether or not this succeeds.
  */
 MUST_CHECK struct error *repository_open(struct repository *repository, const char *folder);
 void repository_deinit(struct repository *repository);

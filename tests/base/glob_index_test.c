@@ -51,13 +51,14 @@ TEST(few_of_many_globs_are_visited)
     enum { COUNT = 5000 };
     static unsigned visits[COUNT];
     CLEANUP(glob_index_deinit) struct glob_index index = {0};
-    const char *name = "com.example.Class1234.method(int)void";
+    const char *name = "com.example.service17.internal.Handler.process34(int)void";
     unsigned all = 0;
     for (size_t i = 0; i < COUNT; i++)
-        add(&index, formatted("*.example.Class%zu.method(*", i));
+        add(&index,
+            formatted("*.[sS]ervice%zu.internal.Handler.process%zu(int)*", i / 100, i % 100));
     glob_index_visit(&index, (name_list){&name, 1}, count_visit, visits);
     for (size_t i = 0; i < COUNT; i++)
         all += visits[i];
-    ck_assert(visits[1234] && all < 40);
+    ck_assert(visits[1734] && all < 10);
 }
 END_TEST

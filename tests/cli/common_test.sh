@@ -134,6 +134,12 @@ test_a_tab_in_yaml_indentation_is_named() {
     printf 'thresholds:\n  shift: 0.5\n \tmin_samples: 5\n' >policy.yaml
     expect_status 2 profdiff --policy policy.yaml a.prof a.prof
     expect_in stderr 'policy.yaml:3:2: a tab in the indentation'
+    sed '1s/^/\t/' a.prof >tab.prof
+    expect_status 2 profdump tab.prof
+    expect_in stderr 'tab.prof:1:1: a tab in the indentation'
+    printf 'profile: 2\nfamily: jvm\nmethods: [\n\t{name: a} {name: b}]\n' >comma.prof
+    expect_status 2 profdump comma.prof
+    expect_not_in stderr 'a tab'
     printf 'tests:\n\t- name: a\n' >proftest.yaml
     expect_status 2 proftest
     expect_in stderr 'proftest.yaml:2:1: a tab in the indentation'
@@ -143,7 +149,8 @@ test_a_count_that_no_run_could_reach_is_warned_of() {
     branch_profile 10 >a.prof
     sed 's/invocations: 10000/invocations: 7000000000000000000/' a.prof >calls.prof
     sed 's/count: 10000/count: 7000000000000000000/' a.prof >site.prof
-    for name in calls site; do
+    { cat a.prof && echo '  sections: [{tag: cost, key: bytecodes, count: 7000000000000000000}]'; } >cost.prof
+    for name in calls site cost; do
         expect_status 0 profdump --check $name.prof
         expect_in stderr "warning: $name.prof: a.B.f()void has a count of over 1e16 in one run"
         profdump -o $name.profb $name.prof

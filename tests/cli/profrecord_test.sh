@@ -240,6 +240,9 @@ test_the_vms_own_output_is_passed_on_once_and_without_the_dump() {
     expect_status 0 profrecord -o out.prof java "${flags[@]}" Shapes 1
     expect_equal "$(grep -c '^CodeCache: size' stdout)" 1
     expect_same plain <(grep -v 'CodeCache\|bounds\|blobs\|count=\|ompilation: ' stdout | sort)
+    profrecord -o kept.prof java "${flags[@]}" Shapes 1 >/dev/full 2>stderr
+    expect_in stderr "the VM's own output is lost"
+    expect_in kept.prof Shapes.sides
     expect_status 0 profrecord -o out.prof java -XX:+DisplayVMOutput "${flags[@]}" Shapes 1
     expect_equal "$(grep -c '^CodeCache: size' stdout)" 1
     expect_status 0 profrecord -o out.prof java -XX:+DisplayVMOutputToStderr "${flags[@]}" Shapes 1

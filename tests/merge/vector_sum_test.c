@@ -171,7 +171,8 @@ static struct profile *check_merge(struct runs runs, unsigned threads, size_t *v
     return loaded_bytes(merged.data, merged.length);
 }
 
-/* A method with deoptimizations takes the general path, since its sum gains entries for the runs.
+/*
+ * A method with deoptimizations takes the general path, since its sum gains entries for the runs.
  */
 static size_t steady_methods(const struct profile *run)
 {

@@ -39,7 +39,8 @@ static bool has_property(struct slice properties, struct slice wanted)
     return false;
 }
 
-/* Counts the properties that `other` lacks, and names the first few after `lead` if `out` is set.
+/*
+ * Counts the properties that `other` lacks, and names the first few after `lead` if `out` is set.
  */
 static size_t list_extra(struct buffer *out, const char *lead, struct slice own, struct slice other)
 {

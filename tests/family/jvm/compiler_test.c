@@ -6,7 +6,8 @@
 #define THREAD "</tty>\n<compilation_log >\n<start_compile_thread name='C2 CompilerThread0'/>\n"
 #define END "</compilation_log>\n</hotspot_log>\n"
 
-/* In the logs below, A.f and A.g call A.h, whose bci 1 is a virtual call and bci 7 an allocation.
+/*
+ * In the logs below, A.f and A.g call A.h, whose bci 1 is a virtual call and bci 7 an allocation.
  */
 #define TABLE "<bc code='185' bci='1'/>\n<call method='v' virtual='1'/>\n<virtual_call/>\n"
 #define DIRECT(verdict) "<bc code='185' bci='1'/>\n<call method='v'/>\n<" verdict "/>\n"

@@ -408,10 +408,11 @@ static struct profile *loaded_with_warnings(const char *text, bool may_be_partia
 TEST(a_record_that_is_not_known_is_named_once)
 {
     CLEANUP(profile_deinit) struct profile profile = {0};
-    loaded_with_warnings(dump(BRANCH "3 iaload\n 32 bci: 3 BranchDataPlus count(1)\n4 iaload\n 48 "
-                                     "bci: 4 BranchDataPlus count(1)\n"
-                                     "--- Extra data:\n 64 bci: 0 ArgInfoData  0x0\n"),
-                         false, &profile);
+    loaded_with_warnings(
+        dump(BRANCH "3 iaload\n 32 bci: 3 BranchDataPlus count(1)\n not taken(1)\n4 iaload\n 48 "
+                    "bci: 4 BranchDataPlus count(1)\n"
+                    "--- Extra data:\n 64 bci: 0 ArgInfoData  0x0\n"),
+        false, &profile);
     ck_assert_str_eq(test_warnings_text(), "input:13:2: records of the kind 'BranchDataPlus' are "
                                            "not known to this release, and are left out\n");
     ck_assert_uint_eq(method_named(&profile, M)->sites.length, 1);
@@ -447,5 +448,16 @@ TEST(what_a_partial_side_lacks_is_not_judged)
         ck_assert_str_eq(findings(diff), "change branch 0");
         assert_contains(diff->remarks.items[diff->remarks.length - 1], "only a part of a dump");
     }
+}
+END_TEST
+
+TEST(pasted_blocks_need_no_separator_between_them)
+{
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    const char *paste = formatted("%s...\n\n%s", method("Bell::hang()V", "900", BRANCH),
+                                  method("Bell::ring()V", "5000", BRANCH) + strlen(RULE));
+    ck_assert_uint_eq(loaded_with_warnings(paste, true, &profile)->methods.length, 2);
+    ck_assert_uint_eq(site_at(&profile, M, 0)->taken, 30);
+    assert_error(load_error(paste), "profdump --partial");
 }
 END_TEST

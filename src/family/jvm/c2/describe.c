@@ -16,7 +16,8 @@ static void put_dispatch(struct buffer *out, const struct profile_header *header
     enum dispatch dispatch = c2_stored_dispatch(info, site);
     section_list first = sections_at(info->sections, SECTION_ARRIVAL, site->index);
     put_string(out, words[dispatch]);
-    /* The order of arrival matters only if it kept out a type that would have been the major one.
+    /*
+     * The order of arrival matters only if it kept out a type that would have been the major one.
      */
     bool has_commonest = !site->rows.length ||
                          100 * (double)site->rows.items[0].count <

@@ -53,7 +53,8 @@ struct call_plan c2_plan_call(const struct c2_options *options, const struct vir
 static bool call_is_hot(const struct c2_options *options, const struct direct_call *call)
 {
     struct jvm_method_name name;
-    /* These open the way for escape analysis, so they get the larger limit however rare they are.
+    /*
+     * These open the way for escape analysis, so they get the larger limit however rare they are.
      */
     if (jvm_name_split(call->callee, &name) &&
         (slice_equals(name.name, "<init>") || slice_equals(name.result, "java.util.Iterator")))

@@ -67,7 +67,8 @@ bool c2_never_compiles(const struct c2_options *options, const struct profiling_
  */
 bool c2_check_uses_cache(const struct c2_options *options, const struct site *check);
 
-/* How most calls at the site are made. C2's own log, where there is one, overrides the prediction.
+/*
+ * How most calls at the site are made. C2's own log, where there is one, overrides the prediction.
  */
 enum dispatch c2_stored_dispatch(const struct profiling_info *info, const struct site *call);
 

@@ -90,7 +90,8 @@ static struct target bind_below(struct linker *linker, struct loaded_class *top,
     return is_open || target.holder == root.holder ? target : no_target;
 }
 
-/* C2 types a value of an abstract class as the concrete class that a line of only children ends in.
+/*
+ * C2 types a value of an abstract class as the concrete class that a line of only children ends in.
  */
 static struct loaded_class *narrowed(struct linker *linker, struct loaded_class *top)
 {

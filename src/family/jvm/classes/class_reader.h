@@ -66,7 +66,8 @@ MUST_CHECK struct error *class_reader_status(const struct class_reader *reader);
 /* Empty unless the constant has that tag. */
 struct slice constant_at(const struct class_reader *reader, uint32_t index, enum constant_tag tag);
 
-/* A field, a method, or the call of an invokedynamic. For any other constant the names are empty.
+/*
+ * A field, a method, or the call of an invokedynamic. For any other constant the names are empty.
  */
 struct member_reference {
     uint32_t owner; /* the constant of its class, or the number of its bootstrap method */

@@ -110,7 +110,8 @@ static bool is_map(struct slice field)
             slice_starts_with(field, "$EnumSwitchMapping$"));
 }
 
-/* javac loads the map from its field for each entry. Kotlin may fill it first, and then store it.
+/*
+ * javac loads the map from its field for each entry. Kotlin may fill it first, and then store it.
  */
 static struct error *read_maps(struct scan *scan, struct cursor code)
 {

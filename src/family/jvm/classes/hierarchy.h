@@ -46,7 +46,8 @@ void hierarchy_destroy(struct hierarchy **hierarchy);
 /* Queries cannot fail. This gives the error, if memory ran out during one. */
 MUST_CHECK struct error *hierarchy_status(const struct hierarchy *hierarchy);
 
-/* The method that a call reaches on a receiver of exactly that class, or that a static call does.
+/*
+ * The method that a call reaches on a receiver of exactly that class, or that a static call does.
  */
 const struct declared_method *hierarchy_resolve(struct hierarchy *hierarchy,
                                                 struct slice class_name, struct slice signature);

@@ -145,7 +145,8 @@ static struct error *index_entry_of(struct finder *finder, struct slice class_na
     return class.name ? index_entry(finder, search.entry) : NULL;
 }
 
-/* Reading every jar would be slow, so this reads the folders, and the type's and its user's jars.
+/*
+ * Reading every jar would be slow, so this reads the folders, and the type's and its user's jars.
  */
 static struct error *find_creations(struct locator *locator, const char *type,
                                     const struct profiling_info *user, creation_list *creations)

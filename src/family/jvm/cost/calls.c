@@ -73,7 +73,8 @@ static void note_caller(struct estimator *estimator, struct method *callee,
         calls);
 }
 
-/* A native method has no bytecodes to count. Most of the intrinsic ones are a single instruction.
+/*
+ * A native method has no bytecodes to count. Most of the intrinsic ones are a single instruction.
  */
 static void count_native(const struct call *call, const struct declared_method *callee,
                          double calls)

@@ -20,7 +20,8 @@ uint32_t bytecode_length(const struct bytecode *code);
 /* The member or class that it names: "Shop$Item" and "cost". Either may be empty. */
 void bytecode_target(const struct bytecode *code, struct slice *holder, struct slice *member);
 
-/* That class as name.h spells it, and what a call names as "cost(int)int". Both keep the escapes.
+/*
+ * That class as name.h spells it, and what a call names as "cost(int)int". Both keep the escapes.
  */
 void put_bytecode_class(struct buffer *out, struct slice holder);
 bool put_bytecode_signature(struct buffer *out, const struct bytecode *call);

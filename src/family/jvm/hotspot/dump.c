@@ -10,6 +10,8 @@
 #include "model/combine.h"
 #include "model/validate.h"
 
+#define PARTIAL_HINT "; to read a part of a dump, use profdump --partial"
+
 enum { STUCK_COUNTER = 1 << 30, MOST_CONSTANT_BYTES = 8 << 16, MOST_NAMED_RECORDS = 20 };
 
 bool dump_next_line(struct dump *dump, struct slice *line)
@@ -73,7 +75,7 @@ static struct error *cut_off(const struct dump *dump)
         return NULL;
     return input_error(dump->builder.input, dump->rest.start,
                        "the dump is cut off: it lacks its last line, '" DUMP_LAST_LINE
-                       "'; to read a part of a dump, use profdump --partial");
+                       "'" PARTIAL_HINT);
 }
 
 static bool take_method_counter(struct dump *dump, const char *name, uint64_t *value)
@@ -233,21 +235,35 @@ static struct error *add_record(struct dump *dump, struct method *method,
 /* Reads up to and including the separator. Lines that the program printed meanwhile are skipped. */
 static struct error *read_body(struct dump *dump, struct method *method)
 {
+    const struct input *input = dump->builder.input;
+    const char *previous = NULL; /* the line before, if it was skipped */
+    method->is_open = true;
     for (struct slice line; dump_next_line(dump, &line);) {
         struct record_head head;
         struct bytecode code;
-        TRY(input_check_line(dump->builder.input, line));
-        if (record_parse_head(line, &head))
+        const char *skipped = NULL;
+        TRY(input_check_line(input, line));
+        if (record_parse_head(line, &head)) {
             TRY(add_record(dump, method, &head, line.start));
-        else if (bytecode_parse(line, &code))
+        } else if (bytecode_parse(line, &code)) {
             TRY(add_bytecode(dump, method, &code, line.start));
-        else if (take_suffix(&line, DUMP_SEPARATOR))
+        } else if (take_suffix(&line, DUMP_SEPARATOR)) {
+            method->is_open = false;
             return NULL;
-        else if (slice_starts_with(line, FIRST_COUNTER) || slice_starts_with(line, "not taken("))
-            return input_error(dump->builder.input, line.start,
-                               "the dump is damaged: lines are missing above this one");
+        } else if (slice_starts_with(line, FIRST_COUNTER) && previous && input->may_be_partial) {
+            dump->rest.start = previous; /* the name of the next pasted method */
+            return NULL;
+        } else if (slice_starts_with(line, FIRST_COUNTER) ||
+                   (slice_starts_with(line, "not taken(") &&
+                    method->record.kind != RECORD_UNKNOWN)) {
+            return input_error(input, line.start,
+                               "the dump is damaged: lines are missing above this one%s",
+                               input->may_be_partial ? "" : PARTIAL_HINT);
+        } else {
+            skipped = line.start;
+        }
+        previous = skipped;
     }
-    method->is_open = true;
     return cut_off(dump);
 }
 

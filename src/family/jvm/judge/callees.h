@@ -7,7 +7,7 @@
 struct callee {
     struct change *change;
     size_t last_search;  /* so that one search finds it once */
-    size_t last_tracing; /* the caller's, as is the next */
+    size_t last_tracing; /* the number of the traced method that `calls` was counted for */
     double calls[SIDES];
 };
 

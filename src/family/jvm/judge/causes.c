@@ -6,7 +6,8 @@
 #include "family/jvm/judge/callees.h"
 #include "family/jvm/judge/echoes.h"
 
-/* Calls that may reach very many methods could make tracing quadratic, so it stops after this many.
+/*
+ * Calls that may reach very many methods could make tracing quadratic, so it stops after this many.
  */
 enum { MOST_STEPS = 20000000 };
 
@@ -65,7 +66,8 @@ static struct error *count_calls(struct tracer *tracer, const struct profiling_i
     return NULL;
 }
 
-/* What the method of `change` calls more often than it did, or less. Once is enough for a method.
+/*
+ * What the method of `change` calls more often than it did, or less. Once is enough for a method.
  */
 static struct error *follow_changed_calls(struct tracer *tracer, const struct change *change,
                                           const struct change *finding)

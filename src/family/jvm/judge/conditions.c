@@ -185,7 +185,8 @@ bool branches_are_one_test(const struct comparison *comparison)
                         b = look_around(comparison->infos[NEW], new_site);
     if (!test_alike(old_site, new_site) || test_other_results(a.source, b.source))
         return false;
-    /* `!disabled` became `enabled`, or `<` became `<=`: another opcode, and no arms were swapped.
+    /*
+     * `!disabled` became `enabled`, or `<` became `<=`: another opcode, and no arms were swapped.
      */
     if (jvm_sites_are_opposite(old_site, new_site) &&
         counts_agree(old_site->taken, old_site, new_site->taken, new_site))

@@ -1,4 +1,5 @@
-/* Claims that need no model of the compiler: work, sites, nulls, exceptions and traps came or went.
+/*
+ * Claims that need no model of the compiler: work, sites, nulls, exceptions and traps came or went.
  */
 #include "family/jvm/judge/stages.h"
 

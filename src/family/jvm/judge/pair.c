@@ -20,7 +20,8 @@ bool jvm_sites_are_related(const struct site *a, const struct site *b)
     return a_member && b_member && !strcmp(a_member, b_member);
 }
 
-/* A branch names no operand, so its op cannot tell which branch it is once the order has changed.
+/*
+ * A branch names no operand, so its op cannot tell which branch it is once the order has changed.
  */
 bool jvm_site_is_distinctive(const struct site *site)
 {

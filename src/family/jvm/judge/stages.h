@@ -16,7 +16,8 @@ bool jvm_site_can_move(const struct site *site);
 
 /* conditions.c */
 
-/* The site's op, but the same one for a branch, its inverse, and their forms with swapped operands.
+/*
+ * The site's op, but the same one for a branch, its inverse, and their forms with swapped operands.
  */
 const char *plain_op_of(const struct site *site);
 bool jvm_sites_are_opposite(const struct site *a, const struct site *b);

@@ -21,7 +21,8 @@ static bool has_enough_hits(const struct comparison *comparison, const struct pa
            needed = comparison->thresholds[DEAD_ARM_HITS] - 1e-6;
     if (arm->runs[live].scatter > 0)
         share = least_share_by_chance(arm->runs[live], arm->runs[!live].runs) / SHARE_ALL;
-    /* The other side may have a stray run with the arm, and then chance must not explain the rest.
+    /*
+     * The other side may have a stray run with the arm, and then chance must not explain the rest.
      */
     if (arm->shares[!live] && arm->runs[live].mean - arm->runs[!live].mean <=
                                   chance_margin(arm->runs[OLD], arm->runs[NEW]))

@@ -1,4 +1,5 @@
-/* Running a command under the flags that make each JVM dump its profile, and collecting the dumps.
+/*
+ * Running a command under the flags that make each JVM dump its profile, and collecting the dumps.
  */
 #include "record/run.h"
 

@@ -121,7 +121,8 @@ static bool is_kind_of_line(struct slice word)
     return is_word;
 }
 
-/* V8 has dozens of other kinds of line, such as ticks and timers, which are no part of a profile.
+/*
+ * V8 has dozens of other kinds of line, such as ticks and timers, which are no part of a profile.
  */
 static struct error *read_line(struct log_reader *reader, struct slice line)
 {

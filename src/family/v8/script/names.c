@@ -103,7 +103,8 @@ static struct error *note_class(struct namer *namer, uint32_t keyword)
     return NULL;
 }
 
-/* Sets `name` to the token that names the class of which `first` starts a member, or to SIZE_MAX.
+/*
+ * Sets `name` to the token that names the class of which `first` starts a member, or to SIZE_MAX.
  */
 static struct error *find_class(struct namer *namer, uint32_t first, uint32_t after, size_t *name)
 {

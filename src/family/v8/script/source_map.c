@@ -25,7 +25,8 @@ static void reader_deinit(struct map_reader *reader)
     vector_release(&reader->places);
 }
 
-/* Each base64 digit has five bits, lowest first, and one for "more". The lowest of all is the sign.
+/*
+ * Each base64 digit has five bits, lowest first, and one for "more". The lowest of all is the sign.
  */
 static bool take_vlq(struct slice *text, int64_t *value)
 {

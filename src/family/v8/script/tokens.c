@@ -80,7 +80,8 @@ static const char *skip_blanks_and_comments(const char *next)
     }
 }
 
-/* A string or a regular expression. It stops at the end of the line, so a wrong guess stays there.
+/*
+ * A string or a regular expression. It stops at the end of the line, so a wrong guess stays there.
  */
 static const char *skip_quoted(const char *next)
 {

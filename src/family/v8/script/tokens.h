@@ -19,7 +19,8 @@ struct token {
 };
 
 struct source {
-    /* One byte for each UTF-16 code unit, so that V8's offsets fit. What is not ASCII is mangled.
+    /*
+     * One byte for each UTF-16 code unit, so that V8's offsets fit. What is not ASCII is mangled.
      */
     struct slice text;
     SPAN(uint32_t) line_starts;
