@@ -13,7 +13,7 @@ static const char *recorded(const char *log_text)
     CLEANUP(profile_deinit) struct profile profile = {0};
     const struct input input = {"log", .text = slice_of(log_text)},
                        coverage = {"coverage",
-                                   .text = file_contents("tests/fixtures/points.coverage")};
+                                   .text = file_contents("tests/family/v8/points.coverage")};
     assert_ok(v8_log_read(&input, &log));
     assert_ok(coverage_add(&coverage, &log));
     assert_ok(v8_make_profile(&log, true, test_warnings(), &profile));
