@@ -7,6 +7,8 @@
 #include "base/input.h"
 #include "base/path.h"
 #include "cli/commands.h"
+#include "family/v8/profile/profile.h"
+#include "family/v8/script/coverage.h"
 #include "load/load.h"
 
 #include <fcntl.h>
@@ -194,6 +196,37 @@ TEST(running_out_of_memory_names_the_input)
         ck_assert(error_is_no_memory(error));
         assert_contains(error_message(error), FIXTURE "tokens-17.txt:");
         assert_error(error, "out of memory");
+    }
+}
+END_TEST
+
+/* What the recorder does with node's files, which no command does without running node. */
+static struct error *load_node_run(void)
+{
+    CLEANUP(input_deinit) struct input log_file = {0};
+    CLEANUP(input_deinit) struct input coverage = {0};
+    CLEANUP(v8_log_deinit) struct v8_log log = {0};
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    TRY(input_open(&log_file, FIXTURE "points.v8log"));
+    TRY(input_open(&coverage, "tests/family/v8/points.coverage"));
+    TRY(v8_log_read(&log_file, &log));
+    TRY(coverage_add(&coverage, &log));
+    return v8_make_profile(&log, true, NULL, &profile);
+}
+
+TEST(no_failed_allocation_in_a_run_of_node_is_hidden_or_leaks)
+{
+    for (unsigned long nth = 1;; nth++) {
+        fault_arm(FAULT_ALLOCATION, nth, false);
+        struct error *error = load_node_run();
+        bool is_noticed = error_is_no_memory(error);
+        error_destroy(error);
+        long leaked = fault_live_blocks();
+        if (!fault_disarm()) {
+            ck_assert(!error && nth > 20);
+            break;
+        }
+        ck_assert_msg(is_noticed && !leaked, "allocation %lu: %ld leaked", nth, leaked);
     }
 }
 END_TEST
