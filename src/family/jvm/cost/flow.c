@@ -107,7 +107,8 @@ static double add_jumps(step_list steps, const struct step *from)
 static double count_arrivals(step_list steps, const struct step *first, bool trusts_calls)
 {
     double jumps_in = 0, by_calls = -1;
-    for (const struct step *step = first; step < steps.items + steps.length; step++) {
+    for (const struct step *step = first; steps.length && step < steps.items + steps.length;
+         step++) {
         jumps_in += step->jumps_in;
         if (is_jump(step))
             return MAX_OF(count_at(step) - jumps_in, MAX_OF(by_calls, 0));
