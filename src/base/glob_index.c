@@ -87,6 +87,8 @@ bool glob_index_add(struct glob_index *index, struct arena *arena, name_list glo
 void glob_index_visit(const struct glob_index *index, name_list texts,
                       void (*visit)(void *context, size_t number), void *context)
 {
+    if (!index->entries.length)
+        return;
     for (size_t length = 0; length <= LONGEST_RUN; length += length < STEP ? 1 : STEP) {
         for (size_t i = 0; index->lengths & length_bit(length) && i < texts.length; i++) {
             const char *text = texts.items[i] ? texts.items[i] : "";

@@ -60,6 +60,14 @@ TEST(a_damaged_source_map_is_a_warning)
 }
 END_TEST
 
+TEST(a_miss_of_a_cache_that_is_megamorphic_already_is_no_evidence)
+{
+    const char *miss = "LoadIC,0x2d3ee22eb346,9,4,26,%s,N,0x094fdf285181,source,,\n";
+    ck_assert_str_eq(recorded(formatted("%s%s", LOG, replaced(miss, "%s", "N"))), recorded(LOG));
+    assert_contains(recorded(formatted("%s%s", LOG, replaced(miss, "%s", "1"))), "megamorphic");
+}
+END_TEST
+
 TEST(no_address_reaches_the_profile)
 {
     ck_assert_str_eq(recorded(replaced(LOG, "2d3ee22e", "1111aaaa")), recorded(LOG));

@@ -204,13 +204,14 @@ struct error *read_cache(struct log_reader *reader)
     struct event like = {.kind = slice_equals(kind, "LoadIC") ? EVENT_LOAD : EVENT_STORE},
                  *cache = NULL;
     const struct code *code;
-    enum cache_state state = CACHE_UNUSED;
+    enum cache_state before = CACHE_UNUSED, state = CACHE_UNUSED;
     struct map *map = NULL;
     TRY(read_place(reader, 1, 3, &code, &like.position));
-    TRY(read_state(reader, 5, &state));
+    TRY(read_state(reader, 5, &before));
     TRY(read_state(reader, 6, &state));
     TRY(read_map(reader, 7, false, &map));
-    if (!code || !state)
+    /* Later misses of a megamorphic site depend on collisions in a cache, and so on addresses. */
+    if (!code || !state || before == CACHE_MEGAMORPHIC)
         return NULL;
     /*
      * For inlined code, V8 looks up the callee's offset in the caller's script. Every site runs
