@@ -35,6 +35,7 @@ struct profile {
     /* Set by a loader whose file has a whole VM in it, until selection_apply(). May be NULL. */
     bool (*is_left_out_unless_included)(const char *name);
     name_list origin; /* the files or the command that it came from, to show; never stored */
+    name_list loaded; /* the files that a recording took code from, as real paths; never stored */
 };
 
 void profile_deinit(struct profile *profile);
