@@ -33,7 +33,7 @@ static struct error *take_option(void *context, struct invocation *invocation, i
         settings->format = argument;
     settings->options.tiered |= option == OPTION_TIERED;
     settings->options.compiler |= option == OPTION_COMPILER;
-    settings->options.all_jvms |= option == OPTION_ALL_JVMS;
+    settings->options.keeps_build_tools |= option == OPTION_ALL_JVMS;
     settings->options.skip_bad |= option == OPTION_SKIP_BAD;
     return NULL;
 }

@@ -241,6 +241,7 @@ struct error *combine_append(struct profile *total, struct profile *part)
 {
     unsigned notes = 0;
     TRY(combine_headers(&total->arena, &total->header, &part->header, 1, &notes));
+    TRY(names_unite(&total->arena, &total->loaded, part->loaded));
     arena_absorb(&total->arena, &part->arena);
     FOR_EACH (info, part->methods)
         TRY_ALLOCATE(VECTOR_PUSH(&total->methods, *info));

@@ -1,10 +1,13 @@
 #include "record/record.h"
 
+#include "base/hash.h"
 #include "model/combine.h"
+#include "model/run_facts.h"
 #include "record/run.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 
 struct error *recorded_family_parse(const char *name, const struct family **family)
 {
@@ -55,6 +58,28 @@ static struct error *choose_family(struct run *run, const struct family *chosen,
     return NULL;
 }
 
+/* With its NUL, so that "a b" differs from "ab". */
+static uint64_t digest_word(const char *word, uint64_t digest)
+{
+    return hash_bytes(word, strlen(word) + 1, digest);
+}
+
+/* Call it while the variables have the user's values. */
+static uint64_t digest_command(const struct record_options *options,
+                               const struct recorder *recorder)
+{
+    uint64_t digest = options->command.length;
+    FOR_EACH (word, options->command)
+        digest = digest_word(*word, digest);
+    for (const char *const *name = recorder->option_variables; *name; name++) {
+        const char *value = getenv(*name);
+        digest = digest_word(value ? value : "", digest);
+    }
+    FOR_EACH (setting, options->settings)
+        digest = digest_word(*setting, digest);
+    return digest;
+}
+
 static struct error *collect(struct run *run, const struct family **chosen, struct profile *profile)
 {
     unsigned notes = 0;
@@ -66,7 +91,8 @@ static struct error *collect(struct run *run, const struct family **chosen, stru
     TRY(found->recorder->collect(run, profile));
     TRY(combine_equal_records(profile, &notes));
     combine_as_one_run(profile);
-    return NULL;
+    TRY(loaded_code_note(&run->loaded, profile));
+    return profile_note_digest(profile, KEY_COMMAND, digest_command(run->options, found->recorder));
 }
 
 /* A VM that cannot write looks as if it had been killed, or had never started. */

@@ -6,12 +6,13 @@
 
 struct record_options {
     name_list command;           /* followed by NULL */
+    name_list settings;          /* what else the caller set up for it; only part of its digest */
     const struct family *family; /* the only one to record; NULL for whichever runs */
     uint64_t runs;
-    bool tiered;   /* leave the JIT as in production */
-    bool compiler; /* add a run under the real JIT, and keep its decisions */
-    bool all_jvms; /* also those of build tools */
-    bool skip_bad; /* a VM that left no profile is a warning, if another did */
+    bool tiered;            /* leave the JIT as in production */
+    bool compiler;          /* add a run under the real JIT, and keep its decisions */
+    bool keeps_build_tools; /* their VMs count as the program's do */
+    bool skip_bad;          /* a VM that left no profile is a warning, if another did */
     struct selection selection;
     const struct warnings *warnings;
 };

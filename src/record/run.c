@@ -31,6 +31,7 @@ void run_deinit(struct run *run)
     folder_remove(&run->folder);
     vector_release(&run->saved);
     vector_release(&run->suspects);
+    loaded_code_deinit(&run->loaded);
     arena_deinit(&run->arena);
 }
 

@@ -1,6 +1,7 @@
 /* One run of a recorded command, and what a family does to record its VMs in it. */
 #pragma once
 
+#include "record/loaded.h"
 #include "record/record.h"
 #include "record/unrecorded.h"
 
@@ -20,6 +21,7 @@ struct run {
     VECTOR(struct saved_variable) saved;
     struct process process;
     suspect_list suspects;
+    struct loaded_code loaded;
     int folder_errno; /* why the folder had no room when the command ended, or 0 */
     double deadline;  /* for VMs that outlive the command */
 };
@@ -33,6 +35,8 @@ struct recorder {
     /* A process of this program is recorded if its `variable` holds the `mark`. */
     const char *program, *variable, *mark;
 
+    const char *const *option_variables; /* all that give its VMs options; ends with NULL */
+
     /* Sets the variables that make its VMs write into the run's folder. */
     struct error *(*prepare)(struct run *run);
 
@@ -42,7 +46,7 @@ struct recorder {
     /* After the command: whether any of its VMs ran a program. */
     struct error *(*has_run)(struct run *run, bool *result);
 
-    /* Appends the profile of each VM. An error if there is none. */
+    /* Appends the profile of each VM, and fills run->loaded. An error if there is none. */
     struct error *(*collect)(struct run *run, struct profile *profile);
 
     /* Globs for the program's own methods, without its libraries; none if unknown. May be NULL. */

@@ -212,7 +212,7 @@ static struct error *read_entry_key(struct reader *reader, int key, struct entry
         return read_family(reader, &test->family);
     case TIERED:
     case ALL_JVMS:
-        return document_bool(document, key == TIERED ? &test->tiered : &test->all_jvms);
+        return document_bool(document, key == TIERED ? &test->tiered : &test->keeps_build_tools);
     case INCLUDE:
     case EXCLUDE:
         return document_strings(
@@ -354,7 +354,7 @@ static struct error *add_variant(struct reader *reader, const struct test *base,
     INHERIT(RUNS, runs);
     INHERIT(FAMILY, family);
     INHERIT(TIERED, tiered);
-    INHERIT(ALL_JVMS, all_jvms);
+    INHERIT(ALL_JVMS, keeps_build_tools);
     INHERIT(INCLUDE, selection.include);
     INHERIT(EXCLUDE, selection.exclude);
     INHERIT(CWD, folder);

@@ -14,7 +14,7 @@ struct test {
     name_list words; /* the command, followed by NULL; or the files */
     uint64_t runs;
     const struct family *family; /* the one to record; may be NULL */
-    bool tiered, all_jvms, compiler;
+    bool tiered, keeps_build_tools, compiler;
     struct selection selection;
     name_list environment; /* NAME=VALUE; a later one wins */
     const char *folder;

@@ -123,7 +123,7 @@ static struct error *get_profile(struct worker *worker)
                                      .runs = test->runs,
                                      .tiered = test->tiered,
                                      .compiler = test->compiler,
-                                     .all_jvms = test->all_jvms,
+                                     .keeps_build_tools = test->keeps_build_tools,
                                      .selection = test->selection,
                                      .warnings = &worker->warnings};
     TRY(prepare(worker));

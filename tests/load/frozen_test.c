@@ -85,7 +85,7 @@ TEST(the_suite_is_whole)
     const struct test *base = &suite.tests.items[0], *large = &suite.tests.items[1];
     ck_assert_str_eq(suite.baselines, "tests/frozen/expected");
     ck_assert_str_eq(suite.architectures.items[0], "amd64");
-    ck_assert(base->runs == 3 && large->runs == 1 && large->tiered && large->all_jvms &&
+    ck_assert(base->runs == 3 && large->runs == 1 && large->tiered && large->keeps_build_tools &&
               large->timeout == 90);
     ck_assert_str_eq(large->name, "app.large");
     ck_assert_str_eq(large->words.items[3], "app.Main");

@@ -30,23 +30,26 @@ void class_store_deinit(struct class_store *store)
     arena_deinit(&store->arena);
 }
 
-/*
- * The folder or the outermost jar that a source names. It has no entry if the source is something
- * else. Spring Boot writes "jar:file:/app.jar!/BOOT-INF/classes!/" or "jar:nested:/app.jar/!...".
- */
-static struct error *open_source(struct class_store *store, const char *source,
-                                 struct class_path **result)
+/* Spring Boot writes "jar:file:/app.jar!/BOOT-INF/classes!/" or "jar:nested:/app.jar/!...". */
+void put_source_path(struct buffer *path, const char *source)
 {
-    CLEANUP(buffer_deinit) struct buffer path = {0};
     struct slice url = slice_of(source), outer;
     bool is_in_jar = take_prefix(&url, "jar:") || slice_find(url, ".jar!/");
     bool is_nested = take_prefix(&url, "nested:");
     if ((is_in_jar || is_nested) && take_until(&url, is_nested ? "/!" : "!/", &outer))
         url = outer;
     if (is_nested || take_prefix(&url, "file:"))
-        put_url_path(&path, url);
+        put_url_path(path, url);
     else if (*source == '/') /* the boot class path */
-        put_string(&path, source);
+        put_string(path, source);
+}
+
+/* The result has no entry if the source names no file. */
+static struct error *open_source(struct class_store *store, const char *source,
+                                 struct class_path **result)
+{
+    CLEANUP(buffer_deinit) struct buffer path = {0};
+    put_source_path(&path, source);
     const char *text = buffer_string(&path);
     TRY(buffer_status(&path));
     struct name_entry *entry =

@@ -22,3 +22,6 @@ void class_store_deinit(struct class_store *store);
 
 /* NULL if the file is missing, damaged, or not the one that was loaded. */
 const struct class_body *class_store_body(struct class_store *store, struct loaded_class *class);
+
+/* Appends the folder or the outermost jar that a class's source names, if it names one. */
+void put_source_path(struct buffer *path, const char *source);

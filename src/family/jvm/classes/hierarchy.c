@@ -79,6 +79,11 @@ void hierarchy_destroy(struct hierarchy **hierarchy)
     *hierarchy = NULL;
 }
 
+const struct class_log *hierarchy_log(const struct hierarchy *hierarchy)
+{
+    return hierarchy ? &hierarchy->linker.log : NULL;
+}
+
 struct error *hierarchy_status(const struct hierarchy *hierarchy)
 {
     TRY_ALLOCATE(!hierarchy ||

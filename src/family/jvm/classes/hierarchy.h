@@ -43,6 +43,9 @@ MUST_CHECK struct error *hierarchy_create(const char *class_log, const char *jav
 /* For CLEANUP; the pointer may be NULL. */
 void hierarchy_destroy(struct hierarchy **hierarchy);
 
+/* NULL for a NULL hierarchy. */
+const struct class_log *hierarchy_log(const struct hierarchy *hierarchy);
+
 /* Queries cannot fail. This gives the error, if memory ran out during one. */
 MUST_CHECK struct error *hierarchy_status(const struct hierarchy *hierarchy);
 

@@ -8,6 +8,7 @@
 #include "family/jvm/compiler/decisions.h"
 #include "family/jvm/family.h"
 #include "family/jvm/record/flags.h"
+#include "family/jvm/record/loaded.h"
 #include "family/jvm/record/messages.h"
 #include "family/jvm/record/own_code.h"
 #include "family/jvm/record/role.h"
@@ -95,7 +96,7 @@ static struct error *has_run(struct run *run, bool *result)
 static bool is_kept(const struct recording *recording, const struct jvm *jvm)
 {
     return jvm->role == recording->highest_role ||
-           (recording->run->options->all_jvms && jvm->role != ROLE_NONE);
+           (recording->run->options->keeps_build_tools && jvm->role != ROLE_NONE);
 }
 
 /* The list is missing if the JVM's own flags turned its logging off. */
@@ -145,9 +146,10 @@ static struct error *collect_jvm(const struct recording *recording, const struct
                                            SLICE_ARGUMENTS(jvm_program(&log))));
     if (fault)
         return error_new("%s left no profile: %s", input.name, fault);
+    TRY(load_hierarchy(run, jvm, &log, &hierarchy));
+    TRY(jvm_add_loaded(hierarchy_log(hierarchy), &run->loaded));
     if (!slice_find(input.text, FIRST_COUNTER))
         return NULL;
-    TRY(load_hierarchy(run, jvm, &log, &hierarchy));
     TRY(hotspot_load(&input, hierarchy, run->options->warnings, &profile));
     if (profile.header.producer.mode == MODE_TIERED && !run->options->tiered)
         warn_user(run->options->warnings,
@@ -243,6 +245,8 @@ const struct recorder jvm_recorder = {
     .program = "java",
     .variable = OPTIONS_VARIABLE,
     .mark = "-XX:+LogVMOutput",
+    .option_variables =
+        (const char *const[]){OPTIONS_VARIABLE, "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", NULL},
     .prepare = prepare,
     .print_messages = print_messages,
     .has_run = has_run,

@@ -36,13 +36,17 @@ declare module 'child_process' {
 }
 
 declare module 'fs' {
+    function closeSync(file: number): void;
     function existsSync(path: string): boolean;
+    function openSync(path: string, flags: string): number;
     function readFileSync(path: string, encoding: string): string;
     function readdirSync(path: string): string[];
     function renameSync(from: string, to: string): void;
+    function writeSync(file: number, text: string): number;
 }
 
 declare module 'module' {
+    const _extensions: Record<string, (module: unknown, file: string) => unknown>;
     const prototype: {load(file: string): void};
     function syncBuiltinESMExports(): void;
 }

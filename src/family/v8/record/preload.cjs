@@ -13,6 +13,23 @@ const {isMainThread, threadId} = threads;
 const starter = path.join(__dirname, 'node');
 const logs = path.dirname(__dirname);
 
+const {openSync, writeSync, closeSync} = fs;  // a test may replace them with mocks
+
+/**
+ * Appends to a file for the recorder.
+ * @param {string} name
+ * @param {string} text
+ */
+function leaveNote(name, text) {
+    try {
+        const file = openSync(path.join(logs, name), 'a');
+        writeSync(file, text);
+        closeSync(file);
+    } catch {
+        // The recording is over, or its folder is full, which the recorder finds out itself.
+    }
+}
+
 /** This node was started by its path, and so without the flags. Only a new process can have them. */
 function startAgain() {
     const given = fs.readFileSync('/proc/self/cmdline', 'utf8').split('\0').slice(1, -1);
@@ -92,6 +109,18 @@ function spareDetails() {
     vm.createContext = withDetails(vm.createContext, () => false);
 }
 
+/** V8's log has the source of each script, but nothing of JSON modules and addons. */
+function listOtherModules() {
+    for (const extension of ['.json', '.node']) {
+        const load = Module._extensions[extension];
+        Module._extensions[extension] = function(module, file) {
+            const result = load.call(this, module, file);
+            leaveNote(`modules-${process.pid}`, `${file}\0`);
+            return result;
+        };
+    }
+}
+
 /** A worker with an environment of its own would not run this script, nor be counted. */
 function recordWorkers() {
     const {NODE_OPTIONS, NODE_V8_COVERAGE} = process.env;
@@ -128,6 +157,7 @@ if (process.execArgv[0]?.startsWith('--logfile='))
     process.execArgv.splice(0, process.execArgv.indexOf('--log-ic') + 1);
 claimLog();
 recordWorkers();
+if (process.env.NODE_V8_COVERAGE) listOtherModules();
 if (isMainThread && process.env.NODE_V8_COVERAGE) {
     spareDetails();
     process.nextTick(passOnSignals);

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "family/v8/name.h"
 #include "family/v8/profile/profile.h"
+#include "family/v8/record/loaded.h"
 #include "family/v8/script/coverage.h"
 #include "model/combine.h"
 
@@ -122,6 +123,7 @@ static struct error *collect_log(struct run *run, const struct run_file *file,
                           .text = {text.start, last ? last + 1 : text.start}};
     TRY_ALLOCATE(input.name);
     TRY(v8_log_read(&input, &log));
+    TRY(v8_add_loaded(&log, &run->loaded));
     const char *thread = find_thread(&log);
     if (!thread)
         return NULL;
@@ -139,12 +141,16 @@ static struct error *collect_log(struct run *run, const struct run_file *file,
 static struct error *collect(struct run *run, struct profile *profile)
 {
     CLEANUP(vector_release) run_file_list logs = {0};
+    CLEANUP(vector_release) run_file_list module_lists = {0};
     if (run->options->compiler)
         return error_new(
             "--compiler is for the JVM; node's profile has its deoptimizations already");
     TRY(run_list_files(run, LOG_PREFIX, &logs));
     FOR_EACH (log, logs)
         TRY(run_skip_if_bad(run, collect_log(run, log, profile)));
+    TRY(run_list_files(run, "modules-", &module_lists));
+    FOR_EACH (list, module_lists)
+        TRY(v8_add_listed_modules(list->path, &run->loaded));
     if (!profile->header.runs)
         return error_new("%s left no profile: node ran no function that is included; its own and "
                          "those under node_modules are left out unless --include names them",
@@ -159,6 +165,7 @@ const struct recorder v8_recorder = {
     .program = "node",
     .variable = "NODE_OPTIONS",
     .mark = RECORDER_SCRIPT,
+    .option_variables = (const char *const[]){"NODE_OPTIONS", NULL},
     .prepare = prepare,
     .has_run = has_run,
     .collect = collect,
