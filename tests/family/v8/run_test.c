@@ -53,9 +53,18 @@ TEST(coverage_adds_counts_and_a_source_map_moves_the_lines)
 }
 END_TEST
 
-TEST(a_damaged_source_map_is_a_warning)
+static const char *const base64_damage[][2] = {{"base64\\x2C", "base64\\x2C!"},
+                                               {"base64\\x2C", "base64\\x2C\\xe9"},
+                                               {"In0=", "In0"},
+                                               {"In0=", "In0=="},
+                                               {"In0=", "In1="},
+                                               {"In0=", "In0=AAAA"},
+                                               {"In0=", "A==="}};
+
+TEST_LOOP(a_damaged_source_map_is_a_warning, LENGTH_OF(base64_damage))
 {
-    method_named(loaded(recorded(replaced(LOG, "base64\\x2C", "base64\\x2C!"))), "points.js:sum");
+    const char *log = replaced(LOG, base64_damage[_i][0], base64_damage[_i][1]);
+    method_named(loaded(recorded(log)), "points.js:sum");
     assert_contains(test_warnings_text(), "not base64; so the lines of points.js are those of");
 }
 END_TEST

@@ -4,8 +4,6 @@
 #include "base/memory.h"
 #include "family/v8/name.h"
 
-#include <resolv.h>
-
 #define COMMENT "//# sourceMappingURL="
 
 struct map_reader {
@@ -25,19 +23,40 @@ static void reader_deinit(struct map_reader *reader)
     vector_release(&reader->places);
 }
 
+/* The value of the base64 digit at the front, or -1 if there is none, and nothing is consumed. */
+static int take_digit(struct slice *text)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const char *digit = memchr(digits, slice_peek(*text), sizeof digits - 1);
+    text->start += digit != NULL;
+    return digit ? (int)(digit - digits) : -1;
+}
+
+/* False unless all of `text` is base64, with its padding. */
+static bool put_base64_bytes(struct buffer *out, struct slice text)
+{
+    unsigned bits = 0, count = 0;
+    for (int digit; skip_spaces(&text), (digit = take_digit(&text)) >= 0;) {
+        bits = bits << 6 | (unsigned)digit;
+        count += 6;
+        if (count >= 8) {
+            count -= 8;
+            put_char(out, (char)(bits >> count));
+            bits &= (1U << count) - 1;
+        }
+    }
+    return !bits && count < 6 && slice_equals(text, count == 4 ? "==" : count ? "=" : "");
+}
+
 /*
  * Each base64 digit has five bits, lowest first, and one for "more". The lowest of all is the sign.
  */
 static bool take_vlq(struct slice *text, int64_t *value)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     int64_t bits = 0;
-    for (int shift = 0; shift <= 30 && slice_peek(*text); shift += 5) {
-        const char *digit = strchr(digits, *text->start++);
-        if (!digit)
-            return false;
-        bits |= (int64_t)((digit - digits) & 31) << shift;
-        if (digit - digits < 32) {
+    for (int shift = 0, digit; shift <= 30 && (digit = take_digit(text)) >= 0; shift += 5) {
+        bits |= (int64_t)(digit & 31) << shift;
+        if (digit < 32) {
             *value += bits & 1 ? -(bits >> 1) : bits >> 1;
             return *value >= 0 && *value < INT32_MAX;
         }
@@ -110,19 +129,19 @@ static struct error *open_map(struct map_reader *reader, struct slice url)
 {
     struct slice type;
     bool is_inline = take_prefix(&url, "data:") && take_until(&url, ";base64,", &type);
-    const char *text = arena_text(reader->arena, url.start, slice_length(url));
-    TRY_ALLOCATE(text);
     if (!is_inline) {
+        const char *text = arena_text(reader->arena, url.start, slice_length(url));
+        TRY_ALLOCATE(text);
         put_script_path(&reader->text, reader->folder, reader->path, text);
         TRY(buffer_take(&reader->text, reader->arena, &reader->path));
         return input_open(&reader->input, reader->path);
     }
-    CLEANUP(memory_release) unsigned char *bytes = memory_allocate(slice_length(url) + 1, 1);
-    TRY_ALLOCATE(bytes);
-    int length = b64_pton(text, bytes, slice_length(url) + 1);
-    if (length < 0)
+    CLEANUP(buffer_deinit) struct buffer bytes = {0};
+    if (!put_base64_bytes(&bytes, url))
         return error_new("%s: its inline source map is not base64", reader->path);
-    return input_from_bytes(&reader->input, reader->path, bytes, (size_t)length);
+    const char *decoded = buffer_string(&bytes);
+    TRY(buffer_status(&bytes));
+    return input_from_bytes(&reader->input, reader->path, decoded, bytes.length);
 }
 
 static int compare_places(const void *a_pointer, const void *b_pointer)
