@@ -8,7 +8,7 @@ WERROR ?=
 # Fused multiply-add would let ARM round differently from x86.
 LANGUAGE = -std=gnu11 -ffp-contract=off -pthread
 DEFINES = -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPROFTOOLS_VERSION='"$(VERSION)"'
-LIBS = -lyaml -lyajl -lzip -lz -lresolv -lm
+LIBS = -lyaml -lyajl -lminizip -lz -lm
 TEST_LIBS = -lcheck_pic -lsubunit -lrt
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 

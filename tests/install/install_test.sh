@@ -28,6 +28,7 @@ test_from_the_package() {
     dpkg -x "$ROOT"/build/proftools_*.deb root
     dpkg-deb -f "$ROOT"/build/proftools_*.deb Depends >depends
     expect_in depends libyaml
+    expect_in depends libminizip
     main_job "$PWD/root/usr/bin"
 }
 

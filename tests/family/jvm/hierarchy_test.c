@@ -5,8 +5,8 @@
 #include "family/jvm/classes/class_body.h"
 #include "family/jvm/classes/runtime_image.h"
 
+#include <minizip/zip.h>
 #include <stdio.h>
-#include <zip.h>
 #include <zlib.h>
 
 enum {
@@ -306,16 +306,16 @@ END_TEST
 
 TEST(a_jar_gives_the_release_that_was_loaded)
 {
-    struct zip *jar = zip_open(scratch_path("app.jar"), ZIP_CREATE, NULL);
+    zipFile jar = zipOpen64(scratch_path("app.jar"), APPEND_STATUS_CREATE);
     for (unsigned jdk = 9; jdk <= 21; jdk += 4) {
         struct slice bytes = class_file(
             (struct class_spec){.f = jdk == 17 ? PUBLIC : INHERITS, .access = PUBLIC, .jdk = jdk});
-        const void *copy = arena_copy(test_arena(), bytes.start, slice_length(bytes), 1);
         const char *name = jdk == 9 ? "A.class" : formatted("META-INF/versions/%u/A.class", jdk);
-        ck_assert(
-            zip_file_add(jar, name, zip_source_buffer(jar, copy, slice_length(bytes), 0), 0) >= 0);
+        ck_assert(!zipOpenNewFileInZip(jar, name, NULL, NULL, 0, NULL, 0, NULL, Z_DEFLATED, 1));
+        ck_assert(!zipWriteInFileInZip(jar, bytes.start, (unsigned)slice_length(bytes)));
+        ck_assert(!zipCloseFileInZip(jar));
     }
-    ck_assert_int_eq(zip_close(jar), 0);
+    ck_assert(!zipClose(jar, NULL));
     start(17);
     LOAD("A", PUBLIC, PUBLIC, .source = formatted("jar:file:%s!/", scratch_path("app.jar")));
     assert_target(resolve, "A", "A");

@@ -5,7 +5,7 @@
 
 /* Starts as {0}. */
 struct jar {
-    struct zip *zip;
+    struct archive *archive; /* NULL if it has no files, or could not be read */
     struct slice mapping;
     struct input copy; /* the bytes of a jar within a jar */
 };
