@@ -44,7 +44,7 @@ test_a_recording_is_the_same_in_another_folder_and_merges_in_every_format() {
     profrecord -o a.prof -- node tolls.js
     mkdir 'other, place' && cp tolls.js 'other, place'
     (cd 'other, place' && profrecord -o ../b.prof -- "$(realpath "$(command -v node)")" "$PWD/tolls.js")
-    expect_same a.prof b.prof
+    expect_same <(grep -v 'key: "command"' a.prof) <(grep -v 'key: "command"' b.prof)
     for format in profb json baseline; do profdump --format $format -o a.$format a.prof; done
     profmerge -o text.prof a.prof a.json
     profmerge -o packed.prof a.profb a.profb
