@@ -7,8 +7,9 @@
 #include "cli/progress.h"
 #include "suite/architecture.h"
 #include "suite/audit.h"
-#include "suite/history.h"
+#include "suite/bisect.h"
 #include "suite/init.h"
+#include "suite/reference.h"
 
 #include <stdlib.h>
 
@@ -151,10 +152,10 @@ static void remark_on_policy(struct session *session)
     session->out.failed |= remark.failed;
 }
 
-static struct error *bisect(struct session *session)
+static struct error *bisect(struct session *session, const struct run_options *options)
 {
     struct results *results = &session->results;
-    TRY(suite_bisect(&session->suite, &session->options, session->bisect, results));
+    TRY(suite_bisect(&session->suite, options, session->bisect, results));
     for (struct slice rest = slice_of(results->headline), line; take_line(&rest, &line);) {
         put_string(&session->out, session->tap ? "# " : "");
         put_escaped_lines(&session->out, line);
@@ -164,6 +165,20 @@ static struct error *bisect(struct session *session)
         TRY(print_result(session, result, (size_t)(result - results->tests.items)));
     session->invocation->status = MIN_OF(session->invocation->status, EXIT_DIFFERENT);
     return NULL;
+}
+
+static struct error *build_and_run(struct session *session)
+{
+    struct run_options options = session->options;
+    CLEANUP(past_deinit) struct past past;
+    past_init(&past, &session->suite, session->results.suite_path, &options);
+    if (session->bisect)
+        return bisect(session, &options);
+    if (session->against)
+        return suite_run_against(&session->suite, &options, session->against,
+                                 session->results.tests);
+    TRY(past_build_work_tree(&past));
+    return suite_run(&session->suite, &options, session->results.tests);
 }
 
 static struct error *run_tests(struct session *session)
@@ -183,14 +198,7 @@ static struct error *run_tests(struct session *session)
     tests->length = suite->tests.length;
     if (session->tap)
         put_format(&session->out, "TAP version 13\n1..%zu\n", suite->tests.length);
-    if (session->bisect) {
-        TRY(bisect(session));
-    } else if (session->against) {
-        TRY(suite_run_against(suite, options, session->against, &session->results));
-    } else {
-        TRY(suite_require_build(suite, options));
-        TRY(suite_run(suite, options, *tests));
-    }
+    TRY(build_and_run(session));
     remark_on_policy(session);
     TRY(session->github ? put_results_annotations(&session->out, &session->results) : NULL);
     put_string(&session->out, session->tap ? "# " : "");

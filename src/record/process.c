@@ -37,6 +37,15 @@ int signals_wait(const struct held_signals *signals, double seconds, siginfo_t *
     return MAX_OF(number, 0);
 }
 
+bool interruption_is_pending(void)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    return sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM) ||
+           sigismember(&pending, SIGHUP) || sigismember(&pending, SIGQUIT) ||
+           sigismember(&pending, SIGPIPE);
+}
+
 double seconds_now(void)
 {
     struct timespec now;
@@ -60,6 +69,8 @@ static struct error *spawn(const struct process *process, const struct held_sign
     TRY_ALLOCATE(!process->output ||
                  !posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, process->output,
                                                    O_WRONLY | O_CREAT | O_TRUNC, 0600));
+    TRY_ALLOCATE(!process->drops_errors || !posix_spawn_file_actions_addopen(
+                                               &actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0));
     const char *program = process->arguments.items[0];
     errno = posix_spawnp(child, program, &actions, &attributes,
                          (char *const *)process->arguments.items, environ);

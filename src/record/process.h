@@ -19,11 +19,15 @@ void signals_release(struct held_signals *signals);
 /* Takes one of them, or gives 0 after `seconds`. `sender` may be NULL. */
 int signals_wait(const struct held_signals *signals, double seconds, siginfo_t *sender);
 
+/* Whether a held signal that asks us to stop is waiting. */
+bool interruption_is_pending(void);
+
 double seconds_now(void);
 
 struct process {
     name_list arguments; /* followed by NULL */
     const char *output;  /* a file for its standard output; NULL leaves it ours */
+    bool drops_errors;   /* its standard error goes nowhere */
 
     /* Told of each signal that is passed on, with the child's id. May be NULL. */
     void (*on_signal)(void *context, int signal_number, pid_t child);

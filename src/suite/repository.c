@@ -33,10 +33,11 @@ struct error *repository_ask(struct repository *repository, const char *const *a
         TRY_ALLOCATE(VECTOR_PUSH(&words, *arguments));
     while (*arguments++);
     struct process git = {.arguments = {words.items, words.length - 1},
+                          .drops_errors = repository->is_quiet,
                           .output =
                               path_join(&repository->arena, repository->folder, "git-output")};
     TRY_ALLOCATE(git.output);
-    TRY(process_run(&git, &repository->signals));
+    TRY(process_run(&git, repository->signals));
     if (git.interrupted) {
         raise(SIGINT); /* it ends us once we have cleaned up */
         return error_new("interrupted");
@@ -56,6 +57,12 @@ static struct error *ask_one(struct repository *repository, const char *const *a
     return NULL;
 }
 
+struct error *repository_make_folder(struct repository *repository)
+{
+    return repository->folder ? NULL
+                              : folder_create_temporary(&repository->arena, &repository->folder);
+}
+
 struct error *repository_open(struct repository *repository, const char *folder)
 {
     /* In a hook these name the user's index and work tree, which a checkout would overwrite. */
@@ -63,12 +70,10 @@ struct error *repository_open(struct repository *repository, const char *folder)
     char home[PATH_MAX];
     for (size_t i = 0; i < LENGTH_OF(variables); i++)
         unsetenv(variables[i]);
-    signals_hold(&repository->signals);
-    repository->holds_signals = true;
     if (!getcwd(home, sizeof home))
         return error_system("cannot find the working folder");
     TRY_ALLOCATE(repository->home = arena_string(&repository->arena, home));
-    TRY(folder_create_temporary(&repository->arena, &repository->folder));
+    TRY(repository_make_folder(repository));
     repository->top = folder;
     struct error *error = ask_one(
         repository, (const char *[]){"rev-parse", "--show-toplevel", NULL}, &repository->top);
@@ -77,11 +82,9 @@ struct error *repository_open(struct repository *repository, const char *folder)
 
 void repository_deinit(struct repository *repository)
 {
-    error_destroy(repository_leave(repository));
+    repository_remove_checkouts(repository);
     folder_remove(&repository->folder);
     arena_deinit(&repository->arena);
-    if (repository->holds_signals)
-        signals_release(&repository->signals);
 }
 
 struct error *repository_resolve(struct repository *repository, const char *revision,
@@ -100,7 +103,7 @@ struct error *repository_resolve(struct repository *repository, const char *revi
 }
 
 /* A work tree's .git is a file that names git's record of it. */
-static struct error *find_record(struct repository *repository, const char *top)
+static struct error *find_record(struct repository *repository, const char *top, const char **found)
 {
     const char *path = path_join(&repository->arena, top, ".git");
     name_list lines = {0};
@@ -109,41 +112,42 @@ static struct error *find_record(struct repository *repository, const char *top)
     struct slice record = slice_of(lines.length ? lines.items[0] : "");
     if (!take_prefix(&record, "gitdir: ") || !slice_find(record, "/worktrees/"))
         return error_new("%s: git did not make a work tree", path);
-    TRY_ALLOCATE(repository->record = path_join(&repository->arena, top, record.start));
+    TRY_ALLOCATE(*found = path_join(&repository->arena, top, record.start));
     return NULL;
 }
 
-/* The work tree has its own absolute path again, beneath the temporary folder. */
-struct error *repository_enter(struct repository *repository, const char *commit)
+/* A checkout has the work tree's absolute path again, beneath a folder of its own. */
+struct error *repository_check_out(struct repository *repository, const char *commit,
+                                   const char **top, const char **home)
 {
     struct arena *arena = &repository->arena;
-    const char *top, *home;
+    const char *folder =
+        arena_format(arena, "%s/tree-%zu", repository->folder, repository->checkouts.length);
     name_list ignored;
-    TRY_ALLOCATE((repository->tree = path_join(arena, repository->folder, "tree")) &&
-                 (top = arena_format(arena, "%s%s", repository->tree, repository->top)) &&
-                 (home = arena_format(arena, "%s%s", repository->tree, repository->home)));
+    TRY_ALLOCATE(folder && (*top = arena_format(arena, "%s%s", folder, repository->top)) &&
+                 (*home = arena_format(arena, "%s%s", folder, repository->home)) &&
+                 VECTOR_PUSH(&repository->checkouts, (struct checkout){.folder = folder}));
+    struct checkout *checkout = &repository->checkouts.items[repository->checkouts.length - 1];
     struct error *error = repository_ask(
-        repository, (const char *[]){"worktree", "add", "--quiet", "--detach", top, commit, NULL},
+        repository, (const char *[]){"worktree", "add", "--quiet", "--detach", *top, commit, NULL},
         &ignored);
-    struct error *unknown = find_record(repository, top); /* even if Ctrl-C came as git finished */
+    /* Even if Ctrl-C came as git finished. */
+    struct error *unknown = find_record(repository, *top, &checkout->record);
     error_destroy(error ? unknown : NULL);
     TRY(error ? error : unknown);
-    TRY(folder_create(arena, home));
-    return chdir(home) == 0 ? NULL : error_system("%s", home);
+    return folder_create(arena, *home);
 }
 
 /* This does what `git worktree remove` would, since a second Ctrl-C could stop git half-way. */
-struct error *repository_leave(struct repository *repository)
+void repository_remove_checkouts(struct repository *repository)
 {
-    if (!repository->tree)
-        return NULL;
-    struct error *error =
-        chdir(repository->home) == 0 ? NULL : error_system("%s", repository->home);
-    const char *records =
-        repository->record ? path_folder(&repository->arena, repository->record) : NULL;
-    folder_remove(&repository->tree);
-    folder_remove(&repository->record);
-    if (records)
-        rmdir(records); /* only if it is empty */
-    return error;
+    FOR_EACH (checkout, repository->checkouts) {
+        const char *records =
+            checkout->record ? path_folder(&repository->arena, checkout->record) : NULL;
+        folder_remove(&checkout->folder);
+        folder_remove(&checkout->record);
+        if (records)
+            rmdir(records); /* only if it is empty */
+    }
+    vector_release(&repository->checkouts);
 }

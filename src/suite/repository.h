@@ -1,17 +1,22 @@
-/* The git repository that holds a suite, and temporary work trees of its commits. */
+/* The git repository that holds a suite, and temporary checkouts of its commits. */
 #pragma once
 
 #include "base/arena.h"
+#include "base/memory.h"
 #include "record/process.h"
 
-/* Starts as {0}. While it is open, Ctrl-C waits until it has cleaned up. */
+struct checkout {
+    const char *folder, *record; /* its files, and git's record of them */
+};
+
+/* Starts as {0}, but for the first two members. */
 struct repository {
+    const struct held_signals *signals; /* which the owner holds until it has cleaned up */
+    bool is_quiet;                      /* git's own messages are dropped */
     struct arena arena;
-    struct held_signals signals;
-    bool holds_signals;
-    const char *top, *home;    /* the user's work tree and working folder, as absolute paths */
-    const char *folder;        /* temporary, for anything */
-    const char *tree, *record; /* while in a commit: its files, and git's record of them */
+    const char *top, *home; /* the user's work tree and working folder, as real paths */
+    const char *folder;     /* temporary, for anything */
+    VECTOR(struct checkout) checkouts;
 };
 
 /*
@@ -19,6 +24,9 @@ struct repository {
  */
 MUST_CHECK struct error *repository_open(struct repository *repository, const char *folder);
 void repository_deinit(struct repository *repository);
+
+/* Makes `folder`, if it is wanted before the repository is open. */
+MUST_CHECK struct error *repository_make_folder(struct repository *repository);
 
 /* Runs git with the arguments, which end with NULL, and gives the lines that it printed. */
 MUST_CHECK struct error *repository_ask(struct repository *repository, const char *const *arguments,
@@ -28,9 +36,7 @@ MUST_CHECK struct error *repository_ask(struct repository *repository, const cha
 MUST_CHECK struct error *repository_resolve(struct repository *repository, const char *revision,
                                             const char **commit);
 
-/*
- * Checks the commit out, and changes the working folder so that a relative path means there what it
- * meant in the user's work tree.
- */
-MUST_CHECK struct error *repository_enter(struct repository *repository, const char *commit);
-MUST_CHECK struct error *repository_leave(struct repository *repository);
+/* Makes one more checkout. `top` and `home` get its counterparts of the repository's. */
+MUST_CHECK struct error *repository_check_out(struct repository *repository, const char *commit,
+                                              const char **top, const char **home);
+void repository_remove_checkouts(struct repository *repository);

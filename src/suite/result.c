@@ -22,6 +22,14 @@ void test_result_deinit(struct test_result *result)
     buffer_deinit(&result->details);
 }
 
+void results_clear(result_list *results)
+{
+    FOR_EACH (result, *results) {
+        test_result_deinit(result);
+        *result = (struct test_result){0};
+    }
+}
+
 void test_result_say(struct test_result *result, const char *format, ...)
 {
     va_list arguments;

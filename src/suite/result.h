@@ -37,6 +37,9 @@ struct results {
 
 void test_result_deinit(struct test_result *result);
 
+/* Releases each result, and makes it {0} again. */
+void results_clear(result_list *results);
+
 /* Adds a line to the details. It is escaped here. */
 PRINTF_LIKE(2) void test_result_say(struct test_result *result, const char *format, ...);
 

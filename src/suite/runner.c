@@ -20,6 +20,7 @@ struct job {
     struct recordings recordings;
     pid_t group; /* while it runs */
     double started, deadline;
+    file_time started_for_files;
     bool stopping, timed_out, ended;
     int status;
 };
@@ -49,14 +50,18 @@ static struct error *start(struct runner *runner, size_t position)
     TRY_ALLOCATE(job->folder = arena_format(&runner->arena, "%s/%zu%s", runner->folder, position,
                                             job->recordings.first ? "-again" : ""));
     TRY(folder_create(&runner->arena, job->folder));
+    struct tree *tree = runner->options->tree;
+    struct test moved = *test;
+    TRY(tree && tree->commit ? tree_move_test(tree, test, &moved) : NULL);
+    job->started_for_files = file_time_now();
     pid_t child = fork();
     if (child < 0)
         return error_system("cannot start the test %s", test->name);
     setpgid(child, child); /* in both processes, so that neither can be late */
     if (!child) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
-        signals_release(&runner->signals);
-        exit(worker_run(test, job->folder));
+        sigprocmask(SIG_UNBLOCK, &runner->signals.held, NULL); /* our caller may hold them too */
+        exit(worker_run(&moved, job->folder));
     }
     job->group = child;
     job->started = seconds_now();
@@ -165,6 +170,28 @@ static struct error *relay_messages(struct runner *runner, const struct job *job
     return NULL;
 }
 
+/* Makes the test an error if this run, or the reference's, had another tree's code. */
+static struct error *check_loaded(struct runner *runner, const struct job *job,
+                                  struct test_result *result)
+{
+    CLEANUP(input_deinit) struct input loaded = {0};
+    const struct run_options *options = runner->options;
+    const char *objection, *path = path_join(&runner->arena, job->folder, WORKER_LOADED);
+    TRY_ALLOCATE(path);
+    TRY(input_open(&loaded, path));
+    TRY(tree_check_recording(options->tree, result->test, job->started_for_files, loaded.text,
+                             &objection));
+    const struct sighting *old =
+        options->reference_tree ? tree_sighting(options->reference_tree, result->test) : NULL;
+    objection = old && old->objection ? old->objection : objection;
+    if (objection) {
+        result->status = TEST_ERROR;
+        put_string(&result->summary, "cannot be judged");
+        test_result_say(result, "proftest: %s", objection);
+    }
+    return NULL;
+}
+
 static struct error *conclude(struct runner *runner, struct job *job, struct test_result *result)
 {
     if (!job->folder) {
@@ -188,6 +215,9 @@ static struct error *conclude(struct runner *runner, struct job *job, struct tes
         return NULL;
     }
     if (result->test->action == ACTION_BUILD)
+        return NULL;
+    TRY(runner->options->tree ? check_loaded(runner, job, result) : NULL);
+    if (result->status == TEST_ERROR)
         return NULL;
     const char *profile = path_join(&runner->arena, job->folder, WORKER_PROFILE);
     TRY_ALLOCATE(profile);
@@ -218,6 +248,8 @@ static struct error *report_or_repeat(struct runner *runner, struct job *job,
                                       struct test_result *result)
 {
     TRY(conclude(runner, job, result));
+    if (interruption_is_pending()) /* it may have cut short the recording of another commit */
+        return NULL;
     if (job->recordings.wants_second) {
         test_result_deinit(result);
         *result = (struct test_result){.test = result->test, .seconds = result->seconds};
@@ -288,6 +320,7 @@ struct error *suite_build(const struct suite *suite, const struct run_options *o
     struct run_options quiet = {.architecture = options->architecture,
                                 .jobs = 1,
                                 .timeout = options->timeout,
+                                .tree = options->tree,
                                 .on_progress = options->on_progress};
     CLEANUP(test_result_deinit) struct test_result result = {0};
     if (!suite->build.length)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "suite/result.h"
+#include "suite/tree.h"
 
 struct run_options {
     const char *architecture;
@@ -16,6 +17,10 @@ struct run_options {
     const char *keep_in;
     /* Such a folder, whose profiles stand in for the baselines, and what to call them. */
     const char *reference, *reference_name;
+    const struct tree *reference_tree; /* where they were recorded, and so of which commit */
+
+    struct past *past; /* other commits; NULL under --init */
+    struct tree *tree; /* where the tests run: a commit under --bisect; NULL under --init */
 
     /* May be NULL. Called for each test in the suite's order, as soon as those before it have
      * ended. */

@@ -19,7 +19,7 @@ struct worker {
     const struct test *test;
     const char *folder;
     struct arena arena;
-    struct buffer messages;
+    struct buffer messages, loaded;
     struct warnings warnings;
     struct profile profile;
 };
@@ -28,12 +28,13 @@ static void worker_deinit(struct worker *worker)
 {
     arena_deinit(&worker->arena);
     buffer_deinit(&worker->messages);
+    buffer_deinit(&worker->loaded);
     profile_deinit(&worker->profile);
 }
 
-static void keep_message(void *messages, const char *message)
+static void keep_string(void *strings, const char *string)
 {
-    put_bytes(messages, message, strlen(message) + 1);
+    put_bytes(strings, string, strlen(string) + 1);
 }
 
 static struct error *redirect(int descriptor, const char *path, int flags)
@@ -111,6 +112,11 @@ static struct error *merge_profiles(struct worker *worker)
     CLEANUP(merge_inputs_deinit) struct merge_inputs inputs = {0};
     FOR_EACH (path, worker->test->words)
         TRY(merge_inputs_add(&inputs, *path, 1));
+    FOR_EACH (file, inputs.files) { /* they stand for the code: each commit must bring its own */
+        char real[PATH_MAX];
+        if (realpath(file->path, real))
+            keep_string(&worker->loaded, real);
+    }
     return merge_files(inputs.files.items, inputs.files.length,
                        &(struct merge_options){.warnings = &worker->warnings}, &worker->profile);
 }
@@ -130,6 +136,8 @@ static struct error *get_profile(struct worker *worker)
     TRY(test->action == ACTION_RECORD ? record_command(&options, &worker->profile)
         : test->action == ACTION_RUN  ? run_command(worker)
                                       : merge_profiles(worker));
+    FOR_EACH (path, worker->profile.loaded)
+        keep_string(&worker->loaded, *path);
     TRY(selection_apply(&test->selection, &worker->profile));
     if (profile_has_data(&worker->profile))
         return profile_check_named(&worker->profile.header, test->name, "test");
@@ -150,14 +158,15 @@ int worker_run(const struct test *test, const char *folder)
 {
     CLEANUP(worker_deinit) struct worker worker = {.test = test, .folder = folder};
     CLEANUP(buffer_deinit) struct buffer packed = {0};
-    worker.warnings = (struct warnings){keep_message, &worker.messages};
+    worker.warnings = (struct warnings){keep_string, &worker.messages};
     bool is_build = test->action == ACTION_BUILD;
     struct error *error = is_build ? build(&worker) : get_profile(&worker);
     bool is_failure = error && test->action != ACTION_PROFILE && !error_is_no_memory(error);
     error = error || is_build ? error : render_profb(&packed, &worker.profile);
     error = error ? error : leave_file(&worker, WORKER_PROFILE, &packed);
+    error = error ? error : leave_file(&worker, WORKER_LOADED, &worker.loaded);
     if (error)
-        keep_message(&worker.messages, error_message(error));
+        keep_string(&worker.messages, error_message(error));
     struct error *unsaid = leave_file(&worker, WORKER_MESSAGES, &worker.messages);
     int status = unsaid || (error && !is_failure) ? TEST_ERROR : error ? TEST_FAIL : TEST_PASS;
     error_destroy(error);

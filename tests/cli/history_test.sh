@@ -146,6 +146,8 @@ test_bisect_names_the_first_commit_and_skips_what_does_not_build() {
     git tag start
     for step in a:1001000 b:broken c:1002000 culprit:1500000 e:broken f:1500000 g:1510000; do commit "${step%:*}" "${step#*:}"; done
     before=$(state)
+    expect_status 0 proftest -f sub/proftest.yaml --bisect start..HEAD~6
+    [ ! -e sub/out ] || fail 'it built in the work tree'
     expect_status 1 proftest -f sub/proftest.yaml --bisect start..HEAD
     expect_in stdout "The first commit that fails against start is $(git rev-parse --short HEAD~3) culprit"
     expect_in stdout 'more work, +50.0%'
@@ -155,7 +157,7 @@ test_bisect_names_the_first_commit_and_skips_what_does_not_build() {
     expect_status 2 proftest -f sub/proftest.yaml --bisect start..HEAD~5
     expect_status 2 proftest -f sub/proftest.yaml --bisect start
     expect_equal "$(state)" "$before"
-    [ ! -e sub/out ] || fail 'it built in the work tree'
+    expect_same sub/out/run.prof sub/source # nobody knows what the failed builds wrote
     sed 's/prof\]}/prof], expect: [{method: missing, allocations: 0}]}/' sub/proftest.yaml >sub/strict.yaml
     expect_status 2 proftest -f sub/strict.yaml --bisect start..HEAD
     expect_in stderr 'fails at start too'
@@ -165,16 +167,111 @@ test_bisect_names_the_first_commit_and_skips_what_does_not_build() {
     expect_in stdout "may also be this one, which was skipped: $(git rev-parse --short HEAD^) h"
 }
 
-test_ctrl_c_leaves_no_work_tree_behind() {
+test_ctrl_c_leaves_no_work_tree_or_process_behind_and_the_users_build_in_place() {
     project
-    echo "touch '$PWD/../building'; sleep 100" >sub/hook
+    echo "echo old >'$PWD/../shared'; echo \$\$ >'$PWD/../building'; exec sleep 100" >sub/hook
     commit slow 1000000
+    echo "echo new >'$PWD/../shared'" >sub/hook
     commit later 1000000
     before=$(state)
-    proftest -f sub/proftest.yaml --bisect HEAD^..HEAD 2>/dev/null &
-    wait_until test -e ../building
-    kill -INT $!
-    status=0
-    wait $! || status=$?
-    expect_equal "$status $(state)" "130 $before"
+    for mode in --bisect=HEAD^..HEAD --against=HEAD^; do
+        rm -f ../building
+        proftest -f sub/proftest.yaml "$mode" 2>/dev/null &
+        wait_until test -s ../building
+        kill -INT $!
+        status=0
+        wait $! || status=$?
+        expect_equal "$status $(cat ../shared) $(state)" "130 new $before"
+        [ ! -e "/proc/$(cat ../building)" ] || fail 'the build still runs'
+    done
+}
+
+# node_project BUILD COMMAND [KEYS]: a repository whose main.js calls the module `work`, which is
+# lib/work.js, and three times as slow in the work tree as at HEAD. Both are lines for the shell.
+# $OUT is a folder outside it, and ../builds gets a line for each build.
+node_project() {
+    mkdir -p 'my repo/lib' tmp out
+    export TMPDIR=$PWD/tmp OUT=$PWD/out BUILDS=$PWD/builds
+    cd 'my repo' || exit
+    git init -q
+    printf 'dist\nnode_modules\nstdout\nstderr\n' >.gitignore
+    echo 'const work = require("work"); for (let i = 0; i < 5000; i++) work(i);' >main.js
+    printf '%s\n' 'function step(x) { return (x * 31 + 7) % 1000003; }' \
+        'module.exports = function work(s) { for (let i = 0; i < 100; i++) s = step(s); return s; };' >lib/work.js
+    node_suite "$@"
+    git add -A
+    git commit -qm old
+    sed -i 's/< 100;/< 300;/' lib/work.js
+}
+
+node_suite() {
+    cat >proftest.yaml <<YAML
+budget: 2%
+build: [sh, -c, 'echo >>"\$BUILDS"; $1']
+tests: [{name: t, record: [sh, -c, '$2'], ${3:-}}]
+YAML
+}
+
+# shellcheck disable=SC2016 # the suite's shell expands these
+test_a_build_that_writes_outside_the_tree_gets_a_true_verdict_and_is_run_again() {
+    node_project 'cp -p main.js lib/work.js "$OUT"' 'NODE_PATH=$OUT node "$OUT/main.js"' 'include: ["*"]'
+    expect_status 1 proftest --against HEAD
+    expect_in stdout 'FAIL  t (against HEAD)'
+    expect_same "$OUT/work.js" lib/work.js
+    git commit -qam slow
+    echo '// Not committed.' >>lib/work.js
+    expect_status 1 proftest --bisect HEAD^..HEAD
+    expect_in stdout "fails against HEAD^ is $(git rev-parse --short HEAD) slow"
+    expect_same "$OUT/work.js" lib/work.js
+}
+
+# shellcheck disable=SC2016
+test_an_incremental_build_that_keeps_the_other_commits_output_is_not_judged() {
+    node_project 'cp -u lib/work.js "$OUT"' 'NODE_PATH=$OUT node main.js'
+    touch -d yesterday lib/work.js
+    expect_status 2 proftest --against HEAD
+    expect_in stdout "the run of the work tree loaded $(realpath "$OUT")/work.js, which the build of HEAD wrote"
+}
+
+test_paths_into_the_work_tree_move_into_the_checkout() {
+    node_project : 'node main.js'
+    ln -s "$PWD" ../link
+    NODE_PATH=/nowhere:${PWD%/*}/link/lib expect_status 1 proftest --against HEAD
+    expect_equal "$(wc -l <"$BUILDS")" 2
+    node_suite "cp -r lib \"$PWD/dist\"" "node \"$PWD/main.js\"" "cwd: '$PWD/lib', env: {NODE_PATH: '$PWD/dist'}"
+    expect_status 1 proftest --against HEAD
+    expect_in stdout 'FAIL  t (against HEAD)'
+    expect_equal "$(ls dist)" work.js
+}
+
+# shellcheck disable=SC2016
+test_a_commit_that_ran_other_code_than_its_own_is_not_judged() {
+    node_project : 'sh "$OUT/run"'
+    echo "NODE_PATH='$PWD/lib' node main.js" >"$OUT/run"
+    expect_status 2 proftest --against HEAD
+    expect_in stdout "the run of HEAD loaded $(pwd -P)/lib/work.js, which belongs to the work tree"
+    git commit -qam slow
+    expect_status 2 proftest --bisect HEAD^..HEAD
+    expect_in stderr 'belongs to the work tree'
+    cp main.js lib/work.js "$OUT"
+    node_suite : 'cd "$OUT" && NODE_PATH=. node main.js'
+    expect_status 2 proftest --against HEAD^
+    expect_in stdout 'the run of HEAD^ loaded nothing from its checkout or its build'
+}
+
+# shellcheck disable=SC2016
+test_dependencies_in_a_cache_or_in_the_work_tree_raise_no_alarm() {
+    node_project 'test -e "$OUT/fetched.js" || echo "exports.a = 1" >"$OUT/fetched.js"' \
+        'NODE_PATH=$NODE_PATH:lib node -r "$OUT/fetched.js" -r installed main.js'
+    mkdir node_modules
+    echo 'exports.b = 2' >node_modules/installed.js
+    export NODE_PATH=$PWD/node_modules
+    expect_status 1 proftest --against HEAD
+    expect_equal "$(wc -l <"$BUILDS")" 2
+
+    # The commit has another release of the package, and a script leads past it.
+    echo "NODE_PATH=lib node -r '$PWD/node_modules/installed.js' main.js" >"$OUT/run"
+    node_suite 'test -e node_modules || { mkdir node_modules; echo "exports.b = 1" >node_modules/installed.js; }' 'sh "$OUT/run"'
+    expect_status 2 proftest --against HEAD
+    expect_in stdout 'installed.js, which belongs to the work tree'
 }

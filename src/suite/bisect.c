@@ -1,0 +1,187 @@
+#include "suite/bisect.h"
+
+#include "suite/reference.h"
+
+#include <unistd.h>
+
+struct bisection {
+    struct suite *suite;
+    struct past *past;
+    struct run_options options; /* those for a run against GOOD */
+    result_list trial;          /* of the commit that ran last */
+    const char *bad;
+    bool has_failure; /* `bad` is known to fail, and the results are its own */
+    VECTOR(const char *) good, skipped;
+};
+
+static void bisection_deinit(struct bisection *bisection)
+{
+    vector_release(&bisection->good);
+    vector_release(&bisection->skipped);
+    results_clear(&bisection->trial);
+}
+
+/*
+ * No test runs if the tree has a failure. We work in the checkout meanwhile, so that findings quote
+ * that commit's sources, under the names that they have in the work tree.
+ */
+static struct error *run_commit(struct bisection *bisection, const char *commit, struct tree **tree)
+{
+    const char *home = bisection->past->work_tree.home;
+    results_clear(&bisection->trial);
+    TRY(past_check_out(bisection->past, commit, NULL, tree));
+    if ((*tree)->failure)
+        return NULL;
+    bisection->options.tree = *tree;
+    if (chdir((*tree)->home) != 0)
+        return error_system("%s", (*tree)->home);
+    struct error *error = suite_run(bisection->suite, &bisection->options, bisection->trial);
+    return chdir(home) == 0 || error ? error : error_system("%s", home);
+}
+
+static void keep_results(result_list trial, struct results *results)
+{
+    results_clear(&results->tests);
+    for (size_t i = 0; i < trial.length; i++) {
+        results->tests.items[i] = trial.items[i];
+        trial.items[i] = (struct test_result){0};
+    }
+}
+
+static struct error *try_commit(struct bisection *bisection, const char *commit,
+                                struct results *results)
+{
+    struct tree *tree;
+    const char *description, *message;
+    TRY(run_commit(bisection, commit, &tree));
+    bool fails = false, is_unknown = tree->failure;
+    FOR_EACH (result, bisection->trial) {
+        fails |= result->status == TEST_FAIL && !result->did_not_run;
+        is_unknown |= result->status >= TEST_FAIL;
+    }
+    TRY(past_describe(bisection->past, commit, &description));
+    TRY_ALLOCATE(message = arena_format(&tree->arena, "%s: %s",
+                                        fails           ? "fails"
+                                        : !is_unknown   ? "passes"
+                                        : tree->failure ? "skipped, since it does not build"
+                                                        : "skipped, since a test cannot be judged",
+                                        description));
+    bisection->options.on_step(message);
+    FOR_EACH (sighting, tree->sightings) {
+        if (sighting->objection)
+            bisection->options.on_step(sighting->objection);
+    }
+    if (fails || (!is_unknown && commit == bisection->bad))
+        keep_results(bisection->trial, results);
+    bisection->has_failure |= fails;
+    if (fails)
+        bisection->bad = commit;
+    else
+        TRY_ALLOCATE(is_unknown ? VECTOR_PUSH(&bisection->skipped, commit)
+                                : VECTOR_PUSH(&bisection->good, commit));
+    return NULL;
+}
+
+/*
+ * If GOOD ran the wrong code, no commit can be judged. And though it equals itself, it may fail an
+ * expectation, for which the next commit would get the blame.
+ */
+static struct error *check_good(struct bisection *bisection, const char *commit)
+{
+    struct tree *tree;
+    bool has_expectations = false;
+    FOR_EACH (sighting, bisection->options.reference_tree->sightings) {
+        if (sighting->objection)
+            return error_new("the test '%s' cannot be judged: %s", sighting->test,
+                             sighting->objection);
+    }
+    FOR_EACH (test, bisection->suite->tests)
+        has_expectations |= test->expectations.length > 0;
+    if (!has_expectations)
+        return NULL;
+    TRY(run_commit(bisection, commit, &tree));
+    FOR_EACH (result, bisection->trial) {
+        if (result->status == TEST_FAIL && !result->did_not_run)
+            return error_new("the test '%s' fails at %s too; start from an earlier commit",
+                             result->test->name, bisection->options.reference_name);
+    }
+    return NULL;
+}
+
+/* The commits that may still be the first to fail, those that best halve them first. */
+static struct error *list_suspects(struct bisection *bisection, name_list *suspects)
+{
+    CLEANUP(vector_release) VECTOR(const char *) words = {0};
+    TRY_ALLOCATE(VECTOR_PUSH(&words, "rev-list") && VECTOR_PUSH(&words, "--bisect-all") &&
+                 VECTOR_PUSH(&words, bisection->bad) && VECTOR_PUSH(&words, "--not"));
+    FOR_EACH (commit, bisection->good)
+        TRY_ALLOCATE(VECTOR_PUSH(&words, *commit));
+    TRY_ALLOCATE(VECTOR_PUSH(&words, NULL));
+    TRY(repository_ask(&bisection->past->repository, words.items, suspects));
+    FOR_EACH (line, *suspects) /* "HASH (dist=3)" */
+        TRY_ALLOCATE(*line = arena_text(&bisection->past->repository.arena, *line,
+                                        strcspn(*line, " ")));
+    return NULL;
+}
+
+static const char *next_suspect(const struct bisection *bisection, name_list suspects)
+{
+    FOR_EACH (commit, suspects) {
+        if (strcmp(*commit, bisection->bad) != 0 &&
+            !names_contain((name_list){bisection->skipped.items, bisection->skipped.length},
+                           *commit))
+            return *commit;
+    }
+    return NULL;
+}
+
+static struct error *conclude(struct bisection *bisection, name_list suspects,
+                              struct results *results)
+{
+    CLEANUP(buffer_deinit) struct buffer text = {0};
+    const char *description;
+    TRY(past_describe(bisection->past, bisection->bad, &description));
+    put_format(&text,
+               bisection->has_failure ? "The first commit that fails against %s is %s"
+                                      : "Nothing fails against %s at %s",
+               bisection->options.reference_name, description);
+    FOR_EACH (commit, suspects) {
+        if (!strcmp(*commit, bisection->bad))
+            continue;
+        TRY(past_describe(bisection->past, *commit, &description));
+        put_format(&text, "\nThe cause may also be this one, which was skipped: %s", description);
+    }
+    return buffer_take(&text, &bisection->suite->arena, &results->headline);
+}
+
+struct error *suite_bisect(struct suite *suite, const struct run_options *options,
+                           const char *range, struct results *results)
+{
+    CLEANUP(bisection_deinit)
+    struct bisection bisection = {.suite = suite, .past = options->past, .options = *options};
+    struct slice bad = slice_of(range), start;
+    const char *good, *good_commit;
+    name_list suspects = {0};
+    if (!take_until(&bad, "..", &start) || slice_is_empty(start) || slice_peek(bad) == '.')
+        return error_new("--bisect takes GOOD..BAD, such as v1.2..HEAD, and not '%s'", range);
+    TRY_ALLOCATE(good = arena_text(&suite->arena, start.start, slice_length(start)));
+    TRY_ALLOCATE(bisection.trial.items = arena_allocate(&suite->arena, suite->tests.length,
+                                                        sizeof *bisection.trial.items));
+    bisection.trial.length = suite->tests.length;
+    bisection.options.on_result = NULL;
+    TRY(past_resolve(bisection.past, good, &good_commit));
+    TRY(past_resolve(bisection.past, slice_is_empty(bad) ? "HEAD" : bad.start, &bisection.bad));
+    TRY_ALLOCATE(VECTOR_PUSH(&bisection.good, good_commit));
+    TRY(list_suspects(&bisection, &suspects));
+    if (!suspects.length)
+        return error_new("%s has no commits; the good one goes first", range);
+    TRY(reference_record(&bisection.options, good, good_commit));
+    TRY(check_good(&bisection, good_commit));
+    for (const char *next = bisection.bad; next; next = next_suspect(&bisection, suspects)) {
+        TRY(try_commit(&bisection, next, results));
+        TRY(list_suspects(&bisection, &suspects));
+    }
+    if (!bisection.has_failure && suspects.length)
+        return error_new("%s: no commit fails, but the last one could not be tested", range);
+    return conclude(&bisection, suspects, results);
+}
