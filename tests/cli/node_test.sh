@@ -199,7 +199,8 @@ test_a_suite_from_init_to_a_failing_commit() {
 }
 
 test_a_busy_child_can_still_be_killed() {
-    echo 'console.log("busy"); for (const end = Date.now() + 20000; Date.now() < end;);' >busy.js
+    # It exits by itself in the end, so that a signal that waited for the loop does not count.
+    echo 'console.log("busy"); for (const end = Date.now() + 120000; Date.now() < end;); process.exit(1);' >busy.js
     hot main.js inMain 'const child = require("child_process").spawn(process.execPath, ["busy.js"]);
         child.stdout.on("data", () => child.kill());
         child.on("exit", (status, signal) => console.log(status, signal));'

@@ -70,10 +70,8 @@ test_a_bad_input_fails_the_merge_unless_it_is_skipped() {
 }
 
 test_progress_shows_only_on_a_terminal() {
-    make_runs 2
-    mkfifo slow
-    (sleep 1 && branch_profile 1 >slow) &
-    on_terminal 'profmerge -o out.prof runs slow'
+    make_runs 3
+    on_terminal 'profmerge -o out.prof runs'
     expect_in terminal 'merging 3 of 3'
     expect_status 0 profmerge -o out.prof runs
     expect_equal "$(cat stderr)" ''

@@ -257,7 +257,22 @@ test_a_jvm_without_the_variable_is_warned_of() {
         "java Server 0 </dev/null; env -i $(command -v java) Server 0" >output 2>log
     expect_equal "$(grep -c 'is a JVM that is not recorded, since its JAVA_TOOL_OPTIONS was cleared' log)" 1
     expect_in out.prof 'invocations: 5000'
-    { sleep 1 && echo A; } | profrecord -o out.prof -- java Server 0 >output 2>log
+}
+
+# has_slept PID TIMES
+has_slept() {
+    [ "$(awk '/^voluntary_ctxt_switches/ { print $2 }' "/proc/$1/status")" -ge "$2" ]
+}
+
+test_a_jvm_with_the_variable_is_not_warned_of() {
+    server
+    profrecord -o out.prof -- java Server >output 2>log &
+    wait_until grep -qs ready output
+    # profrecord sleeps between its looks at the processes. The JVM stays for twenty more of them.
+    wait_until has_slept $! "$(awk '/^voluntary_ctxt_switches/ { print $2 + 20 }' "/proc/$!/status")"
+    kill -TERM $!
+    wait $!
+    expect_in out.prof 'invocations: 5000'
     expect_not_in log warning
 }
 

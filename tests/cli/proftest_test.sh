@@ -114,8 +114,8 @@ test_tests_run_in_parallel_and_report_in_order() {
     simple_suite
     cat >proftest.yaml <<'YAML'
 tests:
-- {name: waits, run: [sh, -c, 'until [ -e second ]; do sleep 0.1; done; sleep 1; cat run.prof']}
-- {name: quick, run: [sh, -c, 'touch second; cat run.prof']}
+- {name: waits, run: [sh, -c, 'until grep -qsF "[1/2]" terminal; do sleep 0.1; done; cat run.prof']}
+- {name: quick, run: [cat, run.prof]}
 YAML
     on_terminal 'proftest -j 2 --timeout 60 --bless --color=never'
     expect_in terminal '[1/2] waits'
@@ -131,14 +131,19 @@ YAML
 }
 
 expect_all_gone() {
+    [ -s child ] || fail 'the test never started its child'
     [ ! -e "/proc/$(cat child)" ] || fail 'a process of the test is left'
     expect_equal "$(ls -A tmp)" ''
 }
 
 test_a_time_out_ends_the_whole_group() {
     stubborn_suite
-    expect_status 1 proftest --timeout 1
-    expect_in stdout 'timed out'
+    # On a slow machine the time may run out before there is a child to end.
+    for seconds in 1 8 64; do
+        expect_status 1 proftest --timeout "$seconds"
+        expect_in stdout 'timed out'
+        [ ! -s child ] || break
+    done
     expect_all_gone
 }
 
@@ -385,8 +390,15 @@ test_a_second_recording_goes_before_later_tests_and_can_time_out() {
     salted_suite
     planned 0 0 --bless
     branch_profile 1000 >run.prof
-    echo "- {name: u, run: [sh, -c, 'sleep 1; cat plan >seen; cat run.prof']}" >>proftest.yaml
-    planned '1 hang' 1 -j 1 --timeout 4 --bless
+    echo "- {name: u, run: [sh, -c, 'cat plan >seen; cat run.prof']}" >>proftest.yaml
+    # The limit holds for the other runs too. If a slow machine makes one of them miss it, allow more.
+    for seconds in 2 10 60; do
+        rm -f baselines/u.*
+        printf '%s\n' 1 hang unused >plan
+        expect_status 1 proftest --arch here -j 1 --timeout "$seconds" --bless
+        grep -qP 'timed out(?! in the second recording)' stdout || break
+    done
+    expect_equal "$(cat plan)" unused
     expect_in stdout 'timed out in the second recording'
     expect_in stdout '1 failed, 1 blessed'
     expect_equal "$(cat seen)" unused
