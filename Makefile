@@ -25,8 +25,8 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 COMMANDS = $(patsubst src/cli/%.c,$(BUILD)/bin/%,$(wildcard src/cli/prof*.c))
 LIBRARY = $(BUILD)/libproftools.a
 
-.PHONY: all check check-unit check-commands check-suite check-sanitized lint lint-format lint-tidy lint-shell \
-	lint-man lint-script lint-imports format clean
+.PHONY: all check check-unit check-commands check-suite check-sanitized lint lint-quick lint-format \
+	lint-tidy lint-shell lint-man lint-script lint-imports format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -60,7 +60,8 @@ $(BUILD)/toy_engine: examples/toy_engine.c
 	@mkdir -p $(@D)
 	$(COMPILE) $(LDFLAGS) -o $@ $<
 
-check: check-unit check-faults check-commands check-suite
+# The command tests come first because they take longest, and spend part of that time waiting.
+check: check-commands check-unit check-faults check-suite
 
 # SUITE_FLAGS=--bless accepts a change to the examples.
 check-suite: $(COMMANDS) $(BUILD)/toy_engine build/examples/compiled
@@ -71,13 +72,15 @@ check-suite: $(COMMANDS) $(BUILD)/toy_engine build/examples/compiled
 check-unit: $(BUILD)/unit-tests build/examples/compiled
 	$(EMULATOR) $<
 
-check-commands: $(COMMANDS)
+check-commands: $(COMMANDS) build/examples/compiled
 	tests/support/run-commands $(BUILD)/bin $(COMMAND_TESTS)
 
-check-sanitized:
-	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' check
+check-sanitized: build/examples/compiled
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)' check
 
-lint: lint-format lint-tidy lint-shell lint-man lint-script lint-imports
+lint: lint-quick lint-tidy
+
+lint-quick: lint-format lint-shell lint-man lint-script lint-imports
 
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
@@ -104,8 +107,8 @@ lint-man:
 	zsh -n scripts/completions/_proftools
 
 lint-script:
-	tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020,dom,dom.iterable src/render/*.js
-	tsc --noEmit --allowJs --checkJs --strict --target es2020 --lib es2020 --module commonjs \
+	tsc --noEmit --skipDefaultLibCheck --allowJs --checkJs --strict --target es2020 --lib es2020,dom,dom.iterable src/render/*.js
+	tsc --noEmit --skipDefaultLibCheck --allowJs --checkJs --strict --target es2020 --lib es2020 --module commonjs \
 		src/family/v8/record/preload.cjs src/family/v8/record/node.d.ts
 
 lint-imports:

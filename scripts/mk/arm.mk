@@ -5,11 +5,13 @@ TRIPLE_arm64 = aarch64-linux-gnu
 ARM_ROOT = $(CURDIR)/build/$*/root
 ARM_LIBRARIES = $(ARM_ROOT)/usr/lib/$(TRIPLE_$*)
 ARM_MAKE = $(MAKE) BUILD=build/$* CC=$(TRIPLE_$*)-gcc AR=$(TRIPLE_$*)-ar EMULATOR=build/$*/emulate \
-	CPPFLAGS='-isystem $(ARM_ROOT)/usr/include' \
+	CFLAGS='$(filter-out -g,$(CFLAGS))' CPPFLAGS='-isystem $(ARM_ROOT)/usr/include' \
 	LDFLAGS='-L$(ARM_LIBRARIES) -Wl,-rpath-link,$(ARM_LIBRARIES):$(ARM_ROOT)/lib/$(TRIPLE_$*)'
 
 .PHONY: check-arm arm-roots
-check-arm: test-arm test-arm64
+# In a make of its own: a goal that waits for a prerequisite starts only after all the other goals.
+check-arm: all build/examples/compiled
+	$(MAKE) test-arm test-arm64
 
 # One after the other, since each may call apt.
 arm-roots:

@@ -1,12 +1,15 @@
 # The tests beyond `make check`, and the programs that some tests need.
 
-SAMPLES ?= ../shared/samples
-CASES ?= ../shared/cases
+# Without ../shared these are empty, and their checks are left out. A folder that is named must exist.
+SHARED = $(wildcard ../shared)
+SAMPLES ?= $(SHARED:%=%/samples)
+CASES ?= $(SHARED:%=%/cases)
 # The cases that `make conformance` checks; empty for all of them.
 VERDICTS ?=
 FAILING_CALLS = calloc memalign realloc free read write fsync rename
 
-.PHONY: check-faults check-threads check-browser check-install conformance coverage fuzzer
+.PHONY: check-faults check-threads check-browser check-install conformance conformance-cases \
+	conformance-samples left-out coverage fuzzer
 
 $(BUILD)/fault-tests: $(call objects,$(wildcard tests/faults/*.c) tests/support/test.c) $(LIBRARY)
 	$(LINK) $(FAILING_CALLS:%=-Wl,--wrap=%) -o $@ $^ $(TEST_LIBS) $(LIBS)
@@ -14,8 +17,8 @@ $(BUILD)/fault-tests: $(call objects,$(wildcard tests/faults/*.c) tests/support/
 check-faults: $(BUILD)/fault-tests
 	$<
 
-check-threads:
-	$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' $(BUILD)/threads/bin/profmerge
+check-threads: all
+	$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O0 -g1 -fsanitize=thread' $(BUILD)/threads/bin/profmerge
 	TSAN_OPTIONS=exitcode=99 PATH="$(abspath $(BUILD))/bin:$$PATH" \
 		tests/support/run-commands $(BUILD)/threads/bin tests/cli/profmerge_test.sh
 
@@ -29,9 +32,23 @@ $(BUILD)/bin/check-oracle: $(call objects,tests/conformance/check_oracle.c) $(LI
 	$(LINK) -o $@ $^ $(LIBS)
 
 # Checks programs with a known verdict and real producers' files, which are not part of this repository.
-conformance: all $(BUILD)/bin/check-oracle
+conformance: conformance-cases conformance-samples left-out
+
+conformance-cases: all
+ifneq ($(CASES),)
 	tests/conformance/run-cases $(BUILD)/bin $(CASES) $(VERDICTS)
-	SAMPLES=$(abspath $(SAMPLES)) CASES=$(abspath $(CASES)) tests/support/run-commands $(BUILD)/bin tests/conformance/*_test.sh
+	CASES=$(abspath $(CASES)) tests/support/run-commands $(BUILD)/bin tests/conformance/cases_test.sh
+endif
+
+conformance-samples: all $(BUILD)/bin/check-oracle
+ifneq ($(SAMPLES),)
+	SAMPLES=$(abspath $(SAMPLES)) tests/support/run-commands $(BUILD)/bin \
+		$(filter-out %/cases_test.sh,$(wildcard tests/conformance/*_test.sh))
+endif
+
+left-out:
+	@$(if $(CASES),:,echo "left out: the programs with a known verdict (../shared/cases, or set CASES)")
+	@$(if $(SAMPLES),:,echo "left out: real producers' files (../shared/samples, or set SAMPLES)")
 
 coverage:
 	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage -fprofile-update=atomic' check

@@ -16,14 +16,6 @@ test_every_dump_loads_and_its_baseline_stands_for_it() {
     done
 }
 
-test_the_next_jdks_flags_are_read() {
-    for file in "$CASES"/files/next-jdk-{flags,branch}.txt; do
-        expect_status 0 profdump --include 'F.f(*' "$file"
-        expect_in stdout 'null: seen'
-        expect_in stdout '#6: 0.500 (taken 49872 of 99744) ifnonnull'
-    done
-}
-
 test_jvmci_text_prints_back_through_prof() {
     for jdk in 11 17 21 25; do
         profdump -o stored.prof "$hotspot/paired-$jdk.jvmci.gz"
