@@ -95,7 +95,7 @@ static bool is_from_command(const siginfo_t *sender, pid_t child, struct witness
 
 struct error *process_run(struct process *process, const struct held_signals *signals)
 {
-    const double wait_seconds = process->on_tick ? 0.05 : 3600;
+    const double wait_seconds = process->on_tick ? 0.02 : 3600;
     pid_t child = 0, ended = 0;
     CLEANUP(witness_deinit) struct witness witness = {0};
     witness_start(&witness, &signals->held);

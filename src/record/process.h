@@ -31,7 +31,7 @@ struct process {
 
     /* Told of each signal that is passed on, with the child's id. May be NULL. */
     void (*on_signal)(void *context, int signal_number, pid_t child);
-    void (*on_tick)(void *context); /* about twenty times a second; may be NULL */
+    void (*on_tick)(void *context); /* about fifty times a second; may be NULL */
     void *context;
 
     int status;       /* as waitpid() gives it */

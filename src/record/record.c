@@ -2,7 +2,6 @@
 
 #include "base/hash.h"
 #include "model/combine.h"
-#include "model/run_facts.h"
 #include "record/run.h"
 
 #include <errno.h>
@@ -36,25 +35,44 @@ static struct error *no_vm_error(const struct run *run, const struct family *cho
     return error;
 }
 
-/* A profile has one family. Of several that ran, the first in the table is taken, and of none,
- * NULL. */
-static struct error *choose_family(struct run *run, const struct family *chosen,
+static void leave_out(struct run *run, const struct family *kept, const struct family *other,
+                      enum presence presence)
+{
+    if (presence == RAN_BUILD_TOOL) {
+        warn_user(run->options->warnings, "left out %s of a build tool; --family %s records it",
+                  other->recorder->vm, other->name);
+        return;
+    }
+    run->gaps |= 1U << GAP_OTHER_VM;
+    warn_user(run->options->warnings,
+              "the command started both %s and %s, and the profile is of %s; choose with "
+              "--family %s or --family %s, or 'family' in a suite",
+              kept->recorder->vm, other->recorder->vm, kept->recorder->vm, kept->name, other->name);
+}
+
+/*
+ * A profile has one family: `earlier`, if other runs had one, or else the first in the table of
+ * those that did the most. `found` stays NULL if that one did not run.
+ */
+static struct error *choose_family(struct run *run, const struct family *earlier,
                                    const struct family **found)
 {
-    const struct family *first = NULL;
+    CLEANUP(vector_release) VECTOR(enum presence) presences = {0};
+    enum presence most = RAN_NOTHING;
     for (const struct family *const *family = families; *family; family++) {
-        bool has_run = false;
-        TRY(family_is_recorded(*family, chosen) ? (*family)->recorder->has_run(run, &has_run)
-                                                : NULL);
-        if (has_run && first)
-            warn_user(run->options->warnings,
-                      "the command started both %s and %s, and the profile is of %s; choose with "
-                      "--family %s or --family %s, or 'family' in a suite",
-                      first->recorder->vm, (*family)->recorder->vm, first->recorder->vm,
-                      first->name, (*family)->name);
-        first = first || !has_run ? first : *family;
+        enum presence presence = RAN_NOTHING;
+        if (family_is_recorded(*family, run->options->family))
+            TRY((*family)->recorder->survey(run, &presence));
+        TRY_ALLOCATE(VECTOR_PUSH(&presences, presence));
+        if (presence > most && family_is_recorded(*family, earlier)) {
+            most = presence;
+            *found = *family;
+        }
     }
-    *found = first;
+    for (size_t i = 0; *found && i < presences.length; i++) {
+        if (presences.items[i] != RAN_NOTHING && families[i] != *found)
+            leave_out(run, *found, families[i], presences.items[i]);
+    }
     return NULL;
 }
 
@@ -91,6 +109,8 @@ static struct error *collect(struct run *run, const struct family **chosen, stru
     TRY(found->recorder->collect(run, profile));
     TRY(combine_equal_records(profile, &notes));
     combine_as_one_run(profile);
+    for (enum gap gap = 0; gap < GAP_COUNT; gap++)
+        TRY(run->gaps & 1U << gap ? profile_note_gap(profile, gap) : NULL);
     TRY(loaded_code_note(&run->loaded, profile));
     return profile_note_digest(profile, KEY_COMMAND, digest_command(run->options, found->recorder));
 }
@@ -126,9 +146,10 @@ static struct error *record_run(struct run *run, const struct family **chosen,
 {
     TRY(run_begin(run));
     for (const struct family *const *family = families; *family; family++)
-        TRY(family_is_recorded(*family, *chosen) ? (*family)->recorder->prepare(run) : NULL);
+        TRY(family_is_recorded(*family, run->options->family) ? (*family)->recorder->prepare(run)
+                                                              : NULL);
     TRY(run_execute(run));
-    print_messages(run, *chosen);
+    print_messages(run, run->options->family);
     struct error *failure = run->process.interrupted ? NULL : process_check(&run->process);
     struct error *error = blame_full_folder(run, collect(run, chosen, profile));
     if (failure && error)
@@ -145,7 +166,8 @@ struct error *record_command(const struct record_options *options, struct profil
     unsigned notes = 0;
     const struct family *chosen = options->family;
     for (bool interrupted = false; !interrupted && profile->header.runs < options->runs;) {
-        CLEANUP(run_deinit) struct run run = {.options = options, .signals = &signals};
+        CLEANUP(run_deinit)
+        struct run run = {.options = options, .signals = &signals, .is_watched = true};
         CLEANUP(profile_deinit) struct profile latest = {0};
         struct error *error = record_run(&run, &chosen, &latest);
         interrupted = run.process.interrupted;

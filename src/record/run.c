@@ -30,7 +30,6 @@ void run_deinit(struct run *run)
         closedir(run->held_folder);
     folder_remove(&run->folder);
     vector_release(&run->saved);
-    vector_release(&run->suspects);
     loaded_code_deinit(&run->loaded);
     arena_deinit(&run->arena);
 }
@@ -119,8 +118,7 @@ static void signal_vms(void *context, int signal_number, pid_t child)
 
 static void watch(void *context)
 {
-    struct run *run = context;
-    watch_for_unrecorded(&run->suspects, run->options);
+    watch_for_unrecorded(context);
 }
 
 /* Asking for room finds quotas and limits too. A VM may have freed a little as it ended. */
@@ -140,7 +138,7 @@ struct error *run_execute(struct run *run)
 {
     run->process = (struct process){.arguments = run->options->command,
                                     .on_signal = signal_vms,
-                                    .on_tick = watch,
+                                    .on_tick = run->is_watched ? watch : NULL,
                                     .context = run};
     struct error *error = process_run(&run->process, run->signals);
     restore_variables(run);

@@ -1,6 +1,7 @@
 /* One run of a recorded command, and what a family does to record its VMs in it. */
 #pragma once
 
+#include "model/run_facts.h"
 #include "record/loaded.h"
 #include "record/record.h"
 #include "record/unrecorded.h"
@@ -20,11 +21,16 @@ struct run {
     DIR *held_folder;
     VECTOR(struct saved_variable) saved;
     struct process process;
-    suspect_list suspects;
+    bool is_watched;              /* for unrecorded VMs; only if every family's variables are set */
+    unsigned unrecorded_families; /* a bit for each, by its place in the table */
+    unsigned gaps;                /* a bit for each enum gap */
     struct loaded_code loaded;
     int folder_errno; /* why the folder had no room when the command ended, or 0 */
     double deadline;  /* for VMs that outlive the command */
 };
+
+/* The most that a family's VMs did in a run. */
+enum presence { RAN_NOTHING, RAN_BUILD_TOOL, RAN_PROGRAM };
 
 /* How a family's VMs are recorded. */
 struct recorder {
@@ -43,8 +49,8 @@ struct recorder {
     /* Prints what its VMs would have printed but for the recording. May be NULL. */
     struct error *(*print_messages)(struct run *run);
 
-    /* After the command: whether any of its VMs ran a program. */
-    struct error *(*has_run)(struct run *run, bool *result);
+    /* After the command. It also reports any unrecorded VM that its own VMs have seen. */
+    struct error *(*survey)(struct run *run, enum presence *presence);
 
     /* Appends the profile of each VM, and fills run->loaded. An error if there is none. */
     struct error *(*collect)(struct run *run, struct profile *profile);

@@ -7,12 +7,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-/* One look is not enough, since a process shows no environment in the middle of an exec. */
-struct suspect {
-    pid_t id;
-    bool is_reported;
-};
-
 /* False if the process has ended, or is not ours to see. */
 static bool read_about(pid_t id, const char *what, struct input *input)
 {
@@ -51,29 +45,82 @@ static const struct recorder *recorder_of(pid_t id, const struct family *chosen)
     return NULL;
 }
 
-static void look_at(pid_t id, suspect_list *suspects, const struct record_options *options)
+/* Where a process has its program and its environment. An exec changes them. */
+struct layout {
+    uint64_t code_start, environment_start, environment_end;
+};
+
+/*
+ * False in the middle of an exec, when the environment reads as empty, just as after `env -i`. The
+ * kernel sets the start of the code only once the environment is in place.
+ */
+static bool read_layout(pid_t id, struct layout *layout)
 {
-    CLEANUP(input_deinit) struct input environment = {0};
-    const struct recorder *recorder = recorder_of(id, options->family);
-    if (!recorder || !is_descendant(id) || !read_about(id, "environ", &environment) ||
-        slice_find(environment.text, recorder->mark) || !recorder_of(id, options->family))
-        return;
-    FOR_EACH (suspect, *suspects) {
-        if (suspect->id != id)
-            continue;
-        if (!suspect->is_reported)
-            warn_user(options->warnings,
-                      "the process %d is %s that is not recorded, since its %s was cleared or "
-                      "replaced; pass that variable on to it",
-                      id, recorder->vm, recorder->variable);
-        suspect->is_reported = true;
-        return;
+    enum { AFTER_NAME = 3, CODE_START = 26, ENVIRONMENT_START = 50, ENVIRONMENT_END }; /* proc(5) */
+    CLEANUP(input_deinit) struct input status = {0};
+    struct slice fields, field;
+    if (!read_about(id, "stat", &status) || !take_after_last(&status.text, ')', &fields))
+        return false;
+    skip_spaces(&fields);
+    for (int number = AFTER_NAME; take_item(&fields, " ", &field); number++) {
+        uint64_t *value = number == CODE_START          ? &layout->code_start
+                          : number == ENVIRONMENT_START ? &layout->environment_start
+                          : number == ENVIRONMENT_END   ? &layout->environment_end
+                                                        : NULL;
+        if (value && !take_unsigned(&field, value))
+            return false;
     }
-    if (!VECTOR_PUSH(suspects, (struct suspect){.id = id}))
-        warn_user(options->warnings, "out of memory while watching the process %d", id);
+    return layout->code_start && layout->environment_start;
 }
 
-void watch_for_unrecorded(suspect_list *suspects, const struct record_options *options)
+/* As "java -version" does. Each of the words ends with a NUL. */
+static bool runs_no_program(struct slice words)
+{
+    static const char *const queries[] = {"-version", "--version", "-v", "-help", "--help", NULL};
+    bool asks = false;
+    for (const char *word = words.start + strlen(words.start) + 1; word < words.end;
+         word += strlen(word) + 1) {
+        if (*word != '-')
+            return false;
+        asks |= slice_find_word(slice_of(word), queries) >= 0;
+    }
+    return asks;
+}
+
+/* A process may exec or end at any time, so what is read counts only between two equal layouts. */
+static bool lacks_mark(pid_t id, const struct recorder *recorder)
+{
+    CLEANUP(input_deinit) struct input environment = {0};
+    CLEANUP(input_deinit) struct input words = {0};
+    struct layout before = {0}, after = {0};
+    return read_layout(id, &before) && read_about(id, "environ", &environment) &&
+           !slice_find(environment.text, recorder->mark) &&
+           slice_length(environment.text) == before.environment_end - before.environment_start &&
+           read_about(id, "cmdline", &words) && !slice_is_empty(words.text) &&
+           !slice_find(words.text, recorder->mark) && !runs_no_program(words.text) &&
+           recorder_of(id, NULL) == recorder && read_layout(id, &after) &&
+           !memcmp(&before, &after, sizeof before);
+}
+
+void report_unrecorded(struct run *run, const struct recorder *recorder, pid_t id)
+{
+    char process[32] = "a child process";
+    unsigned bit = 1;
+    for (const struct family *const *family = families; (*family)->recorder != recorder; family++)
+        bit <<= 1;
+    if (run->unrecorded_families & bit)
+        return;
+    run->unrecorded_families |= bit;
+    run->gaps |= run->options->skip_bad ? 0 : 1U << GAP_UNRECORDED;
+    if (id)
+        snprintf(process, sizeof process, "the process %d", id);
+    warn_user(run->options->warnings,
+              "%s is %s that is not recorded, since its %s was cleared or replaced; pass that "
+              "variable on to it",
+              process, recorder->vm, recorder->variable);
+}
+
+void watch_for_unrecorded(struct run *run)
 {
     DIR *processes = opendir("/proc");
     if (!processes)
@@ -81,8 +128,10 @@ void watch_for_unrecorded(suspect_list *suspects, const struct record_options *o
     for (const struct dirent *entry; (entry = readdir(processes));) {
         struct slice name = slice_of(entry->d_name);
         pid_t id;
-        if (take_int32(&name, &id))
-            look_at(id, suspects, options);
+        const struct recorder *recorder =
+            take_int32(&name, &id) ? recorder_of(id, run->options->family) : NULL;
+        if (recorder && is_descendant(id) && lacks_mark(id, recorder))
+            report_unrecorded(run, recorder, id);
     }
     closedir(processes);
 }

@@ -1,13 +1,13 @@
 /* Noticing a VM that the command starts without the variable that records it. */
 #pragma once
 
-#include "base/memory.h"
-#include "record/record.h"
-
 #include <sys/types.h>
 
-/* Starts as {0}. Give it CLEANUP(vector_release). */
-typedef VECTOR(struct suspect) suspect_list;
+struct run;
+struct recorder;
 
-/* Looks at our descendants once, and warns of each such VM that the last look saw too. */
-void watch_for_unrecorded(suspect_list *suspects, const struct record_options *options);
+/* Looks at our descendants once, and reports each such VM. */
+void watch_for_unrecorded(struct run *run);
+
+/* Gives the run its gap, and warns once for each family. `id` is 0 if the process is not known. */
+void report_unrecorded(struct run *run, const struct recorder *recorder, pid_t id);

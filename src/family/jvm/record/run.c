@@ -85,11 +85,14 @@ static struct error *print_messages(struct run *run)
     return NULL;
 }
 
-static struct error *has_run(struct run *run, bool *result)
+static struct error *survey(struct run *run, enum presence *presence)
 {
     CLEANUP(recording_deinit) struct recording recording = {.run = run};
     TRY(find_jvms(&recording));
-    *result = recording.highest_role != ROLE_NONE;
+    bool is_tool = recording.highest_role == ROLE_BUILD_TOOL && !run->options->keeps_build_tools;
+    *presence = recording.highest_role == ROLE_NONE ? RAN_NOTHING
+                : is_tool                           ? RAN_BUILD_TOOL
+                                                    : RAN_PROGRAM;
     return NULL;
 }
 
@@ -249,7 +252,7 @@ const struct recorder jvm_recorder = {
         (const char *const[]){OPTIONS_VARIABLE, "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", NULL},
     .prepare = prepare,
     .print_messages = print_messages,
-    .has_run = has_run,
+    .survey = survey,
     .collect = collect,
     .find_own_code = jvm_find_own_code,
 };

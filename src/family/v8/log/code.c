@@ -7,6 +7,7 @@ static struct error *add_script(struct log_reader *reader, struct slice url,
     struct script *script = arena_allocate(&reader->log->arena, 1, sizeof *script);
     TRY_ALLOCATE(script && VECTOR_PUSH(&reader->log->scripts, script));
     entry->pointer = script;
+    script->sampled_before = reader->log->sampled;
     return read_text(reader, url, &script->url);
 }
 
@@ -86,6 +87,7 @@ struct error *read_code_creation(struct log_reader *reader)
     TRY(read_address(reader, 4, &code->start));
     TRY(read_number(reader, 5, &size));
     code->end = saturating_add(code->start, (uint64_t)MAX_OF(size, 0));
+    code->makes_counts = slice_equals(reader->fields[6], "IncBlockCounter");
     if (reader->field_count > 8) {
         struct slice tier = reader->fields[8];
         code->is_optimized = slice_find(tier, "*") || slice_find(tier, "+");
@@ -108,5 +110,26 @@ struct error *read_code_move(struct log_reader *reader)
     code->end = saturating_add(to, code->end - code->start);
     code->start = to;
     TRY_ALLOCATE(code_map_add(&reader->code, code));
+    return NULL;
+}
+
+/*
+ * tick,ADDRESS,TIME,IN_CALLBACK,CALLBACK,STATE and then the stack. A sample stands for the time
+ * since the last, unless that is so long that the thread was idle. A profile needs none, so one in
+ * another form is passed over.
+ */
+struct error *read_tick(struct log_reader *reader)
+{
+    enum { MOST_MICROSECONDS = 50000 };
+    struct slice place = reader->fields[1], clock = reader->fields[2];
+    uint64_t address, time;
+    if (reader->field_count < 6 || !take_prefix(&place, "0x") || !take_hex(&place, &address) ||
+        !take_unsigned(&clock, &time) || time < reader->last_tick)
+        return NULL;
+    double span = (double)MIN_OF(time - reader->last_tick, MOST_MICROSECONDS);
+    const struct code *code = code_map_find(&reader->code, address);
+    reader->last_tick = time;
+    reader->log->sampled.in_scripts += slice_equals(reader->fields[5], "0") ? span : 0;
+    reader->log->sampled.counting += code && code->makes_counts ? span : 0;
     return NULL;
 }

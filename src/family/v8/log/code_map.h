@@ -6,7 +6,7 @@
 struct code {
     uint64_t start, end;
     struct function *function; /* NULL for V8's own code */
-    bool is_optimized;
+    bool is_optimized, makes_counts;
 };
 
 struct code_map {

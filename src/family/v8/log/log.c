@@ -109,6 +109,7 @@ static const struct line_kind {
     {"code-creation", 7, read_code_creation},
     {"code-move", 3, read_code_move},
     {"code-deopt", 9, read_deoptimization},
+    {"tick", 1, read_tick},
     {"script-source", 4, read_script_source},
     {"v8-version", 6, read_version},
 };
@@ -122,7 +123,7 @@ static bool is_kind_of_line(struct slice word)
 }
 
 /*
- * V8 has dozens of other kinds of line, such as ticks and timers, which are no part of a profile.
+ * V8 has dozens of other kinds of line, such as timers, which are no part of a profile.
  */
 static struct error *read_line(struct log_reader *reader, struct slice line)
 {
@@ -140,7 +141,8 @@ static struct error *read_line(struct log_reader *reader, struct slice line)
                        ? log_expected(reader, MOST_FIELDS, "more fields")
                        : kind->read(reader);
     }
-    return reader->field_count > 1 && is_kind_of_line(reader->fields[0])
+    bool is_whole = reader->field_count > 1 || slice_equals(reader->line, "shared-library-end");
+    return is_whole && is_kind_of_line(reader->fields[0])
                ? NULL
                : log_expected(reader, 0, "a kind of event and a comma");
 }

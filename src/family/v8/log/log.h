@@ -13,6 +13,8 @@ struct v8_log {
     const char *version;             /* "11.3.244.8-node.38" */
     VECTOR(struct script *) scripts; /* in the order that they came */
     struct name_table scripts_by_id; /* of those whose source was logged */
+    struct sampled_time sampled;
+    uint64_t increments; /* of counters, that the coverage explains; it errs on the high side */
 };
 
 void v8_log_deinit(struct v8_log *log);

@@ -14,6 +14,7 @@ struct log_reader {
     size_t field_count;
     struct buffer text;
     struct code_map code;
+    uint64_t last_tick;        /* its time */
     struct name_table scripts; /* the latest of each URL */
     struct name_table functions, events, maps;
 };
@@ -21,7 +22,7 @@ struct log_reader {
 typedef struct error *line_reader(struct log_reader *reader);
 
 /* code.c */
-line_reader read_script_source, read_code_creation, read_code_move;
+line_reader read_script_source, read_code_creation, read_code_move, read_tick;
 
 /* events.c */
 line_reader read_cache, read_deoptimization, read_map_creation, read_map_details, read_map_event,

@@ -8,6 +8,15 @@ interface SpawnOptions {
     envPairs?: string[];
 }
 
+interface SyncOptions {
+    env?: Environment;
+    shell?: boolean | string;
+    stdio?: string;
+}
+
+type SyncSpawner = (file: string, args?: string[] | SyncOptions, options?: SyncOptions) =>
+    {status: number | null, signal: string | null};
+
 interface WorkerOptions {
     env?: Environment | symbol;
 }
@@ -31,8 +40,7 @@ declare module 'child_process' {
     class ChildProcess {
         spawn(options: SpawnOptions): number;
     }
-    function spawnSync(file: string, args: string[], options: {env: Environment, stdio: string}):
-        {status: number | null, signal: string | null};
+    let spawnSync: SyncSpawner, execFileSync: SyncSpawner;
 }
 
 declare module 'fs' {
@@ -41,6 +49,7 @@ declare module 'fs' {
     function openSync(path: string, flags: string): number;
     function readFileSync(path: string, encoding: string): string;
     function readdirSync(path: string): string[];
+    function realpathSync(path: string): string;
     function renameSync(from: string, to: string): void;
     function writeSync(file: number, text: string): number;
 }

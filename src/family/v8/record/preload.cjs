@@ -13,7 +13,7 @@ const {isMainThread, threadId} = threads;
 const starter = path.join(__dirname, 'node');
 const logs = path.dirname(__dirname);
 
-const {openSync, writeSync, closeSync} = fs;  // a test may replace them with mocks
+const {openSync, writeSync, closeSync, readFileSync} = fs;  // a test may replace them with mocks
 
 /**
  * Appends to a file for the recorder.
@@ -58,6 +58,47 @@ function startChildrenWithFlags() {
 }
 
 /**
+ * A child that is waited for does not pass through the function above. With an environment of its
+ * own it is not recorded, and it may be gone before the recorder looks at it.
+ */
+function noteUnrecordedChildren() {
+    for (const name of /** @type {const} */ (['spawnSync', 'execFileSync'])) {
+        const original = childProcess[name];
+        childProcess[name] = function(...args) {
+            const escapes = startsUnrecordedNode(...args);
+            let outcome;
+            try {
+                return outcome = original.apply(this, args);
+            } catch (error) {
+                throw outcome = error;
+            } finally {
+                // Only execFileSync's result has no process id, and it means that the child ran.
+                const id = /** @type {{pid?: number}} */ (outcome)?.pid;
+                if (escapes && (id ?? !(outcome instanceof Error))) leaveNote(`unrecorded-${process.pid}`, '');
+            }
+        };
+    }
+}
+
+/** @param {unknown} file @param {string[] | SyncOptions} [words] @param {SyncOptions} [options] */
+function startsUnrecordedNode(file, words, options) {
+    if (!Array.isArray(words)) [words, options] = [[], words ?? options];
+    const env = options?.env ?? process.env;
+    if (typeof file !== 'string' || options?.shell || ['-v', '--version', '--help'].includes(words[0]) ||
+        [env.NODE_OPTIONS, ...words].some(text => `${text}`.includes('proftools-preload')))
+        return false;
+    if (file !== 'node') return file === process.execPath;
+    const found = `${env.PATH ?? '/usr/bin:/bin'}`.split(':').map(folder => path.join(folder, file))
+                      .find(candidate => fs.existsSync(candidate));
+    return found !== undefined && fs.realpathSync(found) === process.execPath;
+}
+
+/** @param {string} name */
+function markLog(name) {
+    vm.runInThisContext('0', {filename: `proftools-preload-${name}`});
+}
+
+/**
  * V8 names a log after its isolate's address, which a later thread may get again. The empty script
  * puts the thread's number in the log, which pairs it with its coverage.
  */
@@ -71,7 +112,7 @@ function claimLog() {
             // Another thread has renamed it.
         }
     });
-    vm.runInThisContext('0', {filename: `proftools-preload-thread-${threadId}`});
+    markLog(`thread-${threadId}`);
 }
 
 let logsDetails = true, hasWorkers = false;
@@ -138,6 +179,39 @@ function recordWorkers() {
     };
 }
 
+/** This thread's time on a processor, or 0 if that cannot be read. */
+function threadMicroseconds() {
+    try {
+        const fields = readFileSync('/proc/thread-self/stat', 'latin1').split(') ').pop()?.split(' ') ?? [];
+        return (Number(fields[11]) + Number(fields[12])) * 10000 || 0;
+    } catch {
+        return 0;
+    }
+}
+
+/**
+ * Each turn makes one count.
+ * @param {number} turns
+ */
+function countTo(turns) {
+    while (turns-- > 0);
+}
+
+/** A thread that ran long enough to overflow a counter shows how long counts take. See wraps.h. */
+function timeCounting() {
+    const leastMicroseconds = 3e6, timedShare = 0.04, turns = 1 << 20;
+    if (threadMicroseconds() < leastMicroseconds) return;
+    for (let i = 0; i < 3; i++) countTo(turns);  // until it is compiled
+    const start = threadMicroseconds();
+    markLog(`clock-${start}-0`);
+    let now = start, counts = 0;
+    for (; now && now < start * (1 + timedShare); now = threadMicroseconds()) {
+        countTo(turns);
+        counts += turns;
+    }
+    markLog(`clock-${now}-${counts}`);
+}
+
 /**
  * Node writes its coverage before it signals itself, but not when another process signals it. A
  * listener runs only between tasks, so there is none until the main script has returned.
@@ -145,7 +219,9 @@ function recordWorkers() {
 function passOnSignals() {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
         process.prependOnceListener(signal, () => {
-            if (!process.listenerCount(signal)) process.kill(process.pid, signal);
+            if (process.listenerCount(signal)) return;
+            timeCounting();
+            process.kill(process.pid, signal);
         });
     }
 }
@@ -157,7 +233,11 @@ if (process.execArgv[0]?.startsWith('--logfile='))
     process.execArgv.splice(0, process.execArgv.indexOf('--log-ic') + 1);
 claimLog();
 recordWorkers();
-if (process.env.NODE_V8_COVERAGE) listOtherModules();
+noteUnrecordedChildren();
+if (process.env.NODE_V8_COVERAGE) {
+    listOtherModules();
+    process.prependOnceListener('exit', timeCounting);
+}
 if (isMainThread && process.env.NODE_V8_COVERAGE) {
     spareDetails();
     process.nextTick(passOnSignals);

@@ -7,6 +7,7 @@
 #include "family/v8/name.h"
 #include "family/v8/profile/profile.h"
 #include "family/v8/record/loaded.h"
+#include "family/v8/record/wraps.h"
 #include "family/v8/script/coverage.h"
 #include "model/combine.h"
 
@@ -59,11 +60,15 @@ static struct error *prepare(struct run *run)
                                          folder, options ? options : ""));
 }
 
-static struct error *has_run(struct run *run, bool *result)
+static struct error *survey(struct run *run, enum presence *presence)
 {
     CLEANUP(vector_release) run_file_list logs = {0};
+    CLEANUP(vector_release) run_file_list notes = {0};
+    TRY(run_list_files(run, "unrecorded-", &notes));
+    if (notes.length)
+        report_unrecorded(run, v8_family.recorder, 0);
     TRY(run_list_files(run, LOG_PREFIX, &logs));
-    *result = logs.length;
+    *presence = logs.length ? RAN_PROGRAM : RAN_NOTHING;
     return NULL;
 }
 
@@ -129,6 +134,13 @@ static struct error *collect_log(struct run *run, const struct run_file *file,
         return NULL;
     TRY(run_list_files(run, "coverage-", &coverage));
     TRY(add_coverage(file, thread, &coverage, &log, &has_counts));
+    if (has_counts && counter_has_wrapped(&log)) {
+        run->gaps |= 1U << GAP_COUNTERS;
+        warn_user(run->options->warnings,
+                  "node %d spent more time counting than its counts explain, so a counter has "
+                  "overflowed; record a run in which nothing happens 4 billion times",
+                  file->id);
+    }
     TRY(v8_make_profile(&log, true, run->options->warnings, &profile));
     TRY(selection_apply(&run->options->selection, &profile));
     if (profile.methods.length && !has_counts)
@@ -167,6 +179,6 @@ const struct recorder v8_recorder = {
     .mark = RECORDER_SCRIPT,
     .option_variables = (const char *const[]){"NODE_OPTIONS", NULL},
     .prepare = prepare,
-    .has_run = has_run,
+    .survey = survey,
     .collect = collect,
 };

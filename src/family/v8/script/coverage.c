@@ -28,14 +28,32 @@ static struct error *open_mapping(struct coverage_reader *reader, const char *co
     return NULL;
 }
 
+/* V8 counts in 32 bits without a sign, and writes them with one. */
+static struct error *read_count(struct coverage_reader *reader, uint64_t *count)
+{
+    int64_t number;
+    TRY(document_int64(reader->document, &number));
+    *count = number < 0 ? (uint32_t)number : (uint64_t)number;
+    return NULL;
+}
+
+static void add_increments(struct coverage_reader *reader, uint64_t count)
+{
+    reader->log->increments = saturating_add(reader->log->increments, count);
+}
+
 static struct error *read_range(struct coverage_reader *reader, struct range *range)
 {
     static const char *const keys[] = {"startOffset", "endOffset", "count", NULL};
-    uint64_t *const members[] = {&range->start, &range->end, &range->count};
+    enum { START, END, COUNT };
     struct mapping mapping;
     TRY(open_mapping(reader, keys, &mapping));
     for (int key; document_next_key(reader->document, &mapping, &key);)
-        TRY(document_count(reader->document, members[key]));
+        TRY(key == COUNT
+                ? read_count(reader, &range->count)
+                : document_count(reader->document, key == START ? &range->start : &range->end));
+    /* Without tokens, allow for counters that have no range, as add_unlisted_counters() does. */
+    add_increments(reader, saturating_multiply(range->count, reader->script->uses ? 1 : 3));
     range->end = MIN_OF(range->end, slice_length(reader->script->source.text));
     range->start = MIN_OF(range->start, range->end);
     return document_require(reader->document, &mapping, 7);
@@ -77,13 +95,35 @@ static struct error *read_function(struct coverage_reader *reader)
     return NULL;
 }
 
+/* Coverage has no range for a counter that equals the one around it, as after most "if"s. */
+static void add_unlisted_counters(struct coverage_reader *reader)
+{
+    const struct source *source = &reader->script->source;
+    for (size_t i = 0; i < source->tokens.length; i++) {
+        if (reader->counts[i] &&
+            token_is(source, i, " if else switch case try finally await yield ? ?. && || ?? "))
+            add_increments(reader, reader->counts[i]);
+    }
+}
+
+/* For a script whose counts serve only to explain the time that counting took. */
+static struct error *pass_over_functions(struct coverage_reader *reader)
+{
+    struct script blank = {0};
+    struct coverage_reader passing = {reader->document, reader->log, .script = &blank};
+    TRY(document_sequence(reader->document));
+    while (document_next_item(reader->document))
+        TRY(read_function(&passing));
+    return document_status(reader->document);
+}
+
 static struct error *read_functions(struct coverage_reader *reader)
 {
     struct script *script = reader->script;
     struct arena *arena = &reader->log->arena;
     /* Most of node's own code is compiled before coverage starts, so its counts are not whole. */
     if (!script || !*script->url || name_is_platform(script->url))
-        return document_skip(reader->document);
+        return pass_over_functions(reader);
     if (!script->uses) {
         TRY(source_read(arena, script->logged_source, &script->source));
         TRY_ALLOCATE(script->uses =
@@ -97,6 +137,7 @@ static struct error *read_functions(struct coverage_reader *reader)
         TRY(read_function(reader));
     for (size_t i = 0; i < length; i++)
         script->uses[i].count = saturating_add(script->uses[i].count, reader->counts[i]);
+    add_unlisted_counters(reader);
     return document_status(reader->document);
 }
 

@@ -48,9 +48,16 @@ struct token_use {
     uint32_t statement; /* the number of the first token of its statement */
 };
 
+/* Microseconds on the wall clock, from the samples of --prof. */
+struct sampled_time {
+    double in_scripts; /* and in what they call, but not in node, the collector or a wait */
+    double counting;   /* the part in the built-in function that makes the counts */
+};
+
 struct script {
     const char *url;
-    struct slice logged_source; /* its start is NULL if it was not logged */
+    struct slice logged_source;         /* its start is NULL if it was not logged */
+    struct sampled_time sampled_before; /* it was first logged */
     struct event *events;
     struct function *logged;
 
