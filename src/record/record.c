@@ -69,7 +69,7 @@ static struct error *choose_family(struct run *run, const struct family *earlier
             *found = *family;
         }
     }
-    for (size_t i = 0; *found && i < presences.length; i++) {
+    for (size_t i = 0; *found && i < presences.length && families[i]; i++) {
         if (presences.items[i] != RAN_NOTHING && families[i] != *found)
             leave_out(run, *found, families[i], presences.items[i]);
     }

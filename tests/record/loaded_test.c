@@ -55,6 +55,15 @@ TEST_LOOP(a_class_counts_unless_it_is_the_jdks_or_generated, LENGTH_OF(additions
 }
 END_TEST
 
+TEST(a_supertype_that_is_not_logged_yet_leaves_the_digest_known)
+{
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    note_classes(replaced(entry("a.B", "file:/app/", " checksum: 1"), "super: 0x0", "super: 0x8"),
+                 &profile);
+    ck_assert(profiles_share_digest(&profile.header, &profile.header, KEY_LOADED) == TRI_TRUE);
+}
+END_TEST
+
 TEST(the_files_of_all_runs_are_listed_once_by_their_real_paths)
 {
     CLEANUP(profile_deinit) struct profile total = {0};

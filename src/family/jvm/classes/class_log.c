@@ -154,12 +154,13 @@ struct error *class_log_read(struct class_log *log, struct slice text)
             TRY(read_entry(&reader, heading, line));
             heading = slice_of("");
         } else {
-            log->has_gaps |= slice_find(heading, SOURCE) != NULL;
+            log->lacks_entries |= slice_find(heading, SOURCE) != NULL;
             heading = line;
             note_initialisation(log, line);
         }
     }
-    log->has_gaps |= slice_find(heading, SOURCE) != NULL;
+    log->lacks_entries |= slice_find(heading, SOURCE) != NULL;
+    log->has_gaps |= log->lacks_entries;
     return NULL;
 }
 

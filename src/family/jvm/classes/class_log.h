@@ -39,6 +39,7 @@ struct class_log {
     struct arena arena;
     struct name_table by_name, by_address, sources;
     bool lists_initialisations; /* it holds the class+init log too */
+    bool lacks_entries;         /* some class has only its first line, and is not listed */
     bool has_gaps; /* an entry is damaged, so any class may have a subtype that is not listed */
 };
 

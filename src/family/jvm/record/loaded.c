@@ -65,7 +65,7 @@ static struct error *add_origin(const struct loaded_class *class, struct name_ta
 struct error *jvm_add_loaded(const struct class_log *log, struct loaded_code *code)
 {
     CLEANUP(name_table_deinit) struct name_table seen = {0}; /* the sources that are one file */
-    code->is_incomplete |= !log || !log->by_name.length || log->has_gaps;
+    code->is_incomplete |= !log || !log->by_name.length || log->lacks_entries;
     for (size_t i = 0; log && i < log->by_name.capacity; i++) {
         const struct name_entry *entry = &log->by_name.slots[i];
         for (const struct loaded_class *class = entry->name ? entry->pointer : NULL; class;
