@@ -7,20 +7,20 @@ enum { TICKS_A_SECOND = 20, TICK_MICROSECONDS = 50000 };
 
 /* A thread whose counts take 5 ns each, so that 2^32 of them take 21 seconds. */
 static const struct thread {
-    int seconds_counting, seconds_elsewhere;
-    int load;            /* how much longer its work took on the wall clock */
     const char *written; /* the count of its loop */
+    int seconds_counting, seconds_elsewhere;
+    int load; /* how much longer its work took on the wall clock */
     bool is_timed, has_wrapped;
 } threads[] = {
-    {5, 1, 1, "1000000000", true, false},
-    {15, 1, 1, "-1294967296", true, false},
-    {15, 1, 3, "-1294967296", true, false},
-    {5, 100, 1, "1000000000", true, false},
-    {22, 1, 1, "5", true, true},
-    {22, 1, 3, "5", true, true},
-    {37, 1, 1, "-1294967296", true, true},
-    {22, 1, 1, "5", false, true},
-    {1, 100, 1, "5", false, false},
+    {"1000000000", 5, 1, 1, true, false},
+    {"-1294967296", 15, 1, 1, true, false},
+    {"-1294967296", 15, 1, 3, true, false},
+    {"1000000000", 5, 100, 1, true, false},
+    {"5", 22, 1, 1, true, true},
+    {"5", 22, 1, 3, true, true},
+    {"-1294967296", 37, 1, 1, true, true},
+    {"5", 22, 1, 1, false, true},
+    {"5", 1, 100, 1, false, false},
 };
 
 static void put_ticks(struct buffer *log, int *ticks, int seconds, const char *address)
