@@ -7,7 +7,8 @@ tests:
   budget: 2%
   include: ["Tolls*"]
   source_path: examples
-- name: tokens # no budget, so that any finding fails it
+- name: tokens
+  fail_on: [regression, change, improvement]
   record: [java, -cp, build/examples, Tokens]
   runs: 2
   include: ["Tokens*"]

@@ -3,10 +3,9 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "cli/commands.h"
-#include "diff/locate.h"
-#include "diff/policy.h"
-#include "diff/sufficiency.h"
+#include "findings/locate.h"
 #include "load/load.h"
+#include "policy/policy.h"
 #include "report/report.h"
 #include "suite/architecture.h"
 
@@ -128,6 +127,7 @@ static struct error *run(void *context, struct invocation *invocation)
     if (options->has_budget && settings->has_fail_on)
         warn_user(&invocation->warnings,
                   "--budget decides the verdict, so --fail-on has no effect");
+    options->is_gate_open = !options->has_budget && !settings->has_fail_on;
     TRY(report_choose(settings->format, invocation->output, &render));
     TRY(find_old(settings, invocation, &options->old_name));
     options->new_name = invocation->operands.items[1];
@@ -135,11 +135,11 @@ static struct error *run(void *context, struct invocation *invocation)
     TRY(load_sides(&(struct loading){invocation, options->old_name, &old_profile},
                    &(struct loading){invocation, options->new_name, &new_profile}));
     TRY(diff_profiles(&old_profile, &new_profile, options, &diff));
-    TRY(locate_changes(&diff, &settings->paths, &invocation->warnings));
+    TRY(locate_changes(&diff.findings, &diff.pairing, &settings->paths, &invocation->warnings));
     TRY(render(&out, &diff, command_uses_color(invocation)));
-    invocation->status = diff.failed ? EXIT_DIFFERENT : EXIT_SAME;
+    invocation->status = diff_failed(&diff) ? EXIT_DIFFERENT : EXIT_SAME;
     TRY(output_write(invocation->output, &out));
-    return shortfall_error(&diff);
+    return diff.unjudged ? error_new("%s", diff.unjudged) : NULL;
 }
 
 int profdiff_main(int argc, char **argv)
@@ -159,21 +159,22 @@ int profdiff_main(int argc, char **argv)
         .name = "profdiff",
         .usage =
             "Usage: profdiff [OPTION]... OLD NEW\n"
-            "Report what a JIT compiler would do differently. OLD may be a baseline's stem.\n"
-            "Exit 0 if the profiles agree, 1 if they differ, 2 for trouble.\n\n"
-            "      --budget PERCENT    fail only if the estimated cost, or one regression\n"
-            "                          alone, rises by more than this\n"
+            "Say whether the same work costs more than a budget allows, and what the JIT does\n"
+            "differently. OLD may be a baseline's stem.\n"
+            "Exit 0 for a pass, 1 for a failure, 2 if it cannot tell or for trouble.\n\n"
+            "      --budget PERCENT    how much more the whole run may cost (default: 2%)\n"
             "      --per GLOB          divide cost by the calls of the matching methods\n"
             "      --format FORMAT     text, json, markdown, github, html, unified, or policy\n"
             "                          for the entries that would accept the findings\n"
             "      --all               also show notes: what is within noise or too cold\n"
-            "      --fail-on LIST      severities that fail (regression,change,improvement)\n"
+            "      --fail-on LIST      fail on findings of these severities instead; without\n"
+            "                          cost data, the default is regression,change,improvement\n"
             "      --policy FILE       thresholds and accepted changes\n"
             "      --arch ARCH         the architecture whose baseline a stem stands for\n"
             "      --classpath PATHS   folders and jars with NEW's classes, for source lines\n"
             "      --source-path PATHS folders with their sources\n",
         .examples = "Examples:\n"
-                    "  profdiff --budget 2% before.prof after.prof\n"
+                    "  profdiff before.prof after.prof\n"
                     "  profdiff --arch arm64 baselines/shop run.prof\n"
                     "  profdiff --classpath target/classes --format github app.baseline run.prof\n",
         .long_options = options,

@@ -3,7 +3,7 @@
 #include "base/output.h"
 #include "cli/commands.h"
 #include "cli/stream_dump.h"
-#include "diff/rule.h"
+#include "findings/rule.h"
 #include "load/load.h"
 #include "merge/merge.h"
 #include "model/prune.h"

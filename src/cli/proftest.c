@@ -288,7 +288,7 @@ int proftest_main(int argc, char **argv)
             "Usage: proftest [OPTION]... [NAME]...\n"
             "       proftest --init -- COMMAND...\n"
             "Run a suite's tests, and compare each profile with its baseline.\n"
-            "Exit 0 if all pass, 1 if one fails, 2 for trouble.\n\n"
+            "Exit 0 if all pass, 1 if one fails, 2 if one cannot be judged or for trouble.\n\n"
             "  -f, --file SUITE        the suite (default: proftest.yaml)\n"
             "  -j, --jobs N            run N tests at once (default: the cores available)\n"
             "      --arch ARCH         the architecture whose baselines to use (default: this "

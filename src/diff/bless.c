@@ -1,14 +1,12 @@
 #include "diff/bless.h"
 
-#include "diff/judge.h"
-#include "diff/measure.h"
+#include "findings/judge.h"
 #include "model/prune.h"
+#include "model/run_facts.h"
+#include "model/selection.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* How much a bless rewrites. Each is tried until NEW passes. */
-enum reach { REACH_FINDINGS, REACH_DRIFT };
 
 /* What a bless rewrites. */
 struct marks {
@@ -60,7 +58,7 @@ static bool is_renamed(const struct method_pair *pair)
 
 static bool has_serial(const struct diff *diff, const char *name)
 {
-    const struct naming *naming = diff->old_profile->header.family->judge->naming;
+    const struct naming *naming = diff->pairing.rules->naming;
     return name && naming && naming->has_serial(name);
 }
 
@@ -76,63 +74,65 @@ static bool may_name_other_type(const struct marks *marks, const struct site *si
 
 static void mark_renamed(struct marks *marks)
 {
-    FOR_EACH (pair, marks->diff->pairs) {
+    FOR_EACH (pair, marks->diff->pairing.pairs) {
         mark_if(marks, *pair, is_renamed(pair));
         marks->has_renumbering |= is_renamed(pair) && has_serial(marks->diff, pair->new_info->name);
     }
-    FOR_EACH (pair, marks->diff->pairs) {
+    FOR_EACH (pair, marks->diff->pairing.pairs) {
         for (size_t i = 0;
              marks->has_renumbering && pair->old_info && i < pair->old_info->sites.length; i++)
             mark_if(marks, *pair, may_name_other_type(marks, &pair->old_info->sites.items[i]));
     }
 }
 
-/* Under a budget, the findings to bless are the clusters of methods that pass it either way. */
-static void mark_by_impact(const struct marks *marks, enum reach reach)
+/* Whether the method's old block still gives its work and its cost closely enough. */
+static bool is_steady(const struct diff *diff, const struct method_pair *pair)
 {
-    enum { PARTS_OF_BUDGET = 20 };
-    const struct diff *diff = marks->diff;
-    for (size_t i = 0; i < diff->pairs.length; i++) {
-        const struct pair_impact *impact = &diff->pair_impacts[i];
-        bool is_finding = fabs(impact->of_cluster) > diff->options.budget;
-        mark_if(marks, diff->pairs.items[i],
-                (is_finding || reach == REACH_DRIFT) &&
-                    fabs(impact->own) > diff->options.budget / PARTS_OF_BUDGET);
-    }
+    const struct diff_options *options = &diff->options;
+    const struct profiling_info *was = pair->old_info, *now = pair->new_info;
+    if (!was || !now || (options->per && glob_matches(options->per, now->name)))
+        return false;
+    double before = (double)profiling_info_work(was) / (double)diff->old_profile->header.runs,
+           after = (double)profiling_info_work(now) / (double)diff->new_profile->header.runs,
+           change = diff->ledger.has_cost
+                        ? fabs(cost_rise(ledger_line_of(&diff->ledger, NEW, now)->costs))
+                        : 0;
+    if (options->has_budget)
+        return change <= ledger_least_listed(&diff->ledger, OLD) / 2 &&
+               are_within_factor(before, after, 1.02) && !code_was_edited(was, now);
+    /* Beyond these, a note could turn into a finding once the other blocks are rewritten. */
+    return change <= DEFAULT_BUDGET / 20 &&
+           (are_within_factor(before, after, 1.25) || MAX_OF(before, after) < SPREAD_MIN_SAMPLES);
 }
 
 static struct error *mark_findings(struct marks *marks)
 {
-    FOR_EACH (change, marks->diff->changes) {
+    FOR_EACH (change, marks->diff->findings.changes) {
         bool is_news =
             change->severity != SEVERITY_NOTE || (change->cause && change->own_impact != 0);
         mark_if(marks, (struct method_pair){change->old_info, change->new_info}, is_news);
         TRY_ALLOCATE(!is_news || !change->new_site || VECTOR_PUSH(&marks->sites, change->new_site));
     }
     SORT(marks->sites, compare_addresses);
-    /* A method that stayed out for being small would never have its sites compared. */
-    FOR_EACH (pair, marks->diff->pairs)
-        mark_if(marks, *pair, !pair->old_info);
     return NULL;
 }
 
-static struct error *mark_changed(struct marks *marks, enum reach reach)
+static struct error *mark_changed(struct marks *marks)
 {
     const struct diff *diff = marks->diff;
     TRY_ALLOCATE(marks->methods = memory_allocate(diff->old_profile->methods.length +
                                                       diff->new_profile->methods.length,
                                                   sizeof *marks->methods));
-    if (diff->options.has_budget)
-        mark_by_impact(marks, reach);
-    else
-        TRY(mark_findings(marks));
+    TRY(diff->options.has_budget ? NULL : mark_findings(marks));
+    FOR_EACH (pair, diff->pairing.pairs)
+        mark_if(marks, *pair, !is_steady(diff, pair));
     mark_renamed(marks);
-    FOR_EACH (pair, diff->pairs)
+    FOR_EACH (pair, diff->pairing.pairs)
         mark_if(marks, *pair, is_marked(marks, *pair));
     /*
      * Rewriting only one end of a site's move would leave it in the baseline twice, or not at all.
      */
-    FOR_EACH (move, diff->moves)
+    FOR_EACH (move, diff->pairing.moves)
         mark_if(marks, *move, is_marked(marks, *move));
     return NULL;
 }
@@ -162,7 +162,7 @@ static struct error *blend(const struct marks *marks, struct arena *arena,
         return NULL;
     const struct profiling_info *now = methods->new_info;
     CLEANUP(pairing_deinit)
-    struct pairing pairing = {.judge = marks->diff->old_profile->header.family->judge};
+    struct pairing pairing = {.rules = marks->diff->pairing.rules};
     CLEANUP(vector_release) subject_list pairs = {0};
     struct profiling_info *blended = arena_copy(arena, now, 1, sizeof *now);
     TRY_ALLOCATE(blended && ARENA_COPY_LIST(arena, &blended->sites, now->sites));
@@ -184,8 +184,7 @@ static int compare_insertions(const void *a, const void *b)
                                   ((const struct method_pair *)b)->new_info);
 }
 
-static struct error *list_edits(const struct diff *diff, enum reach reach, struct arena *arena,
-                                block_edits *edits)
+static struct error *list_edits(const struct diff *diff, struct arena *arena, block_edits *edits)
 {
     const struct profiling_info *olds = diff->old_profile->methods.items;
     size_t old_count = diff->old_profile->methods.length, inserted = 0;
@@ -193,8 +192,8 @@ static struct error *list_edits(const struct diff *diff, enum reach reach, struc
     CLEANUP(vector_release) block_edits insertions = {0};
     CLEANUP(marks_deinit) struct marks marks = {.diff = diff};
     TRY_ALLOCATE(by_old);
-    TRY(mark_changed(&marks, reach));
-    FOR_EACH (pair, diff->pairs) {
+    TRY(mark_changed(&marks));
+    FOR_EACH (pair, diff->pairing.pairs) {
         bool is_changed = is_marked(&marks, *pair);
         struct method_pair edit = {pair->old_info, is_changed ? pair->new_info : pair->old_info};
         TRY(is_changed ? blend(&marks, arena, &edit) : NULL);
@@ -214,11 +213,6 @@ static struct error *list_edits(const struct diff *diff, enum reach reach, struc
     return NULL;
 }
 
-struct error *bless_edits(const struct diff *diff, struct arena *arena, block_edits *edits)
-{
-    return list_edits(diff, REACH_FINDINGS, arena, edits);
-}
-
 /* Blocks of two recordings can stand in one file only if their counts mean the same. */
 static bool can_mix(const struct diff *diff)
 {
@@ -228,29 +222,13 @@ static bool can_mix(const struct diff *diff)
         diff->options.has_budget ? profile_is_pruned(old_header) &&
                                        fabs(pruned_budget(old_header) - diff->options.budget) < 1e-6
                                  : !profile_is_pruned(old_header);
-    return is_pruned_as_wanted && !diff->is_upgrade && old_header->family->judge->blesses_in_part &&
+    return is_pruned_as_wanted && !diff->ledger.is_upgrade &&
+           old_header->family->judge->blesses_in_part &&
            names_equal(old_header->producer.records, new_header->producer.records) &&
+           profile_estimates(old_header).low == profile_estimates(new_header).low &&
            old_header->runs == new_header->runs &&
            old_header->producer.mode == new_header->producer.mode &&
            old_header->producer.type_width == new_header->producer.type_width;
-}
-
-static struct error *try_bless(const struct diff *diff, enum reach reach, struct profile *blessed,
-                               bool *fits)
-{
-    CLEANUP(vector_release) block_edits edits = {0};
-    CLEANUP(diff_deinit) struct diff check = {0};
-    blessed->header = diff->new_profile->header;
-    blessed->methods.length = 0;
-    if (diff->options.has_budget && reach == REACH_FINDINGS)
-        blessed->header.sections = diff->old_profile->header.sections;
-    TRY(list_edits(diff, reach, &blessed->arena, &edits));
-    FOR_EACH (edit, edits)
-        TRY_ALLOCATE(!edit->new_info || VECTOR_PUSH(&blessed->methods, *edit->new_info));
-    profile_sort(blessed);
-    TRY(diff_profiles(blessed, diff->whole_new_profile, &diff->options, &check));
-    *fits = !check.failed && !check.has_gain;
-    return NULL;
 }
 
 struct error *bless_whole(const struct profile *run, const struct diff_options *options,
@@ -259,7 +237,7 @@ struct error *bless_whole(const struct profile *run, const struct diff_options *
     blessed->methods.length = 0;
     if (options->has_budget) {
         TRY(profile_prune(run, options->new_name,
-                          &(struct prune_options){options->budget, options->per, NULL}, blessed));
+                          &(struct prune_options){options->budget, options->per}, blessed));
         profile_sort(blessed); /* as a later bless of a part will */
         return NULL;
     }
@@ -269,12 +247,86 @@ struct error *bless_whole(const struct profile *run, const struct diff_options *
     return NULL;
 }
 
+static uint64_t count_of(const struct profiling_info *info, const char *key)
+{
+    return saturating_add(sections_total(sections_tagged(info->sections, SECTION_COST), key),
+                          sections_total(sections_tagged(info->sections, SECTION_OUTSIDE), key));
+}
+
+/* What the old block lacks goes to the rest, so that the whole cost stays exactly the run's. */
+static struct error *keep_block(struct profile *blessed, struct profiling_info *block,
+                                const struct profiling_info *old)
+{
+    section_list rest = sections_tagged(blessed->header.sections, SECTION_REST);
+    FOR_EACH (weight, blessed->header.family->weights) {
+        if (saturating_add(sections_total(rest, weight->key), count_of(block, weight->key)) <
+            count_of(old, weight->key))
+            return NULL;
+    }
+    FOR_EACH (weight, blessed->header.family->weights) {
+        uint64_t was = count_of(old, weight->key), now = count_of(block, weight->key);
+        struct section_entry sum = {SECTION_REST, weight->key, NULL, WHOLE,
+                                    saturating_add(sections_total(rest, weight->key), now) - was};
+        TRY(was == now ? NULL : profile_set_fact(blessed, sum));
+    }
+    *block = *old;
+    return NULL;
+}
+
+/* The run pruned, but with the old block of each method that has hardly changed. */
+static struct error *keep_steady_blocks(const struct diff *diff, struct profile *blessed)
+{
+    CLEANUP(marks_deinit) struct marks marks = {.diff = diff};
+    TRY(mark_changed(&marks));
+    FOR_EACH (block, blessed->methods) {
+        const struct ledger_line *line = ledger_line_named(&diff->ledger, NEW, block->name);
+        if (line && !is_marked(&marks, line->methods) &&
+            line->methods.new_info->code_hash == block->code_hash)
+            TRY(keep_block(blessed, block, line->methods.old_info));
+    }
+    return NULL;
+}
+
 struct error *bless_profile(const struct diff *diff, struct profile *blessed)
 {
-    bool fits = false;
-    if (can_mix(diff))
-        TRY(try_bless(diff, REACH_FINDINGS, blessed, &fits));
-    if (can_mix(diff) && !fits && diff->options.has_budget)
-        TRY(try_bless(diff, REACH_DRIFT, blessed, &fits));
-    return fits ? NULL : bless_whole(diff->whole_new_profile, &diff->options, blessed);
+    CLEANUP(vector_release) block_edits edits = {0};
+    if (diff->options.has_budget || !can_mix(diff)) {
+        TRY(bless_whole(diff->new_profile, &diff->options, blessed));
+        return can_mix(diff) ? keep_steady_blocks(diff, blessed) : NULL;
+    }
+    blessed->header = diff->new_profile->header;
+    TRY(list_edits(diff, &blessed->arena, &edits));
+    FOR_EACH (edit, edits)
+        TRY_ALLOCATE(!edit->new_info || VECTOR_PUSH(&blessed->methods, *edit->new_info));
+    profile_sort(blessed);
+    return NULL;
+}
+
+struct error *bless_edits(const struct diff *diff, struct profile *pruned, block_edits *edits)
+{
+    const struct profile_header *old_header = &diff->old_profile->header;
+    CLEANUP(name_table_deinit) struct name_table blocks = {0};
+    size_t kept = 0;
+    TRY(list_edits(diff, &pruned->arena, edits));
+    if (!profile_is_pruned(old_header) || !diff->ledger.has_cost)
+        return NULL;
+    TRY(profile_prune(diff->new_profile, "",
+                      &(struct prune_options){pruned_budget(old_header), diff->options.per},
+                      pruned));
+    FOR_EACH (block, pruned->methods) {
+        struct name_entry *entry = name_table_add(&blocks, NULL, block->name, strlen(block->name));
+        TRY_ALLOCATE(entry);
+        entry->pointer = block;
+    }
+    FOR_EACH (edit, *edits) {
+        if (edit->new_info && edit->new_info != edit->old_info) {
+            const char *name = edit->new_info->name;
+            const struct name_entry *entry = name_table_find(&blocks, name, strlen(name));
+            edit->new_info = entry ? entry->pointer : NULL;
+        }
+        if (edit->old_info || edit->new_info)
+            edits->items[kept++] = *edit;
+    }
+    edits->length = kept;
+    return NULL;
 }

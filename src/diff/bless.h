@@ -9,14 +9,15 @@
 typedef VECTOR(struct method_pair) block_edits;
 
 /*
- * In OLD's order, with new methods where they sort. Only what has findings changes, so that a slow
- * drift elsewhere is still measured from where it began. Records may be made in `arena`.
+ * In OLD's order, with new methods where they sort. A block stays as it is unless it has a
+ * finding, or its work or cost has moved. If OLD is pruned, so are the new blocks. `pruned` starts
+ * as {0}, and holds them.
  */
-MUST_CHECK struct error *bless_edits(const struct diff *diff, struct arena *arena,
+MUST_CHECK struct error *bless_edits(const struct diff *diff, struct profile *pruned,
                                      block_edits *edits);
 
 /*
- * OLD with those edits, or with as many more as NEW needs to pass. Under a budget it is pruned.
+ * OLD with those edits. Under a budget it is pruned, and its whole cost is exactly NEW's.
  * `blessed` starts as {0}, and borrows from the diff and both sides.
  */
 MUST_CHECK struct error *bless_profile(const struct diff *diff, struct profile *blessed);

@@ -71,6 +71,7 @@ struct error *load_input(struct input *input, const struct warnings *warnings,
         struct error *error = format->load(input, warnings, profile);
         TRY(explain_stray_bytes(input, error_name_file(error, input->name)));
         warn_of_unreachable_counts(input, warnings, profile);
+        profile->is_baseline_text = format == &baseline_input;
         return NULL;
     }
     TRY(input_check_conflict(input));

@@ -30,7 +30,7 @@ struct edge {
 struct charger {
     struct profile *profile;
     size_t keys; /* each row of the next three has a count for each of the family's weights */
-    double *held, *charged, *untraced; /* by record, by edge, and in one row */
+    double *held, *charged, *untraced; /* by record, by edge, and by record */
     struct node *nodes;
     struct name_table by_name;
     VECTOR(struct edge) edges;
@@ -169,7 +169,8 @@ static void pass_on(struct charger *charger, size_t number, bool only_outward)
         return;
     for (size_t i = node->first_edge; i < end; i++)
         calls += calls_along(charger, &charger->edges.items[i], only_outward);
-    add_share(charger->untraced, held, keys, calls > 0 ? untraced_calls(node) / calls : 1);
+    add_share(charger->untraced + number * keys, held, keys,
+              calls > 0 ? untraced_calls(node) / calls : 1);
     for (size_t i = node->first_edge; calls > 0 && i < end; i++) {
         const struct edge *edge = &charger->edges.items[i];
         add_share(charger->nodes[edge->caller].is_kept ? charger->charged + i * keys
@@ -181,15 +182,39 @@ static void pass_on(struct charger *charger, size_t number, bool only_outward)
 
 typedef VECTOR(struct section_entry) entry_vector;
 
-static struct error *add_row(const struct charger *charger, entry_vector *entries, const char *tag,
-                             int32_t index, const double *row)
+static struct error *add_row(const struct charger *charger, entry_vector *entries,
+                             struct section_entry entry, const double *row)
 {
     for (size_t key = 0; key < charger->keys; key++) {
-        struct section_entry entry = {tag, charger->profile->header.family->weights.items[key].key,
-                                      NULL, index, round_count(row[key])};
+        entry.key = charger->profile->header.family->weights.items[key].key;
+        entry.count = round_count(row[key]);
         TRY_ALLOCATE(!entry.count || VECTOR_PUSH(entries, entry));
     }
     return NULL;
+}
+
+/* A large part keeps the name of the method where it begins, so that a finding can say where. */
+static struct error *add_untraced(struct charger *charger, entry_vector *entries)
+{
+    const double least_share = 0.01, least_nanoseconds = 1e5;
+    const struct profile *profile = charger->profile;
+    struct cost run = cost_of_profile(profile);
+    double *unnamed = charger->untraced + profile->methods.length * charger->keys;
+    struct section_entry entry = {.tag = SECTION_UNTRACED, .index = WHOLE};
+    for (size_t i = 0; i < profile->methods.length; i++) {
+        const double *row = charger->untraced + i * charger->keys;
+        double cost = 0;
+        for (size_t key = 0; key < charger->keys; key++)
+            cost += row[key] * profile->header.family->weights.items[key].nanoseconds;
+        entry.name = profile->methods.items[i].name;
+        if (cost / (double)profile->header.runs >
+            MAX_OF(least_share * cost_total(&run), least_nanoseconds))
+            TRY(add_row(charger, entries, entry, row));
+        else
+            add_share(unnamed, row, charger->keys, 1);
+    }
+    entry.name = NULL;
+    return add_row(charger, entries, entry, unnamed);
 }
 
 /* Moves the entries into the sections. */
@@ -213,11 +238,11 @@ static struct error *store_charges(struct charger *charger)
     entry_vector *lists = memory_allocate(profile->methods.length + 1, sizeof *lists);
     TRY_ALLOCATE(lists);
     size_t whole = profile->methods.length;
-    struct error *error =
-        add_row(charger, &lists[whole], SECTION_UNTRACED, WHOLE, charger->untraced);
+    struct error *error = add_untraced(charger, &lists[whole]);
     for (size_t i = 0; !error && i < charger->edges.length; i++) {
         const struct edge *edge = &charger->edges.items[i];
-        error = add_row(charger, &lists[edge->caller], SECTION_OUTSIDE, edge->index,
+        error = add_row(charger, &lists[edge->caller],
+                        (struct section_entry){.tag = SECTION_OUTSIDE, .index = edge->index},
                         charger->charged + i * charger->keys);
     }
     for (size_t i = 0; i <= whole; i++) {
@@ -235,7 +260,7 @@ struct error *charge_left_out(struct profile *profile, const bool *is_kept)
     CLEANUP(charger_deinit) struct charger charger = {profile, .keys = keys};
     TRY_ALLOCATE((charger.nodes = memory_allocate(count, sizeof *charger.nodes)) &&
                  (charger.held = memory_allocate(count, keys * sizeof(double))) &&
-                 (charger.untraced = memory_allocate(keys, sizeof(double))));
+                 (charger.untraced = memory_allocate(count + 1, keys * sizeof(double))));
     for (size_t i = 0; i < count; i++) {
         const char *name = profile->methods.items[i].name;
         struct name_entry *entry = name_table_add(&charger.by_name, NULL, name, strlen(name));
@@ -252,6 +277,6 @@ struct error *charge_left_out(struct profile *profile, const bool *is_kept)
             pass_on(&charger, charger.nearest_first.items[i], pass == MOST_PASSES);
     }
     for (size_t i = 0; i < count; i++) /* a cycle that nothing is known to call */
-        add_share(charger.untraced, charger.held + i * keys, keys, 1);
+        add_share(charger.untraced + i * keys, charger.held + i * keys, keys, 1);
     return store_charges(&charger);
 }

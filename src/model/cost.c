@@ -1,5 +1,7 @@
 #include "model/cost.h"
 
+#include "model/selection.h"
+
 const char *const cost_part_names[] = {"work",       "dispatch",       "inlining", "allocation",
                                        "exceptions", "deoptimization", NULL};
 
@@ -29,11 +31,30 @@ void cost_add_method(struct cost *cost, const struct family *family,
     cost_add_entries(cost, family, sections_tagged(info->sections, SECTION_OUTSIDE), scale);
 }
 
+void cost_add(struct cost *sum, const struct cost *part, double factor)
+{
+    for (size_t i = 0; i < COST_PART_COUNT; i++)
+        sum->parts[i] += part->parts[i] * factor;
+}
+
+double profile_units(const struct profile *profile, const char *per)
+{
+    double calls = 0;
+    if (!per)
+        return (double)profile->header.runs;
+    FOR_EACH (info, profile->methods)
+        calls += glob_matches(per, info->name) ? (double)info->invocations : 0;
+    return calls;
+}
+
 struct cost cost_of_profile(const struct profile *profile)
 {
     struct cost cost = {0};
     cost_add_entries(&cost, profile->header.family,
                      sections_tagged(profile->header.sections, SECTION_REST),
+                     1 / (double)profile->header.runs);
+    cost_add_entries(&cost, profile->header.family,
+                     sections_tagged(profile->header.sections, SECTION_UNTRACED),
                      1 / (double)profile->header.runs);
     FOR_EACH (info, profile->methods)
         cost_add_method(&cost, profile->header.family, info, 1 / (double)profile->header.runs);

@@ -62,7 +62,13 @@ void cost_add_entries(struct cost *cost, const struct family *family, section_li
 void cost_add_method(struct cost *cost, const struct family *family,
                      const struct profiling_info *info, double scale);
 
-/* The cost of one run, with what a pruned profile has summed. */
+/* Adds `part` times `factor`. */
+void cost_add(struct cost *sum, const struct cost *part, double factor);
+
+/* The runs, or with a glob the calls of the methods that match it. */
+double profile_units(const struct profile *profile, const char *per);
+
+/* The whole cost of one run, with what is untraced and what a pruned profile has summed. */
 struct cost cost_of_profile(const struct profile *profile);
 
 /* Says that the profile called `name` has no cost, and what to do. */

@@ -51,7 +51,8 @@ struct site_kind {
     /* What the site saw over `runs` runs, in a line for people. Names in it are not escaped. */
     void (*describe)(struct buffer *out, const struct family *family, const struct site *site,
                      uint64_t runs);
-    /* Proposes claims on a site that both sides of a diff have; see diff/decide.h. May be NULL. */
+    /* Proposes claims on a site that both sides of a diff have; see findings/decide.h. May be NULL.
+     */
     struct error *(*judge)(struct comparison *comparison);
 };
 
@@ -86,13 +87,15 @@ enum property_answer { PROPERTY_DOES_NOT_APPLY, PROPERTY_FAILS, PROPERTY_HOLDS }
 struct family {
     const char *name;                   /* stored in files */
     SPAN(const struct site_kind) kinds; /* stored by position: add, never reorder */
+    bool types_follow_release; /* its types and deoptimizations differ between releases of the VM */
+    bool has_counts;           /* so a run can be too short to judge */
     bool names_repeat; /* records of one name are different methods, told apart by `occurrence` */
 
     /* Fills in what may be left out. Returns what cannot be true of the record, or NULL. */
     const char *(*validate)(const struct profile_header *header, struct profiling_info *info);
     /* Finishes the sum of a method's records. May be NULL. */
     void (*combine)(struct profiling_info *sum);
-    /* Its rules, and its part in each stage of a diff; see diff/judge.h. */
+    /* Its rules, and its part in each stage of a diff; see findings/judge.h. */
     const struct judge *judge;
     /* Sets the producer of a stored profile that states none, as no file of version 1 does. */
     struct error *(*assume_producer)(struct profile *profile);

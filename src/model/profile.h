@@ -34,7 +34,8 @@ struct profile {
     VECTOR(struct profiling_info) methods;
     /* Set by a loader whose file has a whole VM in it, until selection_apply(). May be NULL. */
     bool (*is_left_out_unless_included)(const char *name);
-    name_list origin; /* the files or the command that it came from, to show; never stored */
+    bool is_baseline_text; /* it was loaded from that format */
+    name_list origin;      /* the files or the command that it came from, to show; never stored */
     name_list loaded; /* the files that a recording took code from, as real paths; never stored */
 };
 

@@ -110,3 +110,13 @@ enum tristate profiling_info_exception_at(const struct profiling_info *info,
     return (enum tristate)(site && site->exception_seen ? site->exception_seen
                                                         : info->exception_seen);
 }
+
+const struct section_entry *main_caller(const struct profiling_info *info)
+{
+    section_list callers = sections_tagged(info->sections, SECTION_CALLERS);
+    FOR_EACH (caller, callers) {
+        if (caller->name && caller->count > info->invocations / 2)
+            return caller;
+    }
+    return NULL;
+}

@@ -74,6 +74,9 @@ bool profiling_info_lists_code(const struct profiling_info *info);
 /* Orders the sites of two such records. Zero if they list the same code. */
 int profiling_info_compare_listings(const struct profiling_info *a, const struct profiling_info *b);
 
+/* The entry of the caller that makes most of its calls, or NULL. */
+const struct section_entry *main_caller(const struct profiling_info *info);
+
 /* The first site at that offset in the code, or NULL. */
 const struct site *profiling_info_site_at(const struct profiling_info *info, int32_t bci);
 

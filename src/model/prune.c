@@ -1,6 +1,7 @@
 #include "model/prune.h"
 
 #include "base/name_table.h"
+#include "model/run_facts.h"
 #include "model/selection.h"
 
 /* In SECTION_REST, beside the keys of the cost. */
@@ -13,27 +14,22 @@
 static const double least_method = 1.0 / 12, least_place = 1.0 / 24, least_key = 1.0 / 200,
                     least_at_stake = 1;
 
-/* The same, as a part of the method's calls. */
-static const double least_caller = 0.2;
-
 typedef VECTOR(struct section_entry) entry_vector;
 
 struct pruner {
     const struct profile *whole;
     struct profile *pruned;
     const struct prune_options *options;
-    double budget_cost;                 /* of all runs */
-    double table_call;                  /* the weight of one */
-    struct name_table models, kept;     /* the records of options->like, and the names that stay */
-    struct name_table all;              /* the records of the whole profile */
-    const struct profiling_info *model; /* the namesake there of the record at hand, or NULL */
+    double budget_cost;     /* of all runs */
+    double table_call;      /* the weight of one */
+    struct name_table kept; /* the names that stay */
+    struct name_table all;  /* the records of the whole profile */
     entry_vector entries, rest;
     VECTOR(struct site) sites;
 };
 
 static void pruner_deinit(struct pruner *pruner)
 {
-    name_table_deinit(&pruner->models);
     name_table_deinit(&pruner->kept);
     name_table_deinit(&pruner->all);
     vector_release(&pruner->entries);
@@ -47,9 +43,14 @@ double pruned_budget(const struct profile_header *header)
     return (double)sections_total(rest, KEY_BUDGET) / (double)header->runs / SHARE_ALL;
 }
 
+double pruned_least_method(const struct profile_header *header)
+{
+    return pruned_budget(header) * least_method;
+}
+
 static bool is_large(const struct pruner *pruner, double cost, double least)
 {
-    return cost > 0 && cost >= pruner->budget_cost * least * (pruner->options->like ? 2 : 1);
+    return cost > 0 && cost >= pruner->budget_cost * least;
 }
 
 static double cost_of(const struct pruner *pruner, section_list entries)
@@ -73,57 +74,22 @@ static bool is_at_stake(const struct pruner *pruner, const struct profiling_info
            header->family->call_morphism && header->family->call_morphism(header, info, site);
 }
 
-static const struct profiling_info *find_model(const struct pruner *pruner, const char *name)
-{
-    const struct name_entry *entry = name_table_find(&pruner->models, name, strlen(name));
-    return entry ? entry->pointer : NULL;
-}
-
 static bool keeps_method(const struct pruner *pruner, const struct profiling_info *info)
 {
     struct cost cost = {0};
     cost_add_method(&cost, pruner->whole->header.family, info, 1);
     bool keeps = is_large(pruner, cost_total(&cost), least_method) ||
-                 find_model(pruner, info->name) ||
                  (pruner->options->per && glob_matches(pruner->options->per, info->name));
     FOR_EACH (site, info->sites)
         keeps = keeps || is_at_stake(pruner, info, site);
     return keeps;
 }
 
-/* In code that was edited, only the op tells which site is which. */
-static bool model_has_site(const struct pruner *pruner, const struct profiling_info *info,
-                           const struct site *site)
-{
-    const struct profiling_info *model = pruner->model;
-    if (!model || !site->count)
-        return false;
-    if (model->code_hash == info->code_hash)
-        return profiling_info_site_at(model, site->index);
-    FOR_EACH (own, model->sites) {
-        if (site->op && !compare_optional_names(own->op, site->op))
-            return true;
-    }
-    return false;
-}
-
-static bool model_has_caller(const struct pruner *pruner, const char *name)
-{
-    section_list callers = pruner->model ? sections_tagged(pruner->model->sections, SECTION_CALLERS)
-                                         : (section_list){0};
-    FOR_EACH (caller, callers) {
-        if (!compare_optional_names(caller->name, name))
-            return true;
-    }
-    return false;
-}
-
 static bool keeps_caller(const struct pruner *pruner, const struct profiling_info *info,
                          const struct section_entry *entry)
 {
-    double least = least_caller * (pruner->options->like ? 2 : 1) * (double)info->invocations;
     return entry->name && name_table_find(&pruner->kept, entry->name, strlen(entry->name)) &&
-           ((double)entry->count >= least || model_has_caller(pruner, entry->name));
+           (double)entry->count >= PRUNED_LEAST_CALLER * (double)info->invocations;
 }
 
 /*
@@ -131,20 +97,16 @@ static bool keeps_caller(const struct pruner *pruner, const struct profiling_inf
  */
 static void pass_over_pruned_callers(const struct pruner *pruner, struct section_entry *entry)
 {
-    enum { MOST_WRAPPERS = 4 };
-    for (int passed = 0; passed < MOST_WRAPPERS && entry->name; passed++) {
+    for (int passed = 0; passed < PRUNED_MOST_WRAPPERS && entry->name; passed++) {
         const struct name_entry *wrapper =
             name_table_find(&pruner->all, entry->name, strlen(entry->name));
         if (!wrapper || name_table_find(&pruner->kept, entry->name, strlen(entry->name)))
             return;
-        const struct profiling_info *info = wrapper->pointer;
-        section_list callers = sections_tagged(info->sections, SECTION_CALLERS);
-        FOR_EACH (caller, callers) {
-            if (caller->name && caller->count > info->invocations / 2) {
-                entry->name = caller->name;
-                entry->index = caller->index;
-            }
-        }
+        const struct section_entry *caller = main_caller(wrapper->pointer);
+        if (!caller)
+            return;
+        entry->name = caller->name;
+        entry->index = caller->index;
     }
 }
 
@@ -201,10 +163,9 @@ static struct error *prune_method(struct pruner *pruner, const struct profiling_
             TRY(is_cost(entry) ? add_to_rest(pruner, *entry) : NULL);
         return NULL;
     }
-    pruner->model = find_model(pruner, info->name);
     pruner->sites.length = 0;
     FOR_EACH (site, info->sites) {
-        bool stays = is_at_stake(pruner, info, site) || model_has_site(pruner, info, site) ||
+        bool stays = is_at_stake(pruner, info, site) ||
                      is_large(pruner, cost_at(pruner, info, site->index), least_place);
         TRY_ALLOCATE(!stays || VECTOR_PUSH(&pruner->sites, *site));
     }
@@ -242,7 +203,7 @@ struct error *profile_prune(const struct profile *whole, const char *name,
                             const struct prune_options *options, struct profile *pruned)
 {
     struct cost cost = cost_of_profile(whole);
-    double budget = options->like ? pruned_budget(&options->like->header) : options->budget;
+    double budget = options->budget;
     CLEANUP(pruner_deinit)
     struct pruner pruner = {whole, pruned, options,
                             .budget_cost = budget * cost_total(&cost) * (double)whole->header.runs};
@@ -253,8 +214,6 @@ struct error *profile_prune(const struct profile *whole, const char *name,
             pruner.table_call = weight->nanoseconds;
     }
     pruned->header = whole->header;
-    for (size_t i = 0; options->like && i < options->like->methods.length; i++)
-        TRY(add_name(&pruner.models, &options->like->methods.items[i]));
     FOR_EACH (info, whole->methods) {
         TRY(add_name(&pruner.all, info));
         TRY(keeps_method(&pruner, info) ? add_name(&pruner.kept, info) : NULL);
@@ -264,5 +223,6 @@ struct error *profile_prune(const struct profile *whole, const char *name,
         TRY(add_name(&pruner.kept, &whole->methods.items[i]));
     FOR_EACH (info, whole->methods)
         TRY(prune_method(&pruner, info));
-    return store_rest(&pruner, budget);
+    TRY(store_rest(&pruner, budget));
+    return profile_gaps(whole) >> GAP_COUNTERS & 1 ? profile_note_gap(pruned, GAP_COUNTERS) : NULL;
 }

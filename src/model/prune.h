@@ -5,20 +5,25 @@
 
 struct prune_options {
     double budget;
-    const char
-        *per; /* methods that match are kept, since cost is divided by their calls; may be NULL */
-
-    /*
-     * A pruned profile that this one will be compared with, or NULL. Its budget holds, and what it
-     * has is kept. Anything else must be twice as large, so that nothing flips at the threshold.
-     */
-    const struct profile *like;
+    const char *per; /* methods that match are kept, as cost is divided by their calls; or NULL */
 };
 
 static inline bool profile_is_pruned(const struct profile_header *header)
 {
     return sections_tagged(header->sections, SECTION_REST).length;
 }
+
+static inline bool profile_is_baseline(const struct profile *profile)
+{
+    return profile->is_baseline_text || profile_is_pruned(&profile->header);
+}
+
+/* A caller is kept from this part of a method's calls, and through this many pruned wrappers. */
+#define PRUNED_LEAST_CALLER 0.2
+enum { PRUNED_MOST_WRAPPERS = 4 };
+
+/* It lists every method that costs this part of its run. 0 if it is not pruned. */
+double pruned_least_method(const struct profile_header *header);
 
 /* The budget that it was pruned for. */
 double pruned_budget(const struct profile_header *header);

@@ -1,10 +1,14 @@
-/* What a profile says of its runs as a whole, in sections of its header. The gate rests on these. */
+/* What a profile says of its runs as a whole, in sections of its header. The gate rests on these.
+ */
 #pragma once
 
+#include "base/student.h"
 #include "model/profile.h"
 
-#define SECTION_CODE "code" /* digests of what ran */
-#define SECTION_GAPS "gaps" /* what the counts are known to lack */
+#define SECTION_CODE "code"         /* digests of what ran */
+#define SECTION_ESTIMATE "estimate" /* the version of the estimate that counted the cost */
+#define SECTION_SPREAD "spread"     /* how the whole cost varied between runs */
+#define SECTION_GAPS "gaps"         /* what the counts are known to lack */
 
 /* The keys in SECTION_CODE. An entry's name is the digest, and its count the runs that had it. */
 #define KEY_LOADED "loaded"   /* all code that the VMs loaded, except their own library */
@@ -31,3 +35,19 @@ unsigned profile_gaps(const struct profile *profile);
 /* Whether some run of each has the same digest under `key`. Unknown if either states none. */
 enum tristate profiles_share_digest(const struct profile_header *a, const struct profile_header *b,
                                     const char *key);
+
+/*
+ * Raise it whenever the same run would be counted differently, and say in ledger/evidence.c what
+ * the versions still count alike. A profile that states none is of version 1.
+ */
+enum { ESTIMATE_VERSION = 2 };
+
+/* Both for a profile of one run that has a cost. `per` is as in diff_options. */
+MUST_CHECK struct error *profile_note_estimate(struct profile *profile);
+MUST_CHECK struct error *profile_note_run_cost(struct profile *profile, const char *per);
+
+/* The oldest and the newest version among its runs. */
+struct count_range profile_estimates(const struct profile_header *header);
+
+/* The logarithms of the costs that its runs noted under that `per`. */
+struct samples profile_run_costs(const struct profile_header *header, const char *per);

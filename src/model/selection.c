@@ -2,6 +2,8 @@
 
 #include "model/charge.h"
 #include "model/cost.h"
+#include "model/run_facts.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -54,6 +56,8 @@ struct error *selection_apply(const struct selection *selection, struct profile 
     TRY_ALLOCATE(is_kept);
     for (size_t i = 0; i < count; i++) {
         const char *name = profile->methods.items[i].name;
+        if (profile->methods.items[i].wrapped) /* the record may go, but its cost stays */
+            TRY(profile_note_gap(profile, GAP_COUNTERS));
         is_kept[i] = selection_matches(selection, name) && !(is_left_out && is_left_out(name));
     }
     if (profile_has_cost(&profile->header))

@@ -2,6 +2,8 @@
 
 #include "base/hash.h"
 #include "model/combine.h"
+#include "model/cost.h"
+#include "model/run_facts.h"
 #include "record/run.h"
 
 #include <errno.h>
@@ -111,6 +113,10 @@ static struct error *collect(struct run *run, const struct family **chosen, stru
     combine_as_one_run(profile);
     for (enum gap gap = 0; gap < GAP_COUNT; gap++)
         TRY(run->gaps & 1U << gap ? profile_note_gap(profile, gap) : NULL);
+    if (profile_has_cost(&profile->header)) {
+        TRY(profile_note_estimate(profile));
+        TRY(profile_note_run_cost(profile, run->options->per));
+    }
     TRY(loaded_code_note(&run->loaded, profile));
     return profile_note_digest(profile, KEY_COMMAND, digest_command(run->options, found->recorder));
 }

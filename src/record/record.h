@@ -9,6 +9,7 @@ struct record_options {
     name_list settings;          /* what else the caller set up for it; only part of its digest */
     const struct family *family; /* the only one to record; NULL for whichever runs */
     uint64_t runs;
+    const char *per;        /* what a run's noted cost is divided by, as in diff_options */
     bool tiered;            /* leave the JIT as in production */
     bool compiler;          /* add a run under the real JIT, and keep its decisions */
     bool keeps_build_tools; /* their VMs count as the program's do */

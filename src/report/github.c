@@ -96,10 +96,12 @@ static struct error *annotate_change(struct annotations *annotations, const stru
 
 struct error *annotate_diff(struct annotations *annotations, const struct diff *diff)
 {
-    FOR_EACH (change, diff->changes)
+    FOR_EACH (change, diff->findings.changes)
         TRY(change->cause ? NULL : annotate_change(annotations, diff, change));
+    if (diff->unjudged)
+        TRY(annotate(annotations, LEVEL_ERROR, HUGE_VAL, NULL, "unjudged", diff->unjudged));
     /* A remark says how far to trust the rest, so it must not be crowded out. */
-    FOR_EACH (remark, diff->remarks)
+    FOR_EACH (remark, diff->findings.remarks)
         TRY(annotate(annotations, LEVEL_NOTICE, HUGE_VAL, NULL, "profdiff", *remark));
     return NULL;
 }
@@ -140,10 +142,10 @@ struct error *report_github(struct buffer *out, const struct diff *diff, bool co
     CLEANUP(annotations_deinit) struct annotations annotations = {0};
     (void)color;
     put_cost_summary(out, diff);
-    put_string(out, diff->has_cost ? "\n" : "");
+    put_string(out, diff->ledger.has_cost ? "\n" : "");
     TRY(annotate_diff(&annotations, diff));
     TRY(put_annotations(out, &annotations));
     put_diff_totals(out, diff);
-    put_format(out, ": %s\n", diff->failed ? "FAIL" : "PASS");
+    put_format(out, ": %s\n", ruling_labels[diff->verdict.ruling]);
     return buffer_status(out);
 }

@@ -149,7 +149,7 @@ static void put_finding(struct page *page, const struct change *change)
 
 static void put_worst_line(struct page *page)
 {
-    FOR_EACH (change, page->diff->changes) {
+    FOR_EACH (change, page->diff->findings.changes) {
         if (change->cause || change->severity != SEVERITY_REGRESSION || change->is_brief)
             continue;
         put_string(page->out, PAGE_LEAD);
@@ -169,15 +169,17 @@ static void put_overview(struct page *page)
     const struct diff *diff = page->diff;
     double old_work = (double)profile_work(diff->old_profile),
            new_work = (double)profile_work(diff->new_profile);
-    if (!diff->has_cost && (old_work <= 0 || new_work <= 0))
+    if (!diff->ledger.has_cost && (old_work <= 0 || new_work <= 0))
         return;
-    page_open_map(page->out, diff->has_cost ? "estimated cost" : "work", true, true);
-    for (size_t i = 0; i < diff->pairs.length; i++) {
-        const struct method_pair *pair = &diff->pairs.items[i];
-        double before = diff->has_cost ? diff->pair_impacts[i].old_share
-                                       : work_share(pair->old_info, old_work),
-               change = diff->has_cost ? diff->pair_impacts[i].own
-                                       : work_share(pair->new_info, new_work) - before;
+    page_open_map(page->out, diff->ledger.has_cost ? "estimated cost" : "work", true, true);
+    for (size_t i = 0; i < diff->pairing.pairs.length; i++) {
+        const struct method_pair *pair = &diff->pairing.pairs.items[i];
+        if (diff->ledger.has_cost && diff->ledger.lines.items[i].is_unlisted)
+            continue;
+        double before = diff->ledger.has_cost ? cost_total(&diff->ledger.lines.items[i].costs[OLD])
+                                              : work_share(pair->old_info, old_work),
+               change = diff->ledger.has_cost ? cost_rise(diff->ledger.lines.items[i].costs)
+                                              : work_share(pair->new_info, new_work) - before;
         page_put_cell(page->out, diff->new_profile->header.family,
                       info_on(pair, pair->new_info ? NEW : OLD)->name, before + MAX_OF(change, 0),
                       change);
@@ -188,21 +190,22 @@ static void put_overview(struct page *page)
 struct error *put_diff_html(struct buffer *out, const struct diff *diff, bool is_alone)
 {
     CLEANUP(page_deinit) struct page page = {out, diff, {0}};
-    put_format(out, "<p><b class=\"%s\">%s</b> <b>", diff->failed ? "fail" : "pass",
-               diff->failed ? "FAIL" : "PASS");
+    put_format(out, "<p><b class=\"%s\">%s</b> <b>", ruling_names[diff->verdict.ruling],
+               ruling_labels[diff->verdict.ruling]);
     put_cost_summary(out, diff);
     put_string(out, "</b> ");
     put_diff_totals(out, diff);
     put_string(out, ".</p>\n");
+    put_sentence(out, "Unjudged: ", diff->unjudged);
     put_worst_line(&page);
-    FOR_EACH (remark, diff->remarks)
+    FOR_EACH (remark, diff->findings.remarks)
         put_sentence(out, "Remark: ", *remark);
-    if (is_alone || diff->changes.length)
+    if (is_alone || diff->findings.changes.length)
         put_overview(&page);
     if (is_alone)
         page_put_controls(out);
     for (enum severity severity = 0; severity <= SEVERITY_NOTE; severity++) {
-        FOR_EACH (change, diff->changes) {
+        FOR_EACH (change, diff->findings.changes) {
             if (!change->cause && change->severity == severity)
                 put_finding(&page, change);
         }

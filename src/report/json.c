@@ -1,7 +1,6 @@
-/* A diff for scripts, and the policy entries that would accept it. */
+/* A diff for scripts. */
 #include "report/report.h"
 
-#include "base/name_table.h"
 #include "render/emitter.h"
 
 #include <math.h>
@@ -14,13 +13,15 @@ static void emit_fraction(struct emitter *emitter, const char *key, double fract
 
 static void emit_cost(struct emitter *emitter, const struct diff *diff)
 {
-    emit_fraction(emitter, "impact", diff->impact);
+    emit_fraction(emitter, "impact", diff->ledger.impact);
     emit_open(emitter, "impact_parts", '{');
     for (enum cost_part part = 0; part < COST_PART_COUNT; part++)
-        emit_fraction(emitter, cost_part_names[part], diff_part_impact(diff, part));
+        emit_fraction(emitter, cost_part_names[part], part_rise(diff->ledger.totals, part));
     emit_close(emitter, '}');
-    if (diff->options.has_budget)
-        emit_fraction(emitter, "budget", diff->options.budget);
+    if (!diff->options.has_budget)
+        return;
+    emit_fraction(emitter, "budget", diff->options.budget);
+    emit_fraction(emitter, "margin", diff->verdict.margin);
 }
 
 static void emit_place(struct emitter *emitter, const struct source_place *place)
@@ -66,7 +67,7 @@ static void emit_change(struct emitter *emitter, const struct diff *diff,
     emit_text(emitter, "title", change->rule->title);
     emit_text(emitter, "why", change->why);
     emit_count(emitter, "cost", change->cost);
-    if (diff->has_cost)
+    if (diff->ledger.has_cost)
         emit_fraction(emitter, "impact", change->impact);
     emit_text(emitter, "old_decision", change->decisions[OLD]);
     emit_text(emitter, "new_decision", change->decisions[NEW]);
@@ -93,15 +94,16 @@ struct error *report_json(struct buffer *out, const struct diff *diff, bool colo
     struct emitter emitter = {.out = out, .json = true};
     size_t listed = 0, cause = 0;
     emit_open(&emitter, NULL, '{');
-    emit_word(&emitter, "verdict", diff->failed ? "fail" : "pass");
-    emit_count(&emitter, "methods_compared", diff->methods_compared);
+    emit_word(&emitter, "verdict", ruling_names[diff->verdict.ruling]);
+    emit_text(&emitter, "unjudged", diff->unjudged);
+    emit_count(&emitter, "methods_compared", diff->findings.methods_compared);
     if (profile_work(diff->new_profile))
-        emit_share(&emitter, "coverage", diff->coverage);
-    if (diff->has_cost)
+        emit_share(&emitter, "coverage", diff->findings.coverage);
+    if (diff->ledger.has_cost)
         emit_cost(&emitter, diff);
     emitter.line_break = "\n ";
     emit_open(&emitter, "changes", '[');
-    FOR_EACH (change, diff->changes) {
+    FOR_EACH (change, diff->findings.changes) {
         if (change->severity == SEVERITY_NOTE && !diff->options.all)
             continue;
         cause = change->cause ? cause : listed;
@@ -111,45 +113,8 @@ struct error *report_json(struct buffer *out, const struct diff *diff, bool colo
     emit_close(&emitter, ']');
     emitter.line_break = "\n ";
     emit_open(&emitter, "remarks", '[');
-    FOR_EACH (remark, diff->remarks)
+    FOR_EACH (remark, diff->findings.remarks)
         emit_text(&emitter, NULL, *remark);
     put_string(out, "]}\n");
-    return buffer_status(out);
-}
-
-struct error *report_policy(struct buffer *out, const struct diff *diff, bool color)
-{
-    (void)color;
-    struct emitter emitter = {.out = out};
-    CLEANUP(arena_deinit) struct arena arena = {0};
-    CLEANUP(name_table_deinit) struct name_table written = {0};
-    put_string(out, "accept:");
-    FOR_EACH (change, diff->changes) {
-        const struct site *site = change_site(change);
-        if (change->cause || change->severity == SEVERITY_NOTE || change->is_brief)
-            continue;
-        size_t start = out->length;
-        emitter.line_break = "\n- ";
-        emit_text(&emitter, "method", change->method);
-        emitter.line_break = "\n  ";
-        emit_text(&emitter, "kind", change_kind_names[change->rule->kind]); /* quoted, for "null" */
-        emitter.line_break = "\n  ";
-        emit_word(&emitter, "severity", severity_names[change->severity]);
-        emitter.line_break = "\n  ";
-        /* An op that names a member outlasts edits, and an index does not. */
-        if (site && site_shown_op(site) && strchr(site_shown_op(site), ' '))
-            emit_text(&emitter, "op", site_shown_op(site));
-        else if (site)
-            emit_integer(&emitter, "index", site->index);
-        put_format(out, "\n  reason: \"%s; say here why that is fine\"", change->rule->title);
-        TRY(buffer_status(out));
-        /* Sites with one op in one method share an entry. */
-        struct name_entry *entry =
-            name_table_add(&written, &arena, out->data + start, out->length - start);
-        TRY_ALLOCATE(entry);
-        if (entry->number++)
-            out->length = start;
-    }
-    put_char(out, '\n');
     return buffer_status(out);
 }

@@ -92,15 +92,20 @@ struct error *put_diff_markdown(struct buffer *out, const struct diff *diff, siz
     CLEANUP(buffer_deinit) struct buffer text = {0};
     size_t start = out->length, left_out = 0;
     put_cost_summary(out, diff);
-    put_string(out, diff->has_cost ? "\n\n" : "");
+    put_string(out, diff->ledger.has_cost ? "\n\n" : "");
+    if (diff->unjudged) {
+        put_string(out, "**Unjudged:** ");
+        put_markdown_text(out, diff->unjudged);
+        put_string(out, ".\n\n");
+    }
     put_diff_totals(out, diff);
     put_string(out, ".\n");
-    for (size_t i = 0; i < MIN_OF(diff->remarks.length, MOST_REMARKS); i++) {
+    for (size_t i = 0; i < MIN_OF(diff->findings.remarks.length, MOST_REMARKS); i++) {
         put_string(out, "\n> ");
-        put_markdown_text(out, diff->remarks.items[i]);
+        put_markdown_text(out, diff->findings.remarks.items[i]);
         put_char(out, '\n');
     }
-    FOR_EACH (change, diff->changes) {
+    FOR_EACH (change, diff->findings.changes) {
         size_t before = out->length;
         if (change->cause)
             continue;
@@ -120,6 +125,6 @@ struct error *put_diff_markdown(struct buffer *out, const struct diff *diff, siz
 struct error *report_markdown(struct buffer *out, const struct diff *diff, bool color)
 {
     (void)color;
-    put_format(out, "## JIT profile: %s\n\n", diff->failed ? "FAIL" : "PASS");
+    put_format(out, "## JIT profile: %s\n\n", ruling_labels[diff->verdict.ruling]);
     return put_diff_markdown(out, diff, 1);
 }

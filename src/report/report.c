@@ -31,49 +31,54 @@ struct error *report_choose(const char *name, const char *path, diff_renderer **
                 : NULL;
 }
 
+const char *const ruling_names[] = {"pass", "fail", "unjudged"}, *const ruling_labels[] = {
+                                                                     "PASS", "FAIL", "UNJUDGED"};
+
 void put_diff_totals(struct buffer *out, const struct diff *diff)
 {
     for (int severity = 0; severity < SEVERITY_NOTE; severity++) {
         put_string(out, severity ? ", " : "");
-        put_counted(out, diff->totals[severity], severity_names[severity]);
+        put_counted(out, diff->findings.totals[severity], severity_names[severity]);
     }
-    if (diff->followers)
-        put_format(out, " (%zu more follow from these)", diff->followers);
-    if (diff->accepted)
-        put_format(out, ", %zu accepted", diff->accepted);
+    if (diff->findings.followers)
+        put_format(out, " (%zu more follow from these)", diff->findings.followers);
+    if (diff->findings.accepted)
+        put_format(out, ", %zu accepted", diff->findings.accepted);
     put_string(out, " in ");
-    put_counted(out, diff->methods_compared, "method");
+    put_counted(out, diff->findings.methods_compared, "method");
     put_string(out, " compared");
 }
 
 static void put_budget(struct buffer *out, const struct diff *diff)
 {
-    double budget = diff->options.budget;
-    if (diff->failed && diff->impact <= budget) {
-        put_string(out, ", but one regression alone is ");
-        put_impact(out, diff->largest_rise);
-    }
-    put_format(out, ", %s the budget of %g%%",
-               diff->failed            ? "over"
-               : diff->has_gain        ? "a gain beyond"
-               : diff->impact > budget ? "of which what is not accepted is within"
-                                       : "within",
-               budget * 100);
-    put_string(out, diff->has_gain && !diff->options.is_between_commits
-                        ? "; a bless would lock it in"
-                        : "");
+    const struct verdict *verdict = &diff->verdict;
+    const struct evidence *evidence = &diff->evidence;
+    const char *relation = verdict->ruling == RULING_UNJUDGED     ? "not judged against"
+                           : verdict->ruling == RULING_FAIL       ? "over"
+                           : verdict->has_gain                    ? "a gain beyond"
+                           : evidence->impact <= evidence->budget ? "within"
+                           : evidence->charged.high <= evidence->budget
+                               ? "of which what is not accepted is within"
+                               : "which is chance between runs of the same code, under";
+    put_format(out, ", %s the budget of %g%%", relation, evidence->budget * 100);
+    if (verdict->has_gain && !diff->options.is_between_commits)
+        put_string(out, "; a bless would lock it in");
+    if (verdict->ruling == RULING_PASS && evidence->work_not_done > evidence->budget)
+        put_string(out, "; the run did less work, which is no gain");
+    if (verdict->margin > evidence->budget / 2)
+        put_format(out, "; chance between runs is up to %.1f%%", verdict->margin * 100);
 }
 
 void put_cost_summary(struct buffer *out, const struct diff *diff)
 {
     bool has_parts = false;
-    if (!diff->has_cost)
+    if (!diff->ledger.has_cost)
         return;
     put_string(out, diff->options.per ? "Estimated cost of a call: " : "Estimated cost: ");
-    put_impact(out, diff->impact);
+    put_impact(out, diff->ledger.impact);
     for (enum cost_part part = 0; part < COST_PART_COUNT; part++) {
-        double impact = diff_part_impact(diff, part);
-        if (fabs(impact) < MAX_OF(0.0005, fabs(diff->impact) / 200))
+        double impact = part_rise(diff->ledger.totals, part);
+        if (fabs(impact) < MAX_OF(0.0005, fabs(diff->ledger.impact) / 200))
             continue;
         put_format(out, "%s%s ", has_parts ? ", " : " (", cost_part_names[part]);
         put_impact(out, impact);
@@ -122,7 +127,8 @@ void put_change_lead(struct buffer *out, const struct diff *diff, const struct l
 
 size_t count_followers(const struct diff *diff, const struct change *change)
 {
-    const struct change *next = change + 1, *end = diff->changes.items + diff->changes.length;
+    const struct change *next = change + 1,
+                        *end = diff->findings.changes.items + diff->findings.changes.length;
     while (next < end && next->cause == change)
         next++;
     return (size_t)(next - change - 1);

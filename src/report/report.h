@@ -22,6 +22,9 @@ MUST_CHECK struct error *report_choose(const char *name, const char *path, diff_
 
 /* Wording that the formats share. Names in it are not escaped. */
 
+/* By enum ruling: "fail", and "FAIL". */
+extern const char *const ruling_names[], *const ruling_labels[];
+
 /* "1 regression, 0 changes, 0 improvements in 52 methods compared" */
 void put_diff_totals(struct buffer *out, const struct diff *diff);
 

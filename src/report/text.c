@@ -165,10 +165,10 @@ static void put_finding(struct page *page, const struct change *change)
 static void put_brief_findings(struct page *page)
 {
     size_t count = 0, passed = 0;
-    FOR_EACH (change, page->diff->changes)
+    FOR_EACH (change, page->diff->findings.changes)
         count += !change->cause && change->is_brief;
     size_t left_out = page->diff->options.all ? 0 : count - MIN_OF(count, MOST_BRIEF_SHOWN);
-    FOR_EACH (change, page->diff->changes) {
+    FOR_EACH (change, page->diff->findings.changes) {
         if (change->cause || !change->is_brief)
             continue;
         size_t place = passed++;
@@ -188,22 +188,24 @@ static void put_brief_findings(struct page *page)
 struct error *report_text(struct buffer *out, const struct diff *diff, bool color)
 {
     CLEANUP(page_deinit) struct page page = {out, diff, color, {0}};
-    if (diff->has_cost) {
+    if (diff->ledger.has_cost) {
         put_cost_summary(&page.text, diff);
         flush(&page, COLOR_BOLD);
-        put_string(out, diff->changes.length ? "\n\n" : "\n");
+        put_string(out, diff->findings.changes.length ? "\n\n" : "\n");
     }
-    FOR_EACH (change, diff->changes) {
+    FOR_EACH (change, diff->findings.changes) {
         if (!change->cause && !change->is_brief)
             put_finding(&page, change);
     }
     put_brief_findings(&page);
-    FOR_EACH (remark, diff->remarks)
+    FOR_EACH (remark, diff->findings.remarks)
         put_line(&page, "remark: ", *remark);
+    if (diff->unjudged)
+        put_line(&page, "unjudged: ", diff->unjudged);
     put_diff_totals(out, diff);
     put_string(out, ": ");
-    put_string(&page.text, diff->failed ? "FAIL" : "PASS");
-    flush(&page, diff->failed ? COLOR_RED : COLOR_GREEN);
+    put_string(&page.text, ruling_labels[diff->verdict.ruling]);
+    flush(&page, (const char *[]){COLOR_GREEN, COLOR_RED, COLOR_YELLOW}[diff->verdict.ruling]);
     put_char(out, '\n');
     return buffer_status(out);
 }

@@ -58,8 +58,8 @@ static struct error *mark_lines(const struct diff *diff, struct buffer *marked)
     CLEANUP(vector_release) block_edits edits = {0};
     CLEANUP(buffer_deinit) struct buffer old_block = {0};
     CLEANUP(buffer_deinit) struct buffer new_block = {0};
-    CLEANUP(arena_deinit) struct arena arena = {0};
-    TRY(bless_edits(diff, &arena, &edits));
+    CLEANUP(profile_deinit) struct profile pruned = {0};
+    TRY(bless_edits(diff, &pruned, &edits));
     FOR_EACH (edit, edits) {
         const struct profile *source =
             edit->new_info == edit->old_info ? diff->old_profile : diff->new_profile;

@@ -55,18 +55,14 @@ static struct error *check_against_shared(struct audit *audit, const struct test
         arena_format(&audit->arena, "%s/%s.baseline", audit->suite->baselines, test->name);
     TRY_ALLOCATE(shared_path);
     TRY(test_policy(audit->suite, test, &policy));
-    struct diff_options options = {.old_name = shared_path,
-                                   .new_name = path,
-                                   .policy = &policy,
-                                   .fail_on = FAIL_ON_DEFAULT,
-                                   .has_budget = test->has_budget,
-                                   .budget = test->budget,
-                                   .per = test->per};
+    struct diff_options options = test_diff_options(test, &policy, shared_path);
+    options.new_name = path;
+    options.fail_on = FAIL_ON_DEFAULT;
     struct error *error = load_file(shared_path, NULL, &shared);
     error = error ? error : diff_profiles(&shared, own, &options, &diff);
     if (error_is_no_memory(error))
         return error;
-    bool repeats = !error && !diff.failed && !diff.has_gain && !diff.shortfall;
+    bool repeats = !error && baseline_fits(&diff);
     error_destroy(error);
     return repeats ? error_new("%s: redundant: it only repeats %s; remove it", path, shared_path)
                    : NULL;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/document.h"
-#include "diff/policy.h"
+#include "policy/policy.h"
 #include "source/locate.h"
 
 struct expectation {

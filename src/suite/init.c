@@ -3,7 +3,9 @@
 #include "base/escape.h"
 #include "base/output.h"
 #include "base/path.h"
+#include "diff/unjudged.h"
 #include "load/load.h"
+#include "model/run_facts.h"
 #include "record/run.h"
 #include "render/view.h"
 #include "suite/verdict.h"
@@ -21,6 +23,8 @@ struct draft {
     struct buffer text;
     struct suite suite; /* as `text` loads */
     struct profile run;
+    struct recordings recordings;
+    struct buffer warnings; /* of the first recording */
     struct test_result result;
 };
 
@@ -31,6 +35,7 @@ static void draft_deinit(struct draft *draft)
     profile_deinit(&draft->run);
     suite_deinit(&draft->suite);
     buffer_deinit(&draft->text);
+    buffer_deinit(&draft->warnings);
     arena_deinit(&draft->arena);
 }
 
@@ -112,21 +117,34 @@ static struct error *failure_of(struct draft *draft)
                      (int)slice_length(details), details.start);
 }
 
-static struct error *record(struct draft *draft, const char **profile)
+static struct error *record(struct draft *draft)
 {
     struct run_options options = draft->options;
-    TRY(folder_create_temporary(&draft->arena, &draft->temporary));
-    options.keep_in = draft->temporary;
-    TRY(compose(draft, &options.selection));
-    TRY(suite_require_build(&draft->suite, &options));
+    struct recordings *recordings = &draft->recordings;
+    test_result_deinit(&draft->result);
+    draft->result = (struct test_result){0};
+    TRY_ALLOCATE(options.keep_in =
+                     arena_format(&draft->arena, "%s/%zu", draft->temporary, recordings->count));
+    TRY(folder_create(&draft->arena, options.keep_in));
     TRY(suite_run(&draft->suite, &options, (result_list){&draft->result, 1}));
     if (draft->result.status != TEST_PASS)
         return failure_of(draft);
-    TRY_ALLOCATE(*profile = kept_profile_path(&draft->arena, draft->temporary, draft->result.test));
-    return load_file(*profile, NULL, &draft->run);
+    TRY_ALLOCATE(recordings->paths[recordings->count++] =
+                     kept_profile_path(&draft->arena, options.keep_in, draft->result.test));
+    return NULL;
 }
 
-static struct error *write_files(struct draft *draft, const char *profile)
+static struct error *record_first(struct draft *draft)
+{
+    TRY(folder_create_temporary(&draft->arena, &draft->temporary));
+    TRY(compose(draft, &draft->options.selection));
+    TRY(suite_require_build(&draft->suite, &draft->options));
+    TRY(record(draft));
+    put_slice(&draft->warnings, buffer_slice(&draft->result.details));
+    return load_file(draft->recordings.paths[0], NULL, &draft->run);
+}
+
+static struct error *write_files(struct draft *draft)
 {
     const struct recorder *recorder = draft->run.header.family->recorder;
     struct selection *selection = &draft->options.selection;
@@ -135,10 +153,25 @@ static struct error *write_files(struct draft *draft, const char *profile)
     TRY(compose(draft, selection));
     draft->options.bless = true;
     draft->result.test = draft->suite.tests.items;
-    TRY(judge_test(&draft->suite, &draft->options, &(struct recordings){.first = profile},
-                   &draft->result));
+    do {
+        TRY(draft->recordings.wants_another ? record(draft) : NULL);
+        draft->recordings.wants_another = false;
+        TRY(judge_test(&draft->suite, &draft->options, &draft->recordings, &draft->result));
+    } while (draft->recordings.wants_another);
     return draft->result.status == TEST_BLESSED ? output_write(draft->path, &draft->text)
                                                 : failure_of(draft);
+}
+
+/* Last, where it is read: such a suite does not pass as it stands. */
+static void put_warnings(struct draft *draft, struct buffer *out)
+{
+    unsigned gaps = profile_gaps(&draft->run);
+    put_slice(out, buffer_slice(&draft->warnings));
+    if (!gaps)
+        return;
+    put_string(out, "warning: changes will be unjudged until this is mended: ");
+    put_gap(out, TEST_NAME, gaps);
+    put_char(out, '\n');
 }
 
 static struct error *put_report(struct draft *draft, struct buffer *out)
@@ -156,6 +189,7 @@ static struct error *put_report(struct draft *draft, struct buffer *out)
     put_string(
         out,
         "proftest now tests against that baseline, and proftest --against REV against a commit.\n");
+    put_warnings(draft, out);
     return buffer_status(out);
 }
 
@@ -180,13 +214,12 @@ struct error *suite_init(const char *path, name_list command, const struct run_o
     signals_hold(&signals);
     CLEANUP(draft_deinit)
     struct draft draft = {.path = path, .command = command, .options = *options};
-    const char *profile = NULL;
     draft.options.on_result = NULL;
     TRY_ALLOCATE(draft.folder = path_folder(&draft.arena, path));
     TRY(check_unused(&draft));
     TRY(path_between(&draft.arena, draft.folder, ".", &draft.cwd));
     draft.build = usual_build(&draft);
-    TRY(record(&draft, &profile));
-    TRY(write_files(&draft, profile));
+    TRY(record_first(&draft));
+    TRY(write_files(&draft));
     return put_report(&draft, report);
 }

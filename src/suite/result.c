@@ -9,7 +9,8 @@ const struct test_status_wording test_statuses[TEST_STATUS_COUNT] = {
     {"SKIP", "skipped", "skip", COLOR_DIM},
     {"BLESS", "blessed", "blessed", COLOR_CYAN},
     {"FAIL", "failed", "fail", COLOR_RED},
-    {"ERROR", "in error", "error", COLOR_RED}};
+    {"ERROR", "in error", "error", COLOR_RED},
+    {"UNJUDGED", "unjudged", "unjudged", COLOR_YELLOW}};
 
 void test_result_deinit(struct test_result *result)
 {
@@ -70,4 +71,13 @@ void put_result_counts(struct buffer *out, result_list results)
     }
     if (count_results(results, TEST_SKIP) == results.length)
         put_string(out, "; nothing ran");
+}
+
+void test_result_summarise(struct test_result *result, enum test_status status, const char *words,
+                           const char *name)
+{
+    result->status = status;
+    result->summary.length = 0;
+    put_string(&result->summary, words);
+    put_escaped(&result->summary, name);
 }

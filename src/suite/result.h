@@ -10,7 +10,8 @@ enum test_status {
     TEST_SKIP,
     TEST_BLESSED,
     TEST_FAIL,
-    TEST_ERROR, /* a file could not be read or written, which is trouble and not a difference */
+    TEST_ERROR,    /* a file could not be read or written, which is trouble and not a difference */
+    TEST_UNJUDGED, /* the evidence cannot tell */
     TEST_STATUS_COUNT
 };
 
@@ -39,6 +40,9 @@ void test_result_deinit(struct test_result *result);
 
 /* Releases each result, and makes it {0} again. */
 void results_clear(result_list *results);
+/* Sets the status, and the summary to the words and then the name, which is escaped here. */
+void test_result_summarise(struct test_result *result, enum test_status status, const char *words,
+                           const char *name);
 
 /* Adds a line to the details. It is escaped here. */
 PRINTF_LIKE(2) void test_result_say(struct test_result *result, const char *format, ...);

@@ -5,8 +5,8 @@
 
 static void put_junit_case(struct buffer *out, struct test_result *result, const char *architecture)
 {
-    static const char *const elements[TEST_STATUS_COUNT] = {NULL, "skipped", NULL, "failure",
-                                                            "error"};
+    static const char *const elements[TEST_STATUS_COUNT] = {NULL,      "skipped", NULL,
+                                                            "failure", "error",   "error"};
     const char *element = elements[result->status];
     put_string(out, "  <testcase classname=\"proftest.");
     put_markup(out, architecture);
@@ -34,7 +34,8 @@ void put_results_junit(struct buffer *out, const struct results *all)
         out,
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"proftest\" "
         "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
-        results.length, count_results(results, TEST_FAIL), count_results(results, TEST_ERROR),
+        results.length, count_results(results, TEST_FAIL),
+        count_results(results, TEST_ERROR) + count_results(results, TEST_UNJUDGED),
         count_results(results, TEST_SKIP), seconds);
     FOR_EACH (result, results)
         put_junit_case(out, result, all->architecture);

@@ -7,7 +7,7 @@
 void put_result_text(struct buffer *out, struct test_result *result, bool color)
 {
     put_color(out, color, test_statuses[result->status].color);
-    put_format(out, "%-6s", test_statuses[result->status].label);
+    put_format(out, "%-5s ", test_statuses[result->status].label);
     put_color(out, color, COLOR_RESET);
     put_escaped(out, result->test->name);
     if (result->summary.length)

@@ -16,12 +16,13 @@
 enum { GRACE_SECONDS = 2 };
 
 struct job {
-    const char *folder, *first_folder; /* the latter during a second recording */
+    const char *folder; /* of its latest recording, within that of all */
     struct recordings recordings;
     pid_t group; /* while it runs */
     double started, deadline;
     file_time started_for_files;
     bool stopping, timed_out, ended;
+    bool is_waiting; /* it has ended, and is judged once no other is running */
     int status;
 };
 
@@ -47,8 +48,8 @@ static struct error *start(struct runner *runner, size_t position)
         runner->ended++;
         return NULL;
     }
-    TRY_ALLOCATE(job->folder = arena_format(&runner->arena, "%s/%zu%s", runner->folder, position,
-                                            job->recordings.first ? "-again" : ""));
+    TRY_ALLOCATE(job->folder = arena_format(&runner->arena, "%s/%zu/%zu", runner->folder, position,
+                                            job->recordings.count));
     TRY(folder_create(&runner->arena, job->folder));
     struct tree *tree = runner->options->tree;
     struct test moved = *test;
@@ -185,8 +186,7 @@ static struct error *check_loaded(struct runner *runner, const struct job *job,
         options->reference_tree ? tree_sighting(options->reference_tree, result->test) : NULL;
     objection = old && old->objection ? old->objection : objection;
     if (objection) {
-        result->status = TEST_ERROR;
-        put_string(&result->summary, "cannot be judged");
+        test_result_summarise(result, TEST_UNJUDGED, "cannot be judged", "");
         test_result_say(result, "proftest: %s", objection);
     }
     return NULL;
@@ -207,8 +207,8 @@ static struct error *conclude(struct runner *runner, struct job *job, struct tes
         result->status = job->timed_out || status == TEST_FAIL ? TEST_FAIL : TEST_ERROR;
         result->did_not_run = true;
         put_string(&result->summary, job->timed_out ? "timed out" : "no usable profile");
-        if (job->recordings.first)
-            put_string(&result->summary, " in the second recording");
+        if (job->recordings.count)
+            put_format(&result->summary, " in recording %zu", job->recordings.count + 1);
         TRY(quote_output(runner, job, result));
         if (runner->options->bless)
             test_result_say(result, "not blessed: the run failed");
@@ -216,8 +216,8 @@ static struct error *conclude(struct runner *runner, struct job *job, struct tes
     }
     if (result->test->action == ACTION_BUILD)
         return NULL;
-    TRY(runner->options->tree ? check_loaded(runner, job, result) : NULL);
-    if (result->status == TEST_ERROR)
+    TRY(runner->options->tree && !job->is_waiting ? check_loaded(runner, job, result) : NULL);
+    if (result->status == TEST_UNJUDGED)
         return NULL;
     const char *profile = path_join(&runner->arena, job->folder, WORKER_PROFILE);
     TRY_ALLOCATE(profile);
@@ -227,19 +227,22 @@ static struct error *conclude(struct runner *runner, struct job *job, struct tes
         TRY_ALLOCATE(kept);
         return rename(profile, kept) == 0 ? NULL : error_system("%s", kept);
     }
-    *(job->recordings.first ? &job->recordings.second : &job->recordings.first) = profile;
+    if (!job->is_waiting)
+        job->recordings.paths[job->recordings.count++] = profile;
+    job->recordings.is_alone = !runner->running;
     return judge_test(runner->suite, runner->options, &job->recordings, result);
 }
 
-/* A second recording goes first, since every later test's report waits for it. */
+/* A further recording goes first, since every later test's report waits for it. */
 static struct error *fill_free_slots(struct runner *runner)
 {
     struct job *first = &runner->jobs.items[runner->reported];
-    if (first->recordings.wants_second && runner->running < runner->options->jobs) {
-        first->recordings.wants_second = false;
+    if (first->recordings.wants_another && runner->running < runner->options->jobs) {
+        first->recordings.wants_another = false;
         TRY(start(runner, runner->reported));
     }
-    while (runner->started < runner->jobs.length && runner->running < runner->options->jobs)
+    while (!first->is_waiting && runner->started < runner->jobs.length &&
+           runner->running < runner->options->jobs)
         TRY(start(runner, runner->started++));
     return NULL;
 }
@@ -250,15 +253,19 @@ static struct error *report_or_repeat(struct runner *runner, struct job *job,
     TRY(conclude(runner, job, result));
     if (interruption_is_pending()) /* it may have cut short the recording of another commit */
         return NULL;
-    if (job->recordings.wants_second) {
+    job->is_waiting = job->recordings.wants_to_be_alone;
+    job->recordings.wants_to_be_alone = false;
+    if (job->is_waiting || job->recordings.wants_another) {
         test_result_deinit(result);
         *result = (struct test_result){.test = result->test, .seconds = result->seconds};
-        *job = (struct job){.first_folder = job->folder, .recordings = job->recordings};
+        if (job->is_waiting)
+            return NULL;
+        *job = (struct job){.recordings = job->recordings};
         runner->ended--;
         return NULL;
     }
-    folder_remove(&job->first_folder);
-    folder_remove(&job->folder);
+    const char *all_recordings = job->folder ? path_folder(&runner->arena, job->folder) : NULL;
+    folder_remove(&all_recordings);
     const struct run_options *options = runner->options;
     size_t position = runner->reported++;
     return options->on_result ? options->on_result(options->context, result, position) : NULL;
@@ -272,13 +279,14 @@ static struct error *run_until_signal(struct runner *runner, int *interruption)
         struct job *first = &runner->jobs.items[runner->reported];
         struct test_result *result = &runner->results.items[runner->reported];
         double wait = tend(runner);
-        if (!first->ended)
+        bool is_ready = first->ended && !(first->is_waiting && runner->running);
+        if (!is_ready)
             options->on_progress(runner->ended, runner->jobs.length, result->test->name);
-        *interruption = signals_wait(&runner->signals, first->ended ? 0 : wait, NULL);
+        *interruption = signals_wait(&runner->signals, is_ready ? 0 : wait, NULL);
         if (*interruption && *interruption != SIGCHLD)
             return NULL;
         *interruption = 0;
-        if (first->ended)
+        if (is_ready)
             TRY(report_or_repeat(runner, first, result));
     }
     return NULL;

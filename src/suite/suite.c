@@ -30,6 +30,7 @@ enum {
     EXPECT,
     BASELINE,
     FAMILY,
+    SKIP_BAD,
     ARGS,
     VARIANTS
 };
@@ -40,10 +41,10 @@ enum {
 };
 
 static const char *const test_keys[] = {
-    "name",     "record",  "run",      "profile",  "runs",      "tiered",      "all_jvms",
-    "include",  "exclude", "env",      "cwd",      "skip",      "timeout",     "fail_on",
-    "budget",   "per",     "compiler", "policy",   "classpath", "source_path", "expect",
-    "baseline", "family",  "args",     "variants", NULL};
+    "name",     "record",  "run",      "profile", "runs",      "tiered",      "all_jvms",
+    "include",  "exclude", "env",      "cwd",     "skip",      "timeout",     "fail_on",
+    "budget",   "per",     "compiler", "policy",  "classpath", "source_path", "expect",
+    "baseline", "family",  "skip_bad", "args",    "variants",  NULL};
 
 /* A test or a variant as the file has it. */
 struct entry {
@@ -234,6 +235,8 @@ static struct error *read_entry_key(struct reader *reader, int key, struct entry
         return read_budget(reader, test);
     case PER:
         return read_per(reader, &test->per);
+    case SKIP_BAD:
+        return document_bool(document, &test->skip_bad);
     case COMPILER:
         return document_bool(document, &test->compiler);
     case POLICY:
@@ -354,6 +357,7 @@ static struct error *add_variant(struct reader *reader, const struct test *base,
     INHERIT(RUNS, runs);
     INHERIT(FAMILY, family);
     INHERIT(TIERED, tiered);
+    INHERIT(SKIP_BAD, skip_bad);
     INHERIT(ALL_JVMS, keeps_build_tools);
     INHERIT(INCLUDE, selection.include);
     INHERIT(EXCLUDE, selection.exclude);
@@ -444,8 +448,10 @@ struct error *suite_read(struct suite *suite, const struct input *input, const c
     for (int key; document_next_key(reader.document, &mapping, &key);)
         TRY(read_top_key(&reader, key, &defaults));
     TRY(document_require(reader.document, &mapping, 1 << TOP_TESTS));
-    FOR_EACH (test, suite->tests) /* only now, since the top's keys may follow the tests */
+    FOR_EACH (test, suite->tests) { /* only now, since the top's keys may follow the tests */
         inherit_gate(test, test->stated, &defaults);
+        test->is_gate_open = !test->has_budget && !(test->stated & 1 << FAIL_ON);
+    }
     TRY(document_finish(reader.document));
     return suite->tests.length
                ? NULL

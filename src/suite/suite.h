@@ -1,8 +1,8 @@
 /* A suite file. See proftest(1). */
 #pragma once
 
-#include "diff/policy.h"
 #include "model/selection.h"
+#include "policy/policy.h"
 #include "suite/expectation.h"
 
 enum test_action { ACTION_RECORD, ACTION_RUN, ACTION_PROFILE, ACTION_BUILD };
@@ -21,8 +21,10 @@ struct test {
     name_list skip; /* architectures */
     double timeout; /* in seconds; 0 for the runner's own */
     unsigned fail_on;
-    bool has_budget; /* then the cost decides the verdict, and fail_on does not */
-    double budget;   /* a fraction of the baseline's cost */
+    bool has_budget;   /* then the cost decides the verdict, and fail_on does not */
+    double budget;     /* a fraction of the baseline's cost */
+    bool is_gate_open; /* the suite states neither, so the profiles choose */
+    bool skip_bad;
     const char *per; /* may be NULL */
     uint64_t stated; /* a bit for each key that it, or the test that it varies, has in the file */
     const struct policy *policies[2]; /* the test's own and the variant's; either may be NULL */

@@ -1,13 +1,9 @@
 /* Comparing a test's profile with its baseline, and blessing it. */
 #pragma once
 
+#include "diff/diff.h"
+#include "suite/recordings.h"
 #include "suite/runner.h"
-
-/* The paths of a test's profiles. */
-struct recordings {
-    const char *first, *second; /* the second is NULL until it is wanted */
-    bool wants_second;          /* set instead of a verdict, if the first may be a fluke */
-};
 
 /* Fills in `result`, which has its test. A fault that concerns only this test goes there too. */
 MUST_CHECK struct error *judge_test(const struct suite *suite, const struct run_options *options,
@@ -20,3 +16,10 @@ MUST_CHECK struct error *check_baseline_cost(const struct test *test,
 /* Adds the suite's policy, and then the test's own, to `policy`. */
 MUST_CHECK struct error *test_policy(const struct suite *suite, const struct test *test,
                                      struct policy *policy);
+
+/* The test's gate, for comparing its run with `old_name`. */
+struct diff_options test_diff_options(const struct test *test, const struct policy *policy,
+                                      const char *old_name);
+
+/* Whether a bless would leave the diff's old side alone. */
+bool baseline_fits(const struct diff *diff);

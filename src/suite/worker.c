@@ -126,7 +126,10 @@ static struct error *get_profile(struct worker *worker)
     const struct test *test = worker->test;
     struct record_options options = {.command = test->words,
                                      .family = test->family,
+                                     .settings = test->environment,
                                      .runs = test->runs,
+                                     .per = test->per,
+                                     .skip_bad = test->skip_bad,
                                      .tiered = test->tiered,
                                      .compiler = test->compiler,
                                      .keeps_build_tools = test->keeps_build_tools,

@@ -39,9 +39,9 @@ test_unified_output_is_a_patch_to_the_baseline() {
         cp "$ROOT/baselines/${pair% *}.baseline" old
         sed -i 's/^End of profile: jvm, 1 run/End of profile: jvm, 2 runs/' old
         sed 's/^End of profile: jvm, 1 run/End of profile: jvm, 2 runs/' "$ROOT/baselines/${pair#* }.baseline" >new
-        expect_status 1 profdiff --format unified old new
+        expect_status 1 profdiff --fail-on regression,change,improvement --format unified old new
         patch -s old stdout
-        expect_status 0 profdiff --format unified old new
+        expect_status 0 profdiff --fail-on regression,change,improvement --format unified old new
         expect_equal "$(cat stdout)" ''
     done
 }
@@ -105,7 +105,7 @@ test_findings_stand_on_their_source_lines() {
 
 test_lines_of_branches_switches_and_traps() {
     javac -d . "$ROOT/examples/Tokens.java"
-    expect_status 1 profdiff --classpath . --source-path "$ROOT/examples" "$ROOT"/baselines/tokens{,.digits}.baseline
+    expect_status 1 profdiff --fail-on change --classpath . --source-path "$ROOT/examples" "$ROOT"/baselines/tokens{,.digits}.baseline
     expect_in stdout '| switch (c) {'
 }
 

@@ -228,8 +228,8 @@ test_switch_arms_are_known_by_their_labels() {
     expect_status 0 profdump old.prof
     expect_in stdout '"soup"'
     expect_in stdout LARGE
-    expect_status 0 profdiff old.prof new.prof
-    expect_status 1 profdiff old.prof other.prof
+    expect_status 0 profdiff --fail-on regression,change,improvement old.prof new.prof
+    expect_status 1 profdiff --fail-on change old.prof other.prof
     expect_in stdout '"BB"'
 }
 

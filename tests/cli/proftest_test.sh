@@ -307,7 +307,7 @@ varied_profile() {
     costly_profile 10 | sed '1,4d; s/a.B.f/a.B.tiny/'
 }
 
-test_a_bless_under_a_budget_is_small_unless_that_leaves_cost_behind() {
+test_a_bless_under_a_budget_is_small_and_leaves_no_cost_behind() {
     budget_suite
     varied_profile 1000000 50000 70000 >run.prof
     rm baselines/t.baseline
@@ -315,14 +315,13 @@ test_a_bless_under_a_budget_is_small_unless_that_leaves_cost_behind() {
     expect_not_in baselines/t.baseline a.B.tiny
     cp baselines/t.baseline before
 
-    # The others' drift fits the budget, so only the finding is rewritten.
+    # The others have hardly drifted, so their blocks stay, and the rest takes the difference.
     varied_profile 2000000 51000 70001 >run.prof
     expect_status 0 proftest --arch amd64 --bless
-    sed s/1000000/2000000/ before >expected
+    sed 's/1000000/2000000/; s/: 10 bytecodes/: 20011 bytecodes/' before >expected
     expect_same baselines/t.baseline expected
     expect_status 0 proftest --arch amd64
 
-    # It is measured from where it began, and now would fail the run that was just blessed.
     varied_profile 3000000 55000 70002 >run.prof
     expect_status 0 proftest --arch amd64 --bless
     expect_equal "$(grep -c 55000 baselines/t.baseline)" 20
@@ -351,6 +350,7 @@ tests:
 - name: t
   record: [sh, -c, 'salt=$(head -1 plan); sed -i 1d plan; [ $salt != hang ] || sleep 300; java Salt $salt']
   include: ["Salt*"]
+  fail_on: [regression, change, improvement]
 YAML
 }
 
@@ -375,15 +375,24 @@ test_only_what_a_second_recording_repeats_counts() {
     planned '1 3' 0 --bless
     planned 1 0
     planned '0 broken' 1 --bless
-    expect_in stdout 'no usable profile in the second recording'
-    echo 'budget: 2%' >>proftest.yaml
-    rm baselines/*
-    planned 0 0 --bless
+    expect_in stdout 'no usable profile in recording 2'
+}
+
+test_under_a_budget_it_records_until_the_spread_is_known() {
+    salted_suite
+    sed -i '/fail_on/d' proftest.yaml
+    planned '0 0' 0 --bless
+    expect_in baselines/t.baseline '2 runs'
+    planned 0 0
+    # The same code sometimes does twice the work, as a program with a race may.
     planned '4 0' 0
+    expect_in stdout 'recorded 2 times'
+    planned '4 4 4 4 4 4 4 4' 2
+    expect_in stdout 'UNJUDGED t'
+    expect_in stdout 'no code that ran has changed'
+    sed -i 's/sum = 0/sum = 1/' Salt.java
+    javac Salt.java
     planned '4 4' 1
-    planned '4 4' 0 --bless
-    planned '0 4' 0 --bless
-    expect_in stdout 'gain did not repeat'
 }
 
 test_a_second_recording_goes_before_later_tests_and_can_time_out() {
@@ -396,10 +405,10 @@ test_a_second_recording_goes_before_later_tests_and_can_time_out() {
         rm -f baselines/u.*
         printf '%s\n' 1 hang unused >plan
         expect_status 1 proftest --arch here -j 1 --timeout "$seconds" --bless
-        grep -qP 'timed out(?! in the second recording)' stdout || break
+        grep -qP 'timed out(?! in recording 2)' stdout || break
     done
     expect_equal "$(cat plan)" unused
-    expect_in stdout 'timed out in the second recording'
+    expect_in stdout 'timed out in recording 2'
     expect_in stdout '1 failed, 1 blessed'
     expect_equal "$(cat seen)" unused
 }
@@ -438,6 +447,7 @@ test_a_run_that_ended_early_is_no_gain() {
 test_a_baseline_that_lost_most_blocks_is_noticed() {
     simple_suite
     echo 'architectures: [here]' >>proftest.yaml
+    sed -i 's/name: t,/name: t, fail_on: change,/' proftest.yaml
     costly_profile 1000000 100000000 >run.prof
     for i in {1..8}; do costly_profile 10 | sed "1,4d; s/a.B.f/a.B.g$i/"; done >>run.prof
     proftest --arch here --bless >/dev/null
@@ -446,7 +456,7 @@ test_a_baseline_that_lost_most_blocks_is_noticed() {
     expect_in stdout 't.baseline: it lacks most of the methods'
     expect_status 0 proftest --arch here --bless
     expect_in baselines/t.baseline a.B.g8
-    echo 'budget: 2%' >>proftest.yaml
+    sed -i 's/ fail_on: change,//' proftest.yaml
     rm baselines/*
     proftest --arch here --bless >/dev/null
     expect_not_in baselines/t.baseline a.B.g8

@@ -166,7 +166,7 @@ TEST(a_site_is_judged_if_only_the_invocation_counter_stuck)
     const char *old = stuck("count: 1500000000, taken: 150000000", ""),
                *shifted = "count: 1500000000, taken: 1300000000";
     assert_found(old, stuck(shifted, ""), "change branch 7");
-    assert_lacks(remarks(compared(old, stuck(shifted, ""))), "wrapped");
+    assert_contains(remarks(compared(old, stuck(shifted, ""))), "may have wrapped in 1 method");
     const char *busier = "{index: 9, kind: branch, op: ifne, count: 5794967296, taken: 3000000000}";
     assert_doubted(
         compared(stuck("count: 1500000000, taken: 150000000", busier), stuck(shifted, busier)),

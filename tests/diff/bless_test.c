@@ -53,33 +53,33 @@ TEST(pruning_sums_the_small_methods_and_keeps_the_whole_cost)
     ck_assert_str_eq(entries_of(baseline->header.sections, SECTION_REST),
                      "budget_millionths 20000, bytecodes 100000");
     const struct diff *diff = diffed_with(baseline, run, BUDGET, NULL);
-    ck_assert_double_eq_tol(diff->impact, 0, 1e-12);
-    ck_assert_uint_eq(diff->changes.length, 0);
-    ck_assert(!diffed_with(run, baseline, BUDGET, NULL)->failed);
+    ck_assert_double_eq_tol(diff->ledger.impact, 0, 1e-12);
+    ck_assert_uint_eq(diff->findings.changes.length, 0);
+    ck_assert(!diff_failed(diffed_with(run, baseline, BUDGET, NULL)));
 }
 END_TEST
 
 TEST(a_method_too_small_to_be_listed_is_named_once_it_matters)
 {
     const struct diff *diff = against_baseline(program(MILLION, MILLION, 100 * SMALL, SMALL));
-    ck_assert(diff->failed);
+    ck_assert(diff_failed(diff));
     ck_assert_str_eq(rules_fired(diff), "work-rose s0");
-    ck_assert_str_eq(diff->changes.items[0].old_text, "absent, or too small to list");
+    ck_assert_str_eq(diff->findings.changes.items[0].old_text, "absent, or too small to list");
 }
 END_TEST
 
 TEST(a_rise_in_the_rest_fails_and_is_explained)
 {
     const struct diff *diff = against_baseline(program(MILLION, MILLION, 2 * SMALL, 2 * SMALL));
-    ck_assert(diff->failed);
+    ck_assert(diff_failed(diff));
     assert_contains(remarks(diff), "too small to be listed in the baseline add up to +4.8%");
-    ck_assert(!diffed_with(blessed_after(diff), diff->whole_new_profile, BUDGET, NULL)->failed);
+    ck_assert(!diff_failed(diffed_with(blessed_after(diff), diff->new_profile, BUDGET, NULL)));
 }
 END_TEST
 
-TEST(gathering_the_small_methods_into_one_passes)
+TEST(gathering_the_small_methods_into_one_does_not_fail)
 {
-    ck_assert(!against_baseline(program(MILLION, MILLION, SMALL_METHODS * SMALL, 0))->failed);
+    ck_assert(!diff_failed(against_baseline(program(MILLION, MILLION, SMALL_METHODS * SMALL, 0))));
 }
 END_TEST
 
@@ -97,14 +97,21 @@ TEST(a_call_that_could_pass_the_budget_is_kept_and_what_never_ran_is_not)
 }
 END_TEST
 
-TEST(a_bless_under_a_budget_does_not_absorb_drift)
+TEST(a_bless_keeps_steady_blocks_and_yet_has_the_runs_whole_cost)
 {
-    struct profile *baseline =
-        blessed_after(against_baseline(program(2 * MILLION, 1030000, SMALL, SMALL)));
+    const struct profile *run = program(2 * MILLION, 1001000, SMALL, SMALL);
+    struct profile *baseline = blessed_after(against_baseline(run));
     assert_section(baseline, "a", SECTION_COST, "bytecodes 2000000");
     assert_section(baseline, "b", SECTION_COST, "bytecodes 1000000");
-    ck_assert(
-        diffed_with(baseline, program(2 * MILLION, 1070000, SMALL, SMALL), BUDGET, NULL)->failed);
+    ck_assert_double_eq_tol(diffed_with(baseline, run, BUDGET, NULL)->ledger.impact, 0, 1e-12);
+}
+END_TEST
+
+TEST(a_fall_in_the_rest_is_not_credited_to_a_method_that_rose)
+{
+    const struct diff *diff = against_baseline(program(1080000, MILLION, 0, 0));
+    ck_assert_double_lt(diff->ledger.impact, 0);
+    ck_assert_int_eq(diff->verdict.obstacle, OBSTACLE_SLACK);
 }
 END_TEST
 
@@ -131,8 +138,8 @@ TEST(a_bless_keeps_the_counters_of_a_methods_other_sites)
                                            jvm_profile(two_branches(5000, 1700)), FAIL_ON_DEFAULT));
     ck_assert_uint_eq(method_named(baseline, "a")->sites.items[0].taken, 5000);
     ck_assert_uint_eq(method_named(baseline, "a")->sites.items[1].taken, 1000);
-    ck_assert(diffed_without_notes(baseline, jvm_profile(two_branches(5000, 2400)), FAIL_ON_DEFAULT)
-                  ->failed);
+    ck_assert(diff_failed(
+        diffed_without_notes(baseline, jvm_profile(two_branches(5000, 2400)), FAIL_ON_DEFAULT)));
 }
 END_TEST
 
@@ -152,8 +159,10 @@ TEST(work_that_moves_behind_a_pruned_wrapper_is_netted)
     struct profile *whole = costed(working("a", CALLS, 2 * MILLION, "")),
                    *split =
                        costed(joined(working("a", CALLS, MILLION, ""), joined(wrapper, worker)));
-    ck_assert(!diffed_with(first_baseline(whole), split, BUDGET, NULL)->failed);
-    ck_assert(!diffed_with(first_baseline(split), whole, BUDGET, NULL)->failed);
+    ck_assert_int_eq(diffed_with(first_baseline(whole), split, BUDGET, NULL)->verdict.ruling,
+                     RULING_PASS);
+    ck_assert_int_eq(diffed_with(first_baseline(split), whole, BUDGET, NULL)->verdict.ruling,
+                     RULING_PASS);
 }
 END_TEST
 

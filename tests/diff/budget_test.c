@@ -17,33 +17,33 @@ static struct diff *after(unsigned a, unsigned b, const char *policy)
 
 TEST(the_budget_is_the_most_that_passes)
 {
-    ck_assert(!after(1040000, MILLION, NULL)->failed);
+    ck_assert(!diff_failed(after(1040000, MILLION, NULL)));
     const struct diff *diff = after(1042000, MILLION, NULL);
-    ck_assert(diff->failed);
+    ck_assert(diff_failed(diff));
     ck_assert_str_eq(rules_fired(diff), "work-rose a");
-    ck_assert_double_eq_tol(diff->impact, 0.021, 1e-9);
-    ck_assert_double_eq_tol(diff->changes.items[0].impact, 0.021, 1e-9);
+    ck_assert_double_eq_tol(diff->ledger.impact, 0.021, 1e-9);
+    ck_assert_double_eq_tol(diff->findings.changes.items[0].impact, 0.021, 1e-9);
     assert_contains(reported(report_text, diff), "+2.1% (work +2.1%), over the budget of 2%.");
     assert_contains(reported(report_json, diff), "0.021000");
 }
 END_TEST
 
-TEST(an_unrelated_gain_does_not_hide_a_regression)
+TEST(a_rise_inside_a_cheaper_run_passes_and_is_shown_first)
 {
     const struct diff *diff = after(1200000, 500000, NULL);
-    ck_assert(diff->failed && !diff->has_gain);
-    ck_assert_double_eq_tol(diff->impact, -0.15, 1e-9);
+    ck_assert(diff->verdict.has_gain && !diff->findings.changes.items[0].is_brief);
+    ck_assert_double_eq_tol(diff->ledger.impact, -0.15, 1e-9);
     ck_assert_str_eq(rules_fired(diff), "work-rose a; work-fell b");
-    assert_contains(reported(report_text, diff), "but one regression alone is +10");
+    assert_contains(reported(report_text, diff), "regression: more work, +10");
 }
 END_TEST
 
 TEST(a_gain_passes_and_asks_for_a_bless)
 {
     const struct diff *diff = after(MILLION, 500000, NULL);
-    ck_assert(!diff->failed && diff->has_gain);
+    ck_assert(!diff_failed(diff) && diff->verdict.has_gain);
     assert_contains(reported(report_text, diff), "a bless would lock it in");
-    ck_assert(!after(MILLION, 980000, NULL)->has_gain);
+    ck_assert(!after(MILLION, 980000, NULL)->verdict.has_gain);
 }
 END_TEST
 
@@ -51,9 +51,9 @@ TEST(what_is_accepted_is_not_charged_to_the_budget)
 {
     const char *policy = "accept: [{method: a, reason: planned}]";
     const struct diff *diff = after(2000000, 1030000, policy);
-    ck_assert(!diff->failed);
+    ck_assert(!diff_failed(diff));
     assert_contains(reported(report_text, diff), "what is not accepted is within");
-    ck_assert(after(2000000, 1050000, policy)->failed);
+    ck_assert(diff_failed(after(2000000, 1050000, policy)));
 }
 END_TEST
 
@@ -68,9 +68,9 @@ static struct profile *many(unsigned bytecodes)
 TEST(many_small_rises_fail_and_some_are_shown)
 {
     const struct diff *diff = diffed_with(many(MILLION), many(1050000), BUDGET, NULL);
-    ck_assert(diff->failed);
-    ck_assert_uint_eq(diff->totals[SEVERITY_REGRESSION], 5);
-    ck_assert(!diff->changes.items[0].is_brief);
+    ck_assert(diff_failed(diff));
+    ck_assert_uint_eq(diff->findings.totals[SEVERITY_REGRESSION], 5);
+    ck_assert(!diff->findings.changes.items[0].is_brief);
 }
 END_TEST
 
@@ -78,11 +78,10 @@ TEST(accepting_what_is_shown_of_many_small_rises_shows_others)
 {
     const struct diff *diff = diffed_with(many(MILLION), many(1050000), BUDGET,
                                           "accept: [{method: 'm[01]*', reason: planned}]");
-    ck_assert(diff->failed);
-    ck_assert_uint_gt(diff->totals[SEVERITY_REGRESSION], 0);
-    ck_assert(!diffed_with(many(MILLION), many(1050000), BUDGET,
-                           "accept: [{method: 'm*', reason: planned}]")
-                   ->failed);
+    ck_assert(diff_failed(diff));
+    ck_assert_uint_gt(diff->findings.totals[SEVERITY_REGRESSION], 0);
+    ck_assert(!diff_failed(diffed_with(many(MILLION), many(1050000), BUDGET,
+                                       "accept: [{method: 'm*', reason: planned}]")));
 }
 END_TEST
 
@@ -99,9 +98,9 @@ TEST(extracting_inlining_or_renaming_a_method_nets_to_nothing)
                                   diffed_with(with_helper("b"), whole, BUDGET, NULL),
                                   diffed_with(with_helper("b"), with_helper("c"), BUDGET, NULL)};
     for (size_t i = 0; i < LENGTH_OF(diffs); i++) {
-        ck_assert(!diffs[i]->failed && !diffs[i]->has_gain);
-        ck_assert_double_eq_tol(diffs[i]->largest_rise, 0, 1e-9);
-        ck_assert_uint_eq(diffs[i]->totals[SEVERITY_REGRESSION], 0);
+        ck_assert(!diff_failed(diffs[i]) && !diffs[i]->verdict.has_gain);
+        ck_assert_double_eq_tol(diffs[i]->evidence.part_rise, 0, 1e-9);
+        ck_assert_uint_eq(diffs[i]->findings.totals[SEVERITY_REGRESSION], 0);
     }
 }
 END_TEST
@@ -112,12 +111,12 @@ TEST(cost_for_each_call_ignores_the_length_of_the_run)
                          *longer = costed(working("a", 3 * CALLS, 3 * MILLION, "")),
                          *slower = costed(working("a", CALLS / 2, MILLION, ""));
     struct diff_options options = BUDGET;
-    ck_assert(diffed_with(old, longer, options, NULL)->failed);
+    ck_assert(diff_failed(diffed_with(old, longer, options, NULL)));
     options.per = "a";
-    ck_assert(!diffed_with(old, longer, options, NULL)->failed);
+    ck_assert(!diff_failed(diffed_with(old, longer, options, NULL)));
     const struct diff *diff = diffed_with(old, slower, options, NULL);
-    ck_assert(diff->failed);
-    ck_assert_double_eq_tol(diff->impact, 1, 1e-9);
+    ck_assert(diff_failed(diff));
+    ck_assert_double_eq_tol(diff->ledger.impact, 1, 1e-9);
 }
 END_TEST
 
@@ -135,7 +134,7 @@ TEST(a_budget_needs_cost_on_both_sides_and_calls_to_divide_by)
     assert_error(refusal(with, without, NULL), "new: it has no cost data");
     assert_error(refusal(unrelated(0, 0), with, NULL), "old: it has no cost data");
     assert_error(refusal(with, with, "z*"), "old: no method that matches 'z*'");
-    ck_assert(!diffed(without, with, NULL)->has_cost);
+    ck_assert(!diffed(without, with, NULL)->ledger.has_cost);
 }
 END_TEST
 
@@ -160,7 +159,7 @@ TEST(one_new_type_at_several_sites_is_one_finding)
     const struct diff *diff = diffed_with(
         old, costed(joined(caller("a", "C", 9000), caller("b", "C", 9000))), BUDGET, NULL);
     ck_assert_str_eq(rules_fired(diff), "call-megamorphic a; >call-megamorphic b");
-    ck_assert_double_eq_tol(diff->changes.items[0].impact,
+    ck_assert_double_eq_tol(diff->findings.changes.items[0].impact,
                             weight_of(KEY_ITABLE) / weight_of(KEY_BYTECODES), 1e-9);
     diff = diffed_with(old, costed(joined(caller("a", "C", 9000), caller("b", "D", 9000))), BUDGET,
                        NULL);
@@ -172,7 +171,7 @@ TEST(a_regression_never_stands_beneath_an_improvement)
 {
     const struct diff *diff = diffed_with(costed(caller("a", "C", 9000)),
                                           costed(caller("a", NULL, 90 * MILLION)), BUDGET, NULL);
-    ck_assert(diff->failed);
+    ck_assert(diff_failed(diff));
     ck_assert_str_eq(rules_fired(diff), "work-rose a; call-back-to-bimorphic a");
 }
 END_TEST
@@ -186,8 +185,8 @@ TEST(names_stay_text_in_decisions_and_brief_findings)
     const struct diff *diff = diffed_with(
         costed(joined(caller("a", NULL, 9000), caller(HOSTILE, NULL, MILLION))),
         costed(joined(caller("a", HOSTILE, 9000), caller(HOSTILE, NULL, 9000))), BUDGET, NULL);
-    assert_contains(diff->changes.items[0].decisions[NEW], "boo");
-    ck_assert(diff->changes.items[1].is_brief);
+    assert_contains(diff->findings.changes.items[0].decisions[NEW], "boo");
+    ck_assert(diff->findings.changes.items[1].is_brief);
     for (size_t i = 0; i < LENGTH_OF(formats); i++) {
         const char *report = reported(formats[i], diff);
         assert_lacks(report, "\033");
@@ -229,7 +228,7 @@ TEST(an_edit_to_their_caller_does_not_net_two_methods)
 {
     const struct diff *diff = diffed_with(siblings(1, 5 * MILLION, MILLION),
                                           siblings(2, MILLION, 2 * MILLION), BUDGET, NULL);
-    ck_assert(diff->failed);
+    ck_assert_double_eq_tol(diff->evidence.part_rise, 1.0 / 7, 1e-9);
     ck_assert_str_eq(rules_fired(diff), "work-rose b; work-fell a");
 }
 END_TEST
@@ -238,8 +237,9 @@ TEST(less_work_in_its_method_does_not_hide_a_megamorphic_call)
 {
     const struct diff *diff = diffed_with(costed(caller("a", NULL, 9 * MILLION)),
                                           costed(caller("a", "C", MILLION)), BUDGET, NULL);
-    ck_assert_double_lt(diff->impact, 0);
-    ck_assert(diff->failed && !diff->changes.items[0].is_brief);
+    ck_assert_double_lt(diff->ledger.impact, 0);
+    ck_assert_str_eq(diff->findings.changes.items[0].rule->id, "call-megamorphic");
+    ck_assert(diff->verdict.has_gain && !diff->findings.changes.items[0].is_brief);
 }
 END_TEST
 
@@ -248,8 +248,8 @@ TEST(a_run_in_which_everything_shrank_is_no_gain)
     const struct profile *old = costed(working("a", 100 * CALLS, 100 * MILLION, ""));
     const struct diff *diff =
         diffed_with(old, costed(working("a", CALLS, MILLION, "")), BUDGET, NULL);
-    ck_assert(diff->shortfall == SHORTFALL_ENDED_EARLY && !diff->has_gain);
+    ck_assert(diff->verdict.obstacle == OBSTACLE_ENDED_EARLY && !diff->verdict.has_gain);
     diff = diffed_with(old, costed(working("a", 100 * CALLS, MILLION, "")), BUDGET, NULL);
-    ck_assert(!diff->shortfall && diff->has_gain);
+    ck_assert(!diff->verdict.obstacle && diff->verdict.has_gain);
 }
 END_TEST

@@ -1,59 +1,26 @@
 /* Which changes stand beneath another, and the order of the rest. */
-#include "support/diffs.h"
+#include "support/costs.h"
 
-static const char *leaf(const char *name, unsigned invocations)
+static struct profile *making_calls(unsigned calls)
 {
-    return method_with(name, invocations, "");
+    return costed(
+        joined(working("a.B.f()void", 100000, 1000000, ""),
+               working("C.g()void", calls, calls * 10, called_by("a.B.f()void", 4, calls))));
 }
 
-/* A branch that guards a call of C.g. */
-static const char *guarded_call(unsigned taken, unsigned calls)
+TEST(a_callee_that_runs_more_stands_beneath_its_call)
 {
-    return joined(
-        method_with("a.B.f()void", 100000,
-                    formatted("{kind: branch, index: 1, op: ifeq, count: 100000, taken: "
-                              "%u}, {kind: call, index: 4, op: invokestatic C.g, count: %u}",
-                              taken, calls)),
-        leaf("main", 900000));
-}
-
-TEST(a_branch_explains_a_callee_only_if_it_calls_it_more_or_less)
-{
-    const char *old = joined(guarded_call(10000, 10000), leaf("C.g()void", 10000)),
-               *hot = leaf("C.g()void", 90000);
-    assert_found(old, joined(guarded_call(90000, 12100), hot), "change branch 1; >change hotness");
-    assert_found(old, joined(guarded_call(90000, 11900), hot), "change branch 1; change hotness");
+    const struct diff *diff = diffed(making_calls(10000), making_calls(90000), NULL);
+    ck_assert_str_eq(rules_fired(diff),
+                     "callees-rose a.B.f()void; >work-rose C.g()void; >method-heated C.g()void");
+    ck_assert_int_eq(diff->findings.changes.items[0].new_site->index, 4);
 }
 END_TEST
 
-TEST(a_branch_explains_the_work_of_its_own_method)
+TEST(without_a_cost_no_calls_are_known_and_each_method_stands_alone)
 {
-    const char *rest = leaf("main", 9000000);
-    assert_found(joined(one_branch(1000, 10000), rest),
-                 joined(replaced(one_branch(9000, 10000), "100000", "900000"), rest),
-                 "change branch 7; >change hotness");
-}
-END_TEST
-
-TEST(a_new_method_explains_its_callees)
-{
-    const char *rest = leaf("main", 900000),
-               *caller = method_with("A.f()void", 90000,
-                                     "{kind: call, index: 0, op: invokestatic C.g, count: 80000}");
-    assert_found(rest, joined(joined(rest, caller), leaf("C.g()void", 80000)),
-                 "change method; >change method");
-    assert_found(rest, joined(joined(rest, caller), leaf("C.h()void", 80000)),
-                 "change method; change method");
-}
-END_TEST
-
-TEST(a_call_with_unlisted_receivers_may_reach_any_class_but_a_cast_reaches_none)
-{
-    const char *callee = leaf("Z.g()void", 50000);
-    assert_found(one_call("A 1000"), joined(one_call("A 300, B 200"), callee),
-                 "regression morphism 7; >change method");
-    assert_found(one_typed_site("checkcast Z.g", "A 1000"),
-                 joined(one_typed_site("checkcast Z.g", "A 500, Z 500"), callee),
+    assert_found(one_call("A 1000"),
+                 joined(one_call("A 300, B 200"), method_with("Z.g()void", 50000, "")),
                  "regression morphism 7; change method");
 }
 END_TEST
@@ -81,16 +48,20 @@ END_TEST
 
 TEST(a_note_is_listed_only_beneath_a_finding)
 {
-    const char *rest = leaf("main", 9000000);
-    const struct diff *diff = diffed_without_notes(
-        jvm_profile(joined(one_call("A 1000"), rest)),
-        jvm_profile(joined(joined(one_call("A 980, B 20"), rest),
-                           joined(leaf("B.g()void", 2000), leaf("Z.z()void", 2000)))),
-        FAIL_ON_DEFAULT);
-    ck_assert_uint_eq(diff->changes.length, 2);
-    ck_assert_str_eq(diff->changes.items[1].method, "B.g()void");
-    ck_assert_ptr_eq(diff->changes.items[1].cause, diff->changes.items);
-    ck_assert_uint_eq(diff->followers, 0);
+    const char *main = working("main", 900000, 1000000, ""), *apart = working("z", 2000, 1000, "");
+    const struct diff *diff =
+        diffed_without_notes(costed(main),
+                             costed(joined(joined(replaced(main, "1000000", "2000000"), apart),
+                                           working("g", 2000, 1000, called_by("main", 1, 2000)))),
+                             FAIL_ON_DEFAULT);
+    ck_assert_str_eq(rules_fired(diff), "work-rose main");
+    ck_assert_uint_gt(diff->findings.changes.length, 1);
+    FOR_EACH (change, diff->findings.changes) {
+        ck_assert_str_ne(change->method, "z");
+        ck_assert(change == diff->findings.changes.items ||
+                  change->cause == diff->findings.changes.items);
+    }
+    ck_assert_uint_eq(diff->findings.followers, 0);
 }
 END_TEST
 
@@ -102,8 +73,8 @@ TEST(findings_come_costliest_first_and_notes_last)
     const struct diff *diff = compared(method_with("m", 9000, replaced(frame, "@", "1")),
                                        method_with("m", 9000, replaced(frame, "@", "7")));
     ck_assert_str_eq(findings(diff), "change branch 3; change branch 1");
-    ck_assert_uint_eq(diff->changes.items[0].cost, 10000);
-    ck_assert_int_eq(diff->changes.items[2].severity, SEVERITY_NOTE);
+    ck_assert_uint_eq(diff->findings.changes.items[0].cost, 10000);
+    ck_assert_int_eq(diff->findings.changes.items[2].severity, SEVERITY_NOTE);
 }
 END_TEST
 
@@ -127,15 +98,15 @@ END_TEST
 
 TEST(a_chain_of_causes_stands_beneath_its_first_link)
 {
-    const char *rest = leaf("main", 900000),
-               *outer = method_with("A.f()void", 50000,
-                                    "{kind: call, index: 0, op: invokestatic B.g, count: 90000}"),
-               *inner = method_with("B.g()void", 90000,
-                                    "{kind: call, index: 0, op: invokestatic C.h, count: 80000}");
+    const char *main = working("main", 1, 1000000, ""),
+               *outer = working("f", 50000, 500000, called_by("main", 1, 50000)),
+               *inner = working("g", 90000, 900000, called_by("f", 1, 90000));
     const struct diff *diff =
-        compared(rest, joined(joined(rest, outer), joined(inner, leaf("C.h()void", 80000))));
-    ck_assert_uint_eq(diff->changes.length, 3);
-    ck_assert_str_eq(diff->changes.items[0].method, "A.f()void");
-    ck_assert_ptr_eq(diff->changes.items[2].cause, diff->changes.items);
+        diffed(costed(main), costed(joined(main, joined(outer, inner))), NULL);
+    ck_assert_str_eq(diff->findings.changes.items[0].method, "main");
+    ck_assert_uint_ge(diff->findings.followers, 2);
+    FOR_EACH (change, diff->findings.changes)
+        ck_assert(change == diff->findings.changes.items ||
+                  change->cause == diff->findings.changes.items);
 }
 END_TEST

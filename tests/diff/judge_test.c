@@ -8,9 +8,9 @@ TEST(a_branch_must_move_by_a_tenth_with_enough_samples)
     assert_found(one_branch(400, 1000), one_branch(900, 999), "");
     const struct diff *cold =
         diffed(jvm_profile(one_branch(4, 10)), jvm_profile(one_branch(9, 10)), NULL);
-    ck_assert(!cold->failed);
-    assert_contains(cold->changes.items[0].why, "too few samples");
-    assert_contains(cold->remarks.items[0], "No site has enough samples");
+    ck_assert(!diff_failed(cold));
+    assert_contains(cold->findings.changes.items[0].why, "too few samples");
+    assert_contains(cold->findings.remarks.items[0], "No site has enough samples");
 }
 END_TEST
 
@@ -151,8 +151,8 @@ TEST(wrapped_counters_and_other_modes_are_said)
     const struct diff *diff = diffed(
         jvm_profile(one_branch(9000, 10000)),
         jvm_profile(replaced(one_branch(5000, 10000), "sites", "wrapped: true, sites")), NULL);
-    ck_assert(!diff->failed);
-    assert_contains(diff->remarks.items[0], "wrapped");
+    ck_assert(!diff_failed(diff));
+    assert_contains(diff->findings.remarks.items[0], "wrapped");
     diff = diffed(
         jvm_profile(formatted("%s\nmode: level3\ntype_width: 8", one_call("A 500, B 495, C 5"))),
         jvm_profile(
@@ -160,8 +160,8 @@ TEST(wrapped_counters_and_other_modes_are_said)
                       replaced(one_call("A 500, C 5"), "types", "traps: {class_check: 1}, types"))),
         NULL);
     ck_assert_str_eq(findings(diff), "");
-    assert_contains(diff->remarks.items[0], "different modes");
-    assert_contains(diff->remarks.items[1], "different widths");
+    assert_contains(diff->findings.remarks.items[0], "different modes");
+    assert_contains(diff->findings.remarks.items[1], "different widths");
 }
 END_TEST
 
@@ -170,7 +170,7 @@ TEST(probabilities_without_counts_are_judged_and_said)
     const char *text = "=== A::f()V codeSize=9 mature=true\nbranchProbability@1: 0.100000\n";
     const struct diff *diff = diffed(loaded(text), loaded(replaced(text, "0.1", "0.9")), NULL);
     ck_assert_str_eq(findings(diff), "change branch 1");
-    assert_contains(diff->remarks.items[0], "only probabilities");
+    assert_contains(diff->findings.remarks.items[0], "only probabilities");
 }
 END_TEST
 
@@ -184,22 +184,6 @@ TEST(work_must_move_both_in_itself_and_as_a_share)
     assert_found("- {name: a, invocations: 900000}", two_methods(900000, 5000), "");
     assert_found_after(two_runs(two_methods(900000, 500000), "- {name: a, invocations: 900000}"),
                        "- {name: a, invocations: 900000}", "");
-}
-END_TEST
-
-TEST(callees_stand_beneath_the_call_that_went_megamorphic)
-{
-    const char *old =
-        formatted("%s\n- {name: 'A.g()void', invocations: 100000}", one_call("A 1000"));
-    const char *new = formatted("%s\n- {name: 'A.g()void', invocations: 30000}\n- {name: "
-                                "'C.g()void', invocations: 40000, sites: "
-                                "[{kind: call, index: 0, op: invokestatic D.h, count: 40000}]}\n- "
-                                "{name: 'D.h()void', invocations: 40000}\n"
-                                "- {name: 'E.g()void', invocations: 20000}",
-                                one_call("A 300, B 300, C 400"));
-    assert_found(
-        old, new,
-        "regression morphism 7; >change hotness; >change method; >change method; change method");
 }
 END_TEST
 
@@ -238,16 +222,14 @@ TEST(a_policy_sets_thresholds_overall_and_by_method)
 {
     const struct profile *old = jvm_profile(one_branch(40000, 100000)),
                          *new = jvm_profile(one_branch(45000, 100000));
-    ck_assert(diffed(old, new, "thresholds: {shift: 0.02}")->failed);
-    ck_assert(
-        !diffed(old, new, "methods: [{method: 'a.B.*', shift: 0.3}]\nthresholds: {shift: 0.02}")
-             ->failed);
-    ck_assert(diffed(old, new, "methods: [{method: 'z.*', shift: 0.3}]\nthresholds: {shift: 0.02}")
-                  ->failed);
-    ck_assert(!diffed(jvm_profile(one_branch(4, 10)), jvm_profile(one_branch(9, 10)),
-                      "thresholds: {min_samples: 5}")
-                   ->failed);
-    ck_assert(!diffed(old, new, "# nothing yet\n")->failed);
+    ck_assert(diff_failed(diffed(old, new, "thresholds: {shift: 0.02}")));
+    ck_assert(!diff_failed(
+        diffed(old, new, "methods: [{method: 'a.B.*', shift: 0.3}]\nthresholds: {shift: 0.02}")));
+    ck_assert(diff_failed(
+        diffed(old, new, "methods: [{method: 'z.*', shift: 0.3}]\nthresholds: {shift: 0.02}")));
+    ck_assert(!diff_failed(diffed(jvm_profile(one_branch(4, 10)), jvm_profile(one_branch(9, 10)),
+                                  "thresholds: {min_samples: 5}")));
+    ck_assert(!diff_failed(diffed(old, new, "# nothing yet\n")));
 }
 END_TEST
 
@@ -258,12 +240,12 @@ TEST(a_policy_accepts_a_finding_and_reports_stale_entries)
     const char *policy =
         "accept:\n- {method: 'a.B.f()void', kind: morphism, op: '*a.I.g', reason: plug-ins}";
     const struct diff *diff = diffed(old, new, policy);
-    ck_assert(!diff->failed && diff->accepted == 1 && !diff->remarks.length);
-    ck_assert_str_eq(diff->changes.items[0].accepted, "plug-ins");
+    ck_assert(!diff_failed(diff) && diff->findings.accepted == 1 && !diff->findings.remarks.length);
+    ck_assert_str_eq(diff->findings.changes.items[0].accepted, "plug-ins");
     diff = diffed(old, new, replaced(policy, "morphism", "branch"));
-    ck_assert(diff->failed);
-    ck_assert(diffed(old, new, replaced(policy, "morphism", "null"))->failed);
-    assert_contains(diff->remarks.items[0], "line 2 for a.B.f()void is stale");
+    ck_assert(diff_failed(diff));
+    ck_assert(diff_failed(diffed(old, new, replaced(policy, "morphism", "null"))));
+    assert_contains(diff->findings.remarks.items[0], "line 2 for a.B.f()void is stale");
 }
 END_TEST
 
@@ -288,11 +270,11 @@ TEST_LOOP(swapping_the_sides_swaps_regression_and_improvement, 60)
     const struct profile *a = random_profile(family, (unsigned)_i, 1),
                          *b = random_profile(family, (unsigned)_i, 2);
     const struct diff *diffs[] = {diffed(a, b, NULL), diffed(b, a, NULL)};
-    ck_assert_uint_eq(diffed(a, a, NULL)->changes.length, 0);
+    ck_assert_uint_eq(diffed(a, a, NULL)->findings.changes.length, 0);
     int balance[CHANGE_HOTNESS + 1][SEVERITY_NOTE] = {0},
                                  zeros[CHANGE_HOTNESS + 1][SEVERITY_NOTE] = {0};
     for (int swapped = 0; swapped < 2; swapped++) {
-        FOR_EACH (change, diffs[swapped]->changes) {
+        FOR_EACH (change, diffs[swapped]->findings.changes) {
             if (change->severity != SEVERITY_NOTE)
                 balance[change->rule->kind][swapped ? SEVERITY_IMPROVEMENT - change->severity
                                                     : change->severity] += swapped ? -1 : 1;

@@ -79,10 +79,10 @@ TEST(a_moved_site_takes_the_thresholds_of_its_new_method)
 {
     const struct profile *old = jvm_profile(before(ONE_TYPE)),
                          *new = jvm_profile(extracted(TWO_TYPES));
-    ck_assert(
-        !diffed(old, new, "methods: [{method: 'H.part*', type_share: 0.5, shift: 0.5}]")->failed);
-    ck_assert(
-        diffed(old, new, "methods: [{method: 'H.whole*', type_share: 0.5, shift: 0.5}]")->failed);
+    ck_assert(!diff_failed(
+        diffed(old, new, "methods: [{method: 'H.part*', type_share: 0.5, shift: 0.5}]")));
+    ck_assert(diff_failed(
+        diffed(old, new, "methods: [{method: 'H.whole*', type_share: 0.5, shift: 0.5}]")));
 }
 END_TEST
 
@@ -99,7 +99,8 @@ TEST(reports_name_both_methods)
                     "\"method\": \"H.part()void\", \"index\": 2, \"rule\": \"call-bimorphic\"");
     assert_contains(json, "\"old_index\": 7");
     assert_contains(json, "\"old_method\": \"H.whole()void\"");
-    ck_assert(!diffed(diff->old_profile, diff->new_profile, reported(report_policy, diff))->failed);
+    ck_assert(
+        !diff_failed(diffed(diff->old_profile, diff->new_profile, reported(report_policy, diff))));
 }
 END_TEST
 

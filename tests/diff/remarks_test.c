@@ -55,7 +55,7 @@ END_TEST
 TEST(coverage_is_the_share_of_new_work_in_old_methods_and_is_said_for_an_iprof)
 {
     const struct diff *diff = compared(method_with("a", 10, ""), two_methods(3000, 1000));
-    ck_assert_uint_eq(diff->coverage, 750000);
+    ck_assert_uint_eq(diff->findings.coverage, 750000);
     assert_lacks(remarks(diff), "covers");
     const struct profile *iprof = loaded(file_contents("tests/fixtures/app.iprof").start);
     assert_contains(remarks(diffed(iprof, iprof, NULL)), "The old profile covers 100%");

@@ -45,12 +45,14 @@ TEST(nothing_is_paired_without_one_best_candidate)
 {
     const char *old = with_main(code("H.f()void", 1, "")),
                *new = with_main(code("H.g()void", 1, ""));
-    ck_assert_uint_eq(compared(old, new)->methods_compared, 2);
-    ck_assert_uint_eq(compared(old, joined(new, code("H.h()void", 1, "")))->methods_compared, 1);
-    ck_assert_uint_eq(compared(old, with_main(code("H.g()void", 2, "")))->methods_compared, 1);
+    ck_assert_uint_eq(compared(old, new)->findings.methods_compared, 2);
+    ck_assert_uint_eq(
+        compared(old, joined(new, code("H.h()void", 1, "")))->findings.methods_compared, 1);
+    ck_assert_uint_eq(compared(old, with_main(code("H.g()void", 2, "")))->findings.methods_compared,
+                      1);
     ck_assert_uint_eq(
         compared(replaced(old, "H.", "java.util.H."), replaced(new, "H.", "java.util.H."))
-            ->methods_compared,
+            ->findings.methods_compared,
         1);
 }
 END_TEST
@@ -61,7 +63,7 @@ TEST(the_caller_of_a_renamed_method_keeps_its_site)
                *new = replaced(replaced(replaced(old, "I.g", "I.h"), "A.g", "A.h"), "code_hash: 1",
                                "code_hash: 2");
     assert_found(old, new, "");
-    ck_assert_uint_eq(compared(old, new)->moves.length, 0);
+    ck_assert_uint_eq(compared(old, new)->pairing.moves.length, 0);
     assert_found(replaced(old, TWO_TYPES, ONE_TYPE), new, "regression morphism 7");
 }
 END_TEST
@@ -92,8 +94,8 @@ static const char *lambdas(int first_number)
 TEST(any_number_of_renumbered_lambdas_are_paired)
 {
     const struct diff *diff = compared(lambdas(0), lambdas(1));
-    ck_assert_uint_eq(diff->methods_compared, 800);
-    FOR_EACH (pair, diff->pairs)
+    ck_assert_uint_eq(diff->findings.methods_compared, 800);
+    FOR_EACH (pair, diff->pairing.pairs)
         ck_assert_uint_eq(pair->old_info->invocations, pair->new_info->invocations);
 }
 END_TEST
@@ -140,6 +142,6 @@ TEST(a_renamed_method_that_a_pruned_baseline_lists_is_paired)
     CLEANUP(profile_deinit) struct profile pruned = {0};
     assert_ok(profile_prune(old, "old", &(struct prune_options){.budget = 0.02}, &pruned));
     struct profile *new = costed(joined(main, working("H.f(long)void", 9000, 5000, "")));
-    ck_assert_uint_eq(diffed(&pruned, new, NULL)->methods_compared, 2);
+    ck_assert_uint_eq(diffed(&pruned, new, NULL)->findings.methods_compared, 2);
 }
 END_TEST

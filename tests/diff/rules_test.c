@@ -1,7 +1,7 @@
 /* The rules' ids are a promise to scripts: each stays, is documented, and can fire. */
 #include "support/costs.h"
 
-#include "diff/judge.h"
+#include "findings/judge.h"
 
 #define RECORD(family, fields) "profile: 1\nfamily: " family "\nmethods:\n- {name: f, " fields "}\n"
 #define JVM(fields) RECORD("jvm", "invocations: 9000, " fields)
@@ -152,12 +152,12 @@ static const struct rule *only_rule(const char *old, const char *new)
 {
     const struct diff *diff = diffed_without_notes(loaded(old), loaded(new), FAIL_ON_DEFAULT);
     /* A finding about callees is always followed by what changed in them. */
-    bool has_followers =
-        diff->changes.length && !strncmp(diff->changes.items[0].rule->id, "callees-", 8);
-    size_t followers = has_followers ? count_followers(diff, diff->changes.items) : 0;
-    ck_assert_msg(diff->failed && diff->changes.length == 1 + followers, "not one finding: %s",
-                  explanations(diff));
-    return diff->changes.items[0].rule;
+    bool has_followers = diff->findings.changes.length &&
+                         !strncmp(diff->findings.changes.items[0].rule->id, "callees-", 8);
+    size_t followers = has_followers ? count_followers(diff, diff->findings.changes.items) : 0;
+    ck_assert_msg(diff_failed(diff) && diff->findings.changes.length == 1 + followers,
+                  "not one finding: %s", explanations(diff));
+    return diff->findings.changes.items[0].rule;
 }
 
 TEST_LOOP(each_example_fires_its_rule_alone, LENGTH_OF(examples))

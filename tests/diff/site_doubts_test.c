@@ -32,7 +32,7 @@ TEST(a_shift_must_be_four_standard_errors)
     const char *policy = "thresholds: {shift: 0.02}";
     assert_doubted(diffed(old, jvm_profile(one_branch(489, 1000)), policy),
                    SHIFTED "With so few samples");
-    ck_assert(diffed(old, jvm_profile(one_branch(490, 1000)), policy)->failed);
+    ck_assert(diff_failed(diffed(old, jvm_profile(one_branch(490, 1000)), policy)));
 }
 END_TEST
 
@@ -58,9 +58,9 @@ TEST(a_dead_arm_needs_its_hits_in_each_run)
     assert_found(one_branch(0, 200000), joined(one_branch(39, 200000), "runs: 2"), "");
     assert_found(one_branch(0, 200000), joined(one_branch(40, 200000), "runs: 2"),
                  "regression branch 7");
-    ck_assert(diffed(jvm_profile(one_branch(0, 100000)), jvm_profile(one_branch(5, 100000)),
-                     "thresholds: {dead_arm_hits: 5}")
-                  ->failed);
+    ck_assert(
+        diff_failed(diffed(jvm_profile(one_branch(0, 100000)), jvm_profile(one_branch(5, 100000)),
+                           "thresholds: {dead_arm_hits: 5}")));
 }
 END_TEST
 
@@ -68,7 +68,7 @@ TEST(a_switch_gets_one_finding_or_one_note)
 {
     const char *old = one_site("kind: switch, count: 10000, arms: [5000, 5000, 0]");
     const struct diff *woke = compared(old, replaced(old, "5000, 0", "4800, 200"));
-    ck_assert_uint_eq(woke->changes.length, 1);
+    ck_assert_uint_eq(woke->findings.changes.length, 1);
     assert_contains(explanations(woke), "regression: dead arm came alive");
     assert_found(old, replaced(old, "5000, 0", "2000, 3000"), "change switch 7");
     assert_found(replaced(old, "5000, 0", "4800, 200"), old, "improvement switch 7");
@@ -88,9 +88,9 @@ TEST(rare_types_and_full_rows_give_notes)
                    "call went bimorphic: The types that differ are rare");
     assert_doubted(compared(one_call("A 200, B 200"), one_call("C 200, D 200")),
                    "receiver mix shifted: The rows are full");
-    ck_assert(diffed(jvm_profile(one_call("A 1000")), jvm_profile(one_call("A 995, B 5")),
-                     "thresholds: {type_share: 0.005}")
-                  ->failed);
+    ck_assert(
+        diff_failed(diffed(jvm_profile(one_call("A 1000")), jvm_profile(one_call("A 995, B 5")),
+                           "thresholds: {type_share: 0.005}")));
 }
 END_TEST
 
@@ -206,7 +206,8 @@ END_TEST
 
 TEST(a_change_of_morphism_is_said_once)
 {
-    ck_assert_uint_eq(compared(one_call("A 1000"), one_call("A 500, B 500"))->changes.length, 1);
+    ck_assert_uint_eq(
+        compared(one_call("A 1000"), one_call("A 500, B 500"))->findings.changes.length, 1);
 }
 END_TEST
 

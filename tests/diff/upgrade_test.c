@@ -23,11 +23,11 @@ TEST(a_dearer_library_counts_only_within_one_release)
 {
     const char *old = calling_library(1000000, 1000000), *new = calling_library(1000000, 3000000);
     const struct diff *diff = under_budget(on("17.0.2+8", old), on("25.0.1+8", new));
-    ck_assert(!diff->failed);
-    ck_assert_double_eq_tol(diff->impact, 0, 1e-9);
+    ck_assert(!diff_failed(diff));
+    ck_assert_double_eq_tol(diff->ledger.impact, 0, 1e-9);
     assert_contains(remarks(diff), "different VMs (old: Server VM 17.0.2+8; new: Server VM 25.0.1");
     diff = under_budget(on("17.0.2+8", old), on("17.0.15+6", new));
-    ck_assert(diff->failed);
+    ck_assert(diff_failed(diff));
     assert_contains(remarks(diff), "different VMs");
     assert_lacks(remarks(under_budget(on("17.0.2+8", old), on("17.0.2+8", old))), "VMs");
 }
@@ -38,7 +38,7 @@ TEST(the_programs_own_work_counts_across_releases)
     const struct diff *diff = under_budget(on("17", calling_library(1000000, 1000000)),
                                            on("25", calling_library(2000000, 3000000)));
     ck_assert_str_eq(rules_fired(diff), "work-rose a.B.f()void");
-    ck_assert_double_eq_tol(diff->impact, 0.25, 1e-9);
+    ck_assert_double_eq_tol(diff->ledger.impact, 0.25, 1e-9);
 }
 END_TEST
 
@@ -48,7 +48,7 @@ TEST(the_librarys_own_methods_are_not_judged_across_releases)
                *old = joined(own, working("java.util.A.f()void", 10000, 1000000, "")),
                *new = joined(own, working("java.util.B.g()void", 90000, 9000000, ""));
     assert_findings(on("17", old), on("25", new), "");
-    ck_assert(under_budget(on("17", old), on("17", new))->failed);
+    ck_assert(diff_failed(under_budget(on("17", old), on("17", new))));
 }
 END_TEST
 

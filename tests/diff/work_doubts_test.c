@@ -9,10 +9,9 @@ TEST(the_work_must_double)
     assert_found(two_methods(900000, 100000), two_methods(800000, 200000), "change hotness");
     assert_doubted(compared(two_methods(900000, 100000), two_methods(700000, 199000)),
                    HEATED "It is too small");
-    ck_assert(diffed(jvm_profile(two_methods(900000, 100000)),
-                     jvm_profile(two_methods(880000, 120000)),
-                     "thresholds: {hotness_factor: 1.1, method_share: 0.01}")
-                  ->failed);
+    ck_assert(diff_failed(diffed(jvm_profile(two_methods(900000, 100000)),
+                                 jvm_profile(two_methods(880000, 120000)),
+                                 "thresholds: {hotness_factor: 1.1, method_share: 0.01}")));
 }
 END_TEST
 

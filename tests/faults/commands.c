@@ -53,12 +53,15 @@ static const struct scenario {
      "out.profb", 0},
     {profmerge_main, "-j 1 -o @/out.prof -f @/list", "out.prof", 0},
     {profdiff_main,
-     "-o @/out --all --policy " FROZEN
+     "-o @/out --fail-on change --all --policy " FROZEN
      "policy-1.yaml baselines/tokens.baseline baselines/tokens.digits.baseline",
      "out", 1},
-    {profdiff_main, "-o @/out.md baselines/checksum.baseline baselines/checksum.arm.baseline",
+    {profdiff_main,
+     "-o @/out.md --fail-on regression,change,improvement baselines/checksum.baseline "
+     "baselines/checksum.arm.baseline",
      "out.md", 1},
-    {profdiff_main, "-o @/out.html baselines/tokens.baseline baselines/tokens.digits.baseline",
+    {profdiff_main,
+     "-o @/out.html --fail-on change baselines/tokens.baseline baselines/tokens.digits.baseline",
      "out.html", 1},
     {profdiff_main, "-o @/out.diff baselines/engine.baseline baselines/engine.warm.baseline",
      "out.diff", 1},
@@ -66,6 +69,8 @@ static const struct scenario {
      0},
     {profmerge_main, "-j 1 -o @/out.prof --include app.* " FIXTURE "cost-new.prof", "out.prof", 0},
     {profdiff_main, "-o @/out --budget 2 " FIXTURE "cost-old.prof " FIXTURE "cost-new.prof", "out",
+     1},
+    {profdiff_main, "-o @/out.yaml " FIXTURE "cost-old.prof " FIXTURE "cost-new.prof", "out.yaml",
      1},
     {proftest_main, "-f @/suite.yaml --arch arm --bless", "t.arm.baseline", 0},
 };
@@ -111,8 +116,9 @@ static struct trial prepare(const struct scenario *scenario)
     trial.old = contents_of("baselines/tokens.baseline");
     scratch_file("list", "examples/first-run.prof\n2,examples/second-run.prof\n");
     scratch_file("run", contents_of("baselines/tokens.digits.baseline"));
-    scratch_file("suite.yaml", "baselines: .\ntests: [{name: t, profile: [run], env: {A: b}, "
-                               "expect: [{method: 'Tokens.*', allocations: 100000}]}]");
+    scratch_file("suite.yaml",
+                 "baselines: .\ntests: [{name: t, profile: [run], fail_on: change, env: {A: b}, "
+                 "expect: [{method: 'Tokens.*', allocations: 100000}]}]");
     setenv("TMPDIR", scratch_path(""), true);
     for (struct slice rest = slice_of(scenario->arguments), word; take_item(&rest, " ", &word);) {
         const char *folder = take_prefix(&word, "@/") ? scratch_path("") : "";

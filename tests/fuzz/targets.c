@@ -67,7 +67,7 @@ static void use_cost(const struct profile *profile)
         const struct diff_options options = {"a", "b", .has_budget = true, .budget = 0.02};
         struct error *error =
             diff_profiles(is_back ? &part : profile, is_back ? profile : &part, &options, &diff);
-        require(error || isfinite(diff.impact), "an impact is no number");
+        require(error || isfinite(diff.ledger.impact), "an impact is no number");
         error_destroy(error ? error : report_text(&out, &diff, false));
     }
 }
@@ -90,7 +90,7 @@ static void use_profile(struct profile *profile, size_t choice)
                                                        .fail_on = FAIL_ON_DEFAULT,
                                                        .all = true},
                                 &diff));
-    require(!diff.failed, "a profile differs from itself");
+    require(!diff_failed(&diff), "a profile differs from itself");
     if (profile_has_cost(&profile->header))
         use_cost(profile);
     FOR_EACH (info, profile->methods) {

@@ -103,7 +103,7 @@ TEST(a_cut_chakra_baseline_never_lets_a_changed_run_pass)
     for (size_t length = 0; length < strlen(text); length++) {
         struct error *refusal = load_bytes_error(text, length);
         const struct profile *cut = refusal ? NULL : loaded_bytes(text, length);
-        ck_assert(!cut || diffed(cut, changed, NULL)->failed);
+        ck_assert(!cut || diff_failed(diffed(cut, changed, NULL)));
         error_destroy(refusal);
     }
 }

@@ -68,7 +68,7 @@ TEST_LOOP(every_writers_output_loads_back_equal, SEEDS)
     assert_equal(loaded(rendered(render_yaml, profile)), profile);
     assert_equal(loaded(rendered(render_json, profile)), profile);
     ck_assert(!strcmp(rendered(render_baseline, loaded(baseline)), baseline));
-    ck_assert_uint_eq(diffed(loaded(baseline), profile, NULL)->changes.length, 0);
+    ck_assert_uint_eq(diffed(loaded(baseline), profile, NULL)->findings.changes.length, 0);
 }
 END_TEST
 

@@ -91,6 +91,14 @@ TEST(calls_from_nowhere_known_are_untraced)
 }
 END_TEST
 
+TEST(a_large_untraced_cost_keeps_the_name_of_the_method_where_it_begins)
+{
+    assert_untraced(charged(joined(working("lib.x", 1, 0, ""),
+                                   working("lib.y", 10, 9000000, called_by("lib.x", 0, 10)))),
+                    "bytecodes lib.x 9000000");
+}
+END_TEST
+
 TEST(a_cycle_that_nothing_calls_is_untraced)
 {
     assert_untraced(charged(joined(working("lib.x", 10, 50, called_by("lib.y", 0, 10)),

@@ -80,7 +80,7 @@ TEST_LOOP(a_method_that_became_far_hotter_fails_against_the_baseline_of_an_iprof
                             "b\nInvocations: 100\n\n\nEnd of profile: jvm, 1 run.\n";
     const struct profile *baseline =
         loaded(_i ? version_1 : rendered(render_baseline, loaded(form)));
-    ck_assert(!diffed(baseline, loaded(form), NULL)->failed);
+    ck_assert(!diff_failed(diffed(baseline, loaded(form), NULL)));
     ck_assert_str_eq(findings(diffed(baseline, loaded(replaced(form, "100,", "500000,")), NULL)),
                      "change hotness");
 }

@@ -22,7 +22,7 @@ static struct diff *sample(const char *name)
 static void add_source(struct diff *diff, const char *path, const char *line)
 {
     const char **excerpt = arena_copy(test_arena(), &line, 1, sizeof line);
-    diff->changes.items[0].source = (struct source_place){path, 71, 71, {excerpt, 1}};
+    diff->findings.changes.items[0].source = (struct source_place){path, 71, 71, {excerpt, 1}};
 }
 
 TEST(text_puts_old_and_new_side_by_side_under_the_source_line)
@@ -75,8 +75,9 @@ END_TEST
 TEST(the_printed_policy_accepts_the_finding)
 {
     const struct diff *diff = sample(HOSTILE "[a]*");
-    ck_assert(diff->failed);
-    ck_assert(!diffed(diff->old_profile, diff->new_profile, reported(report_policy, diff))->failed);
+    ck_assert(diff_failed(diff));
+    ck_assert(
+        !diff_failed(diffed(diff->old_profile, diff->new_profile, reported(report_policy, diff))));
 }
 END_TEST
 

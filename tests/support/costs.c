@@ -1,6 +1,6 @@
 #include "support/costs.h"
 
-#include "diff/policy.h"
+#include "policy/policy.h"
 
 #include <inttypes.h>
 
@@ -62,7 +62,7 @@ struct diff *diffed_with(const struct profile *old_profile, const struct profile
 const char *rules_fired(const struct diff *diff)
 {
     const char *text = "";
-    FOR_EACH (change, diff->changes) {
+    FOR_EACH (change, diff->findings.changes) {
         if (change->severity != SEVERITY_NOTE)
             text = formatted("%s%s%s%s %s", text, *text ? "; " : "", change->cause ? ">" : "",
                              change->rule->id, change->method);

@@ -79,7 +79,7 @@ struct diff *diffed_without_notes(const struct profile *old_profile,
 const char *explanations(const struct diff *diff)
 {
     const char *lines = "";
-    FOR_EACH (change, diff->changes)
+    FOR_EACH (change, diff->findings.changes)
         lines = formatted("%s%s: %s: %s\n", lines, severity_names[change->severity],
                           change->rule->title, change->why);
     return lines;
@@ -88,7 +88,7 @@ const char *explanations(const struct diff *diff)
 const char *remarks(const struct diff *diff)
 {
     const char *lines = "";
-    FOR_EACH (remark, diff->remarks)
+    FOR_EACH (remark, diff->findings.remarks)
         lines = formatted("%s%s\n", lines, *remark);
     return lines;
 }
@@ -103,7 +103,7 @@ const char *agreed_findings(const struct profile *old_profile, const struct prof
 
 const char *notes_of_pass(const struct diff *diff)
 {
-    return diff->failed ? formatted("the findings %s", findings(diff)) : explanations(diff);
+    return diff_failed(diff) ? formatted("the findings %s", findings(diff)) : explanations(diff);
 }
 
 const char *reported(diff_renderer *render, const struct diff *diff)

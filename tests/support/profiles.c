@@ -1,7 +1,7 @@
 #include "support/profiles.h"
 
-#include "diff/policy.h"
 #include "load/load.h"
+#include "policy/policy.h"
 
 static void release_arena(void *arena)
 {
@@ -26,6 +26,7 @@ static struct profile *keep(struct profile *profile)
     struct profile *kept = arena_allocate(test_arena(), 1, sizeof *kept);
     ck_assert(kept && ARENA_COPY_LIST(test_arena(), &kept->methods, profile->methods));
     kept->header = profile->header;
+    kept->is_baseline_text = profile->is_baseline_text;
     arena_absorb(test_arena(), &profile->arena);
     test_defer(release_arena, &kept->arena);
     return kept;
@@ -131,7 +132,7 @@ struct diff *diffed(const struct profile *old_profile, const struct profile *new
 const char *findings(const struct diff *diff)
 {
     CLEANUP(buffer_deinit) struct buffer out = {0};
-    FOR_EACH (change, diff->changes) {
+    FOR_EACH (change, diff->findings.changes) {
         if (change->severity == SEVERITY_NOTE)
             continue;
         put_format(&out, "%s%s%s %s", out.length ? "; " : "", change->cause ? ">" : "",

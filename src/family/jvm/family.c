@@ -60,6 +60,7 @@ const struct family jvm_family = {
     .name = "jvm",
     .kinds = {jvm_kinds, JVM_KIND_COUNT},
     .validate = validate_counted_info,
+    .has_counts = true,
     .judge = &jvm_judge,
     .assume_producer = jvm_assume_producer,
     .brief_name = jvm_name_brief,

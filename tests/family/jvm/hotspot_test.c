@@ -446,7 +446,8 @@ TEST(what_a_partial_side_lacks_is_not_judged)
     for (int is_back = 0; is_back < 2; is_back++) {
         const struct diff *diff = diffed(is_back ? &part : whole, is_back ? whole : &part, NULL);
         ck_assert_str_eq(findings(diff), "change branch 0");
-        assert_contains(diff->remarks.items[diff->remarks.length - 1], "only a part of a dump");
+        assert_contains(diff->findings.remarks.items[diff->findings.remarks.length - 1],
+                        "only a part of a dump");
     }
 }
 END_TEST

@@ -112,6 +112,7 @@ TEST(a_diff_says_how_stale_the_old_profile_is)
     const char *fresh = replaced(app(), "{\"ctx\":\"5:0\",",
                                  "{\"ctx\":\"11:0\",\"records\":[2000000000]},{\"ctx\":\"5:0\",");
     const struct diff *diff = diffed(loaded(app()), loaded(fresh), NULL);
-    ck_assert_str_eq(diff->remarks.items[0], "The old profile covers 75% of the new run's work.");
+    ck_assert_str_eq(diff->findings.remarks.items[0],
+                     "The old profile covers 75% of the new run's work.");
 }
 END_TEST

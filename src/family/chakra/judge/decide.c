@@ -2,10 +2,10 @@
  * doubted. */
 #include "family/chakra/judge/judge.h"
 
-#include "diff/decide.h"
 #include "family/chakra/dpl_flags.h"
 #include "family/chakra/judge/rules.h"
 #include "family/chakra/value_type.h"
+#include "findings/decide.h"
 
 static struct error *claim(struct comparison *comparison, enum chakra_rule rule)
 {
@@ -111,7 +111,7 @@ static uint32_t site_key(const struct site *site)
 const struct judge chakra_judge = {
     .rules = chakra_rules,
     .rule_count = CHAKRA_RULE_COUNT,
-    .site_key = site_key,
+    .pairing = {.site_key = site_key},
     .decide_method = decide_function,
     .decide_site = decide_site,
 };

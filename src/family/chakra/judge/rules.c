@@ -1,6 +1,6 @@
 #include "family/chakra/judge/rules.h"
 
-#include "diff/explain.h"
+#include "findings/explain.h"
 
 static void put_presence(struct buffer *out, const struct comparison *comparison, enum side side)
 {

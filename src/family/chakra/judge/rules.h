@@ -1,7 +1,7 @@
 /* Every change that a diff of ChakraCore profiles can report. docs/findings.md lists them. */
 #pragma once
 
-#include "diff/rule.h"
+#include "findings/rule.h"
 
 enum chakra_rule {
     VALUE_WIDENED,

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "family/jvm/family.h"
 #include "family/jvm/name.h"
+#include "model/run_facts.h"
 
 /* The bytecodes of a call or a loop turn in a method that was too cold to count at its branches. */
 enum { TYPICAL_BYTECODES = 4 };
@@ -208,6 +209,7 @@ static struct error *store_sections(struct estimator *estimator)
     }
     if (estimator->hierarchy)
         TRY(producer_add(&profile->arena, &producer->records, RECORDS_CLASSES));
+    TRY(profile_note_estimate(profile));
     return producer_state(&profile->arena, producer, NULL, tags);
 }
 

@@ -4,8 +4,8 @@
  */
 #include "family/jvm/judge/stages.h"
 
-#include "diff/decide.h"
-#include "diff/measure.h"
+#include "findings/decide.h"
+#include "findings/measure.h"
 #include "model/ranking.h"
 
 /* Which way a count of types leans where the runs of a side disagree. */
@@ -79,7 +79,7 @@ static struct claim morphism_claim(const struct comparison *comparison, enum sid
 
 struct error *decide_dispatch(struct comparison *comparison)
 {
-    if (comparison->diff->has_cost)
+    if (comparison->ledger->has_cost)
         return propose(comparison,
                        (struct claim){&jvm_rules[RECEIVER_SHIFTED], .choice = LAST_CHOICE});
     uint32_t least = count_types(comparison, NEW, AT_LEAST),

@@ -1,10 +1,10 @@
 /* Claims on calls and type checks where both sides have C2's dispatch, and on a method's cost. */
 #include "family/jvm/judge/stages.h"
 
-#include "diff/decide.h"
-#include "diff/decide_cost.h"
 #include "family/jvm/c2/model.h"
 #include "family/jvm/cost/keys.h"
+#include "findings/decide.h"
+#include "findings/decide_cost.h"
 
 #include <math.h>
 

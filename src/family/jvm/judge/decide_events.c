@@ -3,8 +3,8 @@
  */
 #include "family/jvm/judge/stages.h"
 
-#include "diff/decide.h"
-#include "diff/decide_cost.h"
+#include "findings/decide.h"
+#include "findings/decide_cost.h"
 #include "model/ranking.h"
 
 #include <math.h>
@@ -15,11 +15,11 @@
  */
 static bool work_only_moved(const struct comparison *comparison)
 {
-    struct cost_node *node = comparison->diff->has_cost ? comparison->cost.node : NULL;
-    if (!node || !node->is_edited)
+    const struct ledger_line *line = comparison->ledger->has_cost ? comparison->cost.line : NULL;
+    if (!line || !line->is_edited)
         return false;
-    double own = cost_total(&node->costs[NEW]) - cost_total(&node->costs[OLD]);
-    return fabs(cost_total(&cluster_of(node)->net)) <
+    double own = cost_total(&line->costs[NEW]) - cost_total(&line->costs[OLD]);
+    return fabs(cost_total(&line->cluster->net)) <
            MAX_OF(fabs(own) / 2, comparison->thresholds[METHOD_SHARE]);
 }
 
@@ -55,7 +55,7 @@ static struct error *decide_lone_site(struct comparison *comparison)
     const struct site *site = comparison->sites[side];
     if (!site || site->kind == SITE_TRAP || site_is_goto(site) || !site->count)
         return NULL;
-    if (comparison->diff->has_cost && comparison->cost.sides[side] > 0 &&
+    if (comparison->ledger->has_cost && comparison->cost.sides[side] > 0 &&
         doubt_if_cost_only_moved(comparison, NULL))
         return NULL;
     return propose(comparison,
@@ -89,11 +89,11 @@ struct error *jvm_decide_site(struct comparison *comparison)
     const struct site *old_site = comparison->sites[OLD], *new_site = comparison->sites[NEW];
     const struct profiling_info *old_info = comparison->infos[OLD],
                                 *new_info = comparison->infos[NEW];
-    if (comparison->diff->has_cost)
+    if (comparison->ledger->has_cost)
         TRY(decide_site_cost(comparison));
     /* The method is reported as a whole, but may be too small for that and still matter. */
     if (!old_info || !new_info)
-        return !comparison->diff->has_cost && is_megamorphic_call(new_site)
+        return !comparison->ledger->has_cost && is_megamorphic_call(new_site)
                    ? decide_lone_site(comparison)
                    : NULL;
     if (new_site && comparison->has_shares)

@@ -1,8 +1,8 @@
 #include "family/jvm/judge/echoes.h"
 
 #include "base/hash.h"
-#include "diff/cost_causes.h"
 #include "family/jvm/family.h"
+#include "findings/cost_causes.h"
 
 /* A finding and its echo have the same sites, or sites with the same types. */
 enum likeness { BY_SITES, BY_TYPES, LIKENESS_COUNT };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/name_table.h"
-#include "diff/comparison.h"
+#include "findings/comparison.h"
 
 /* Starts as {0}. */
 struct echo_index {

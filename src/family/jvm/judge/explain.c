@@ -1,9 +1,9 @@
 /* The evidence for nulls, exceptions, traps and sizes. */
 #include "family/jvm/judge/stages.h"
 
-#include "diff/decide_cost.h"
 #include "family/jvm/c2/options.h"
 #include "family/jvm/cost/keys.h"
+#include "findings/decide_cost.h"
 #include "model/baseline_words.h"
 #include "model/describe.h"
 
@@ -48,7 +48,7 @@ void put_size_evidence(struct buffer *out, const struct comparison *comparison, 
                options.cold_inline_size);
     put_counted(out,
                 round_count(MAX_OF(cost->sides[side] - cost_left_out(comparison, side), 0) *
-                            comparison->impacts.base / each),
+                            comparison->ledger->base / each),
                 "call");
     put_string(out, " not inlined");
 }

@@ -6,12 +6,12 @@
 const struct judge jvm_judge = {
     .rules = jvm_rules,
     .rule_count = JVM_RULE_COUNT,
-    .naming = &jvm_naming,
-    .site_key = jvm_site_key,
-    .sites_are_related = jvm_sites_are_related,
-    .sites_are_opposite = jvm_sites_are_opposite,
-    .site_is_distinctive = jvm_site_is_distinctive,
-    .site_can_move = jvm_site_can_move,
+    .pairing = {.naming = &jvm_naming,
+                .site_key = jvm_site_key,
+                .sites_are_related = jvm_sites_are_related,
+                .sites_are_opposite = jvm_sites_are_opposite,
+                .site_is_distinctive = jvm_site_is_distinctive,
+                .site_can_move = jvm_site_can_move},
     .measure_site = jvm_measure_site,
     .decide_method = jvm_decide_method,
     .decide_site = jvm_decide_site,
@@ -19,6 +19,5 @@ const struct judge jvm_judge = {
 
     .find_causes = jvm_find_causes,
     .remark = jvm_remark,
-    .needs_samples = true,
     .blesses_in_part = true,
 };

@@ -1,7 +1,7 @@
 /* The family's part in a diff. */
 #pragma once
 
-#include "diff/judge.h"
+#include "findings/judge.h"
 
 extern const struct judge jvm_judge;
 

@@ -1,8 +1,8 @@
 /* Measures the shares at branches, switches, calls and type checks. */
 #include "family/jvm/judge/stages.h"
 
-#include "diff/measure.h"
 #include "family/jvm/judge/names.h"
+#include "findings/measure.h"
 
 #include <math.h>
 
@@ -92,7 +92,7 @@ static bool barely_moved(const struct comparison *comparison)
         double a_share = (double)a_row->count / a_total, b_share = (double)b_row->count / b_total;
         if (MIN_OF(a_share, b_share) < 2 * comparison->thresholds[TYPE_SHARE] ||
             strcmp(a_row->name, b_row->name) != 0 ||
-            (comparison->pairing.renames.length && name_has_serial(a_row->name)))
+            (comparison->pairing->renames.length && name_has_serial(a_row->name)))
             return false;
         moved += fabs(a_share - b_share);
     }
@@ -114,7 +114,7 @@ struct error *jvm_measure_site(struct comparison *comparison)
         return NULL;
     bool cold = tally_warmth(comparison);
     bool is_negated = jvm_sites_are_opposite(old_site, new_site);
-    if (!comparison->diff->options.all && (cold || (!is_negated && barely_moved(comparison))))
+    if (!comparison->options->all && (cold || (!is_negated && barely_moved(comparison))))
         return NULL;
     if (!has_shares(old_site) || !has_shares(new_site) || !have_same_outcomes(comparison))
         return NULL;

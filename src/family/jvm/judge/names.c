@@ -4,9 +4,9 @@
  */
 #include "family/jvm/judge/names.h"
 
-#include "diff/pair.h"
 #include "family/jvm/name.h"
 #include "model/row_names.h"
+#include "pair/pair.h"
 
 /* A lambda's class is named after the method that holds its body: "Host$$Lambda@lambda$run$3". */
 #define LAMBDA_CLASS "$$Lambda@"

@@ -1,7 +1,7 @@
 /* Names that javac or the VM numbered: "lambda$run$3", "Outer$1", "$Proxy66". */
 #pragma once
 
-#include "diff/judge.h"
+#include "findings/judge.h"
 
 extern const struct naming jvm_naming;
 

@@ -1,7 +1,7 @@
 /* Remarks on how the two JVMs were recorded. */
 #include "family/jvm/judge/stages.h"
 
-#include "diff/remarks.h"
+#include "findings/remarks.h"
 #include "model/describe.h"
 
 bool modes_differ(const struct comparison *comparison)
@@ -39,24 +39,25 @@ struct error *jvm_remark(struct comparison *comparison)
                    old_header->producer.type_width, new_header->producer.type_width);
         TRY(take_remark(comparison));
     }
-    if (comparison->diff->has_cost && !(producer_records(&old_header->producer, RECORDS_CLASSES) &&
-                                        producer_records(&new_header->producer, RECORDS_CLASSES))) {
+    if (comparison->ledger->has_cost &&
+        !(producer_records(&old_header->producer, RECORDS_CLASSES) &&
+          producer_records(&new_header->producer, RECORDS_CLASSES))) {
         put_string(out,
                    "A side has no class hierarchy, so its estimate guesses which calls are bound, "
                    "and lacks slow type checks and native calls; profrecord records it.");
         TRY(take_remark(comparison));
     }
-    if (comparison->wrapped_methods) {
+    size_t stuck = 0;
+    FOR_EACH (pair, comparison->pairing->pairs)
+        stuck += (pair->old_info && pair->old_info->wrapped) || latest_info(pair)->wrapped;
+    if (stuck) {
         put_string(out, "Counters overflowed and may have wrapped in ");
-        put_counted(out, comparison->wrapped_methods, "method");
-        put_string(out,
-                   comparison->has_uncounted_cost && comparison->diff->options.has_budget
-                       ? ", so the new cost is unknown and fails the budget; record a shorter run."
-                       : ", where such sites are not judged; record a shorter run.");
+        put_counted(out, stuck, "method");
+        put_string(out, "; record a shorter run.");
         TRY(take_remark(comparison));
     }
     /* The cost of a run that is long enough is judged even if an edit left no site as it was. */
-    bool has_judged_cost = comparison->diff->has_cost &&
+    bool has_judged_cost = comparison->ledger->has_cost &&
                            comparison->work_per_run[NEW] >= comparison->work_per_run[OLD] / 10 &&
                            comparison->work_per_run[NEW] >= comparison->thresholds[MIN_SAMPLES];
     if (!has_judged_cost &&

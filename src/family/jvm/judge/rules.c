@@ -1,8 +1,8 @@
 #include "family/jvm/judge/rules.h"
 
-#include "diff/decide_cost.h"
-#include "diff/explain.h"
 #include "family/jvm/judge/stages.h"
+#include "findings/decide_cost.h"
+#include "findings/explain.h"
 
 const struct rule jvm_rules[JVM_RULE_COUNT] = {
     [CALL_MEGAMORPHIC] =

@@ -1,7 +1,7 @@
 /* Every change that a diff of JVM profiles can report. docs/findings.md lists them. */
 #pragma once
 
-#include "diff/rule.h"
+#include "findings/rule.h"
 
 enum jvm_rule {
     CALL_MEGAMORPHIC,

@@ -1,10 +1,11 @@
-/* The JVM's part in each stage of a diff. diff/judge.h has the contracts of the jvm_ functions. */
+/* The JVM's part in each stage of a diff. findings/judge.h has the contracts of the jvm_ functions.
+ */
 #pragma once
 
-#include "diff/judge.h"
 #include "family/jvm/family.h"
 #include "family/jvm/judge/judge.h"
 #include "family/jvm/judge/rules.h"
+#include "findings/judge.h"
 
 /* pair.c */
 
@@ -61,6 +62,10 @@ MUST_CHECK struct error *jvm_decide_site(struct comparison *comparison);
 
 MUST_CHECK struct error *decide_site_cost(struct comparison *comparison);
 MUST_CHECK struct error *jvm_decide_cost(struct comparison *comparison);
+
+/* wrapping.c: for a site's shares, for a cost, and for a method's work */
+
+doubt_test doubt_if_wrapped, doubt_if_cheaper_side_wrapped, doubt_if_work_stuck;
 
 /* weigh.c */
 

@@ -1,11 +1,11 @@
 /* The doubts that come from how HotSpot counts, and the list of doubts for each kind of claim. */
 #include "family/jvm/judge/stages.h"
 
-#include "diff/decide_cost.h"
-#include "diff/measure.h"
-#include "diff/weigh.h"
 #include "family/jvm/cost/keys.h"
 #include "family/jvm/thrown.h"
+#include "findings/decide_cost.h"
+#include "findings/measure.h"
+#include "findings/weigh.h"
 
 #include <math.h>
 
@@ -211,9 +211,9 @@ static const char *doubt_if_only_respelled(const struct comparison *comparison,
         return NULL;
     for (enum side side = OLD; side < SIDES; side++)
         each[side] =
-            comparison->impacts.scale[side] * (double)profiling_info_work(comparison->infos[side]);
+            comparison->ledger->scale[side] * (double)profiling_info_work(comparison->infos[side]);
     double bytecode = cost_weight_of(comparison->headers[NEW]->family, KEY_BYTECODES)->nanoseconds,
-           change = fabs(cost->sides[NEW] - cost->sides[OLD]) * comparison->impacts.base;
+           change = fabs(cost->sides[NEW] - cost->sides[OLD]) * comparison->ledger->base;
     return change <= MOST_FOLDED * bytecode * MIN_OF(each[OLD], each[NEW])
                ? "It is only a bytecode or two for each call and loop turn."
                : NULL;

@@ -1,12 +1,12 @@
 /* V8's part in a diff. Its log repeats exactly, so a change in state needs no statistics. */
-#include "diff/judge.h"
+#include "findings/judge.h"
 
-#include "diff/cost_causes.h"
-#include "diff/decide.h"
-#include "diff/decide_cost.h"
 #include "family/v8/family.h"
 #include "family/v8/judge/rules.h"
 #include "family/v8/name.h"
+#include "findings/cost_causes.h"
+#include "findings/decide.h"
+#include "findings/decide_cost.h"
 
 #include <math.h>
 
@@ -81,7 +81,7 @@ static struct error *decide_site(struct comparison *comparison)
         return NULL;
     if (was && now)
         TRY(decide_state(comparison));
-    if (!comparison->diff->has_cost) {
+    if (!comparison->ledger->has_cost) {
         bool is_new_and_slow = !was && now && now->value == CACHE_MEGAMORPHIC;
         return is_new_and_slow ? propose(comparison, (struct claim){&v8_rules[ACCESS_MEGAMORPHIC],
                                                                     NEW, .choice = NO_CHOICE})
@@ -132,7 +132,7 @@ static struct error *decide_function(struct comparison *comparison)
 {
     double was = count_failures(comparison->infos[OLD]).all,
            now = count_failures(comparison->infos[NEW]).all;
-    if (comparison->diff->has_cost || fabs(now - was) < 1)
+    if (comparison->ledger->has_cost || fabs(now - was) < 1)
         return NULL;
     return claim_deoptimization(comparison, now > was ? NEW : OLD);
 }
@@ -159,16 +159,14 @@ static struct error *find_causes(struct comparison *comparison)
 const struct judge v8_judge = {
     .rules = v8_rules,
     .rule_count = V8_RULE_COUNT,
-    .naming = &naming,
-    .site_key = site_key,
-    .sites_are_related = sites_are_related,
-    .site_is_distinctive = site_is_access,
-    .site_can_move = site_is_access,
+    .pairing = {.naming = &naming,
+                .site_key = site_key,
+                .sites_are_related = sites_are_related,
+                .site_is_distinctive = site_is_access,
+                .site_can_move = site_is_access},
     .decide_method = decide_function,
     .decide_site = decide_site,
     .decide_cost = decide_cost,
     .find_causes = find_causes,
-    .types_follow_release = true,
-    .needs_samples = true,
     .blesses_in_part = true,
 };

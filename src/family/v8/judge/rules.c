@@ -1,8 +1,8 @@
 #include "family/v8/judge/rules.h"
 
-#include "diff/decide_cost.h"
-#include "diff/weigh.h"
 #include "family/v8/family.h"
+#include "findings/decide_cost.h"
+#include "findings/weigh.h"
 #include "model/describe.h"
 
 /* A log without counts cannot tell, and there every change is news. */
@@ -17,7 +17,7 @@ static const char *doubt_if_access_is_cold(const struct comparison *comparison,
 static const char *doubt_if_deoptimization_is_cheap(const struct comparison *comparison,
                                                     const struct claim *claim)
 {
-    return comparison->diff->has_cost ? doubt_if_impact_is_small(comparison, claim) : NULL;
+    return comparison->ledger->has_cost ? doubt_if_impact_is_small(comparison, claim) : NULL;
 }
 
 static doubt_test *const state_doubts[] = {doubt_if_access_is_cold, NULL};
@@ -53,7 +53,7 @@ static void put_reasons(struct buffer *out, const struct comparison *comparison,
     }
     if (out->length > start)
         return;
-    if (comparison->diff->has_cost)
+    if (comparison->ledger->has_cost)
         put_cost_evidence(out, comparison, side);
     else
         put_string(out, "none");

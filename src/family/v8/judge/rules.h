@@ -1,7 +1,7 @@
 /* Every change that a diff of V8's profiles can report. docs/findings.md lists them. */
 #pragma once
 
-#include "diff/rule.h"
+#include "findings/rule.h"
 
 enum v8_rule {
     ACCESS_POLYMORPHIC,

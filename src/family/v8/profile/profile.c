@@ -4,6 +4,7 @@
 #include "family/v8/profile/maker.h"
 #include "family/v8/script/names.h"
 #include "family/v8/script/outline.h"
+#include "model/run_facts.h"
 #include "model/validate.h"
 
 #include <limits.h>
@@ -132,6 +133,7 @@ static struct error *state_producer(const struct v8_log *log, bool has_counts,
     const char *vm = arena_format(&profile->arena, "V8 %s", log->version);
     TRY_ALLOCATE(vm);
     TRY(producer_add(&profile->arena, &producer->vms, vm));
+    TRY(has_counts ? profile_note_estimate(profile) : NULL);
     return producer_state(&profile->arena, producer, "v8-log", has_counts ? counted : counted + 3);
 }
 

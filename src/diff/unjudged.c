@@ -1,0 +1,113 @@
+#include "diff/unjudged.h"
+
+#include "model/describe.h"
+#include "model/run_facts.h"
+
+void put_too_short(struct buffer *out, const char *name)
+{
+    put_format(out,
+               "%s: too short to judge: no site has enough samples; record a longer run, or lower "
+               "min_samples in a policy",
+               name);
+}
+
+void put_gap(struct buffer *out, const char *name, unsigned gaps)
+{
+    static const char *const words[GAP_COUNT] = {
+        [GAP_UNRECORDED] = "a VM that the command started was not recorded, so part of the run is "
+                           "missing; pass the recording's variables on to it, or leave it out with "
+                           "profrecord --skip-bad or 'skip_bad: true'",
+        [GAP_OTHER_VM] =
+            "the command started both a JVM and a node, and one was not recorded; choose with "
+            "profrecord --family or 'family', and give each a test of its own",
+        [GAP_COUNTERS] = "its counters overflowed, so its cost is unknown; record a shorter run"};
+    put_format(out, "%s: %s", name, words[__builtin_ctz(gaps)]);
+}
+
+static void put_amount(struct buffer *out, const char *before, double impact, const char *after)
+{
+    put_string(out, before);
+    put_impact(out, impact);
+    put_string(out, after);
+}
+
+static void put_obstacle(struct buffer *out, const struct diff *diff)
+{
+    const char *old_name = diff->options.old_name, *new_name = diff->options.new_name;
+    const struct evidence *evidence = &diff->evidence;
+    switch (diff->verdict.obstacle) {
+    case OBSTACLE_NONE:
+        break;
+    case OBSTACLE_ENDED_EARLY:
+        put_format(out,
+                   "%s: too short to judge: it does only a small part of what %s did; see whether "
+                   "the run ended early, or else remove that file and record it again",
+                   new_name, old_name);
+        break;
+    case OBSTACLE_NEW_TOO_SHORT:
+    case OBSTACLE_OLD_TOO_SHORT:
+        put_too_short(out, diff->verdict.obstacle == OBSTACLE_NEW_TOO_SHORT ? new_name : old_name);
+        break;
+    case OBSTACLE_OLD_INCOMPLETE:
+        put_format(out,
+                   "%s: it lacks most of the methods that are warm in %s; restore its blocks if "
+                   "they were deleted, or record it again",
+                   old_name, new_name);
+        break;
+    case OBSTACLE_ESTIMATES:
+        put_string(out, "a later release of proftools counted one side, in a way that this one "
+                        "does not know; upgrade, or record both sides with this profrecord");
+        break;
+    case OBSTACLE_DECISIONS:
+        put_format(out,
+                   "%s: only one side has the compiler's decisions, so the costs cannot be "
+                   "compared; record both again, with --compiler or without",
+                   old_name);
+        break;
+    case OBSTACLE_NEW_GAP:
+        put_gap(out, new_name, evidence->new_gaps);
+        break;
+    case OBSTACLE_OLD_GAP:
+        put_gap(out, old_name, evidence->old_gaps & (~evidence->new_gaps | 1U << GAP_COUNTERS));
+        break;
+    case OBSTACLE_SAME_CODE:
+        put_string(
+            out,
+            "no code that ran has changed, so the rise comes from the input, the environment or "
+            "chance; profrecord --runs 5 measures the chance, and a bless accepts the rest");
+        break;
+    case OBSTACLE_SPREAD:
+        put_amount(out, "the cost varies between runs, and chance alone could explain ",
+                   diff->verdict.margin,
+                   "; record more runs with profrecord --runs or 'runs', or steady the workload");
+        break;
+    case OBSTACLE_UNLISTED:
+        put_amount(out, "the change to be judged lies between ", evidence->charged.low, " and ");
+        put_amount(out, "", evidence->charged.high,
+                   ", and the baseline does not keep enough to say where; compare two whole "
+                   "profiles, as proftest --against REV does");
+        break;
+    case OBSTACLE_LESS_WORK:
+        put_amount(out, "the run did less work, and the same work would cost ",
+                   evidence->charged.high + evidence->work_not_done,
+                   "; see whether a thread or a loop ended early, or divide by the work done with "
+                   "--per or 'per'");
+        break;
+    case OBSTACLE_SLACK:
+        put_amount(
+            out, "parts of the run rose by ", evidence->part_rise,
+            ", and it is within its baseline only because others fell, perhaps in an earlier "
+            "change that nobody blessed; proftest --against REV judges one change alone");
+        break;
+    }
+}
+
+struct error *explain_unjudged(struct diff *diff)
+{
+    CLEANUP(buffer_deinit) struct buffer text = {0};
+    diff->unjudged = NULL;
+    if (diff->verdict.ruling != RULING_UNJUDGED)
+        return NULL;
+    put_obstacle(&text, diff);
+    return buffer_take(&text, &diff->findings.arena, &diff->unjudged);
+}

@@ -1,0 +1,108 @@
+/* Each subject is measured, the family decides what its compiler does, and doubts are weighed. */
+#include "findings/findings.h"
+
+#include "findings/accept.h"
+#include "findings/decide.h"
+#include "findings/decide_cost.h"
+#include "findings/explain.h"
+#include "findings/measure.h"
+#include "findings/publish.h"
+#include "findings/remarks.h"
+#include "findings/repeat.h"
+#include "findings/rise.h"
+#include "findings/weigh.h"
+
+static void comparison_deinit(struct comparison *comparison)
+{
+    vector_release(&comparison->site_pairs);
+    vector_release(&comparison->outcomes);
+    vector_release(&comparison->claims);
+    vector_release(&comparison->changes);
+    vector_release(&comparison->remarks);
+    buffer_deinit(&comparison->text);
+}
+
+static void turn_to(struct comparison *comparison, const struct subject *subject)
+{
+    bool same_methods = comparison->infos[OLD] == subject->infos[OLD] &&
+                        comparison->infos[NEW] == subject->infos[NEW];
+    for (enum side side = OLD; side < SIDES; side++) {
+        comparison->infos[side] = subject->infos[side];
+        comparison->sites[side] = subject->sites[side];
+    }
+    comparison->moved = subject->moved;
+    if (!same_methods)
+        comparison->is_edited = subject->infos[OLD] && subject->infos[NEW] &&
+                                code_was_edited(subject->infos[OLD], subject->infos[NEW]);
+    if (!same_methods)
+        policy_thresholds(comparison->options->policy, subject_name(comparison),
+                          comparison->thresholds);
+}
+
+/* Subjects go through the stages one at a time, so that no stage's results pile up in memory. */
+static struct error *judge_subjects(struct comparison *comparison, const struct subject *subjects,
+                                    size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        turn_to(comparison, &subjects[i]);
+        TRY(measure_subject(comparison));
+        if (subject_is_unlisted(comparison))
+            continue;
+        TRY(decide_claims(comparison));
+        if (!comparison->claims.length)
+            continue;
+        weigh_claims(comparison);
+        TRY(explain_claims(comparison));
+    }
+    return NULL;
+}
+
+static struct error *judge_cost(struct comparison *comparison, const struct subject *subject)
+{
+    turn_to(comparison, subject);
+    comparison->claims.length = comparison->outcomes.length = 0;
+    TRY(comparison->judge->decide_cost(comparison));
+    weigh_claims(comparison);
+    return explain_claims(comparison);
+}
+
+static struct error *judge_methods_and_sites(struct comparison *comparison)
+{
+    subject_list *sites = &comparison->site_pairs;
+    FOR_EACH (methods, comparison->pairing->pairs) {
+        struct subject whole = subject_of_methods(methods);
+        TRY(judge_subjects(comparison, &whole, 1));
+        TRY(pair_sites(comparison->pairing, methods, sites));
+        TRY(judge_subjects(comparison, sites->items, sites->length));
+    }
+    TRY(pair_strays(comparison->pairing, comparison->options->policy, sites));
+    return judge_subjects(comparison, sites->items, sites->length);
+}
+
+struct error *find_changes(struct findings *findings, struct pairing *pairing,
+                           const struct ledger *ledger, const struct verdict *verdict)
+{
+    const struct profile_header *old_header = &ledger->profiles[OLD]->header,
+                                *new_header = &ledger->profiles[NEW]->header;
+    CLEANUP(comparison_deinit)
+    struct comparison comparison = {.findings = findings,
+                                    .options = ledger->options,
+                                    .pairing = pairing,
+                                    .ledger = ledger,
+                                    .verdict = verdict,
+                                    .judge = old_header->family->judge,
+                                    .headers = {old_header, new_header},
+                                    .sources_differ = producers_count_differently(
+                                        &old_header->producer, &new_header->producer)};
+    measure_profiles(&comparison);
+    TRY(judge_methods_and_sites(&comparison));
+    TRY(ledger->has_cost ? for_each_cost_subject(&comparison, judge_cost) : NULL);
+    TRY(doubt_unrepeated(&comparison));
+    TRY(ledger->has_cost && verdict ? show_where_cost_rose(&comparison) : NULL);
+    TRY(explain_causes(&comparison));
+    TRY(remark_on_limits(&comparison));
+    TRY(accept_changes(&comparison));
+    if (ledger->has_cost && verdict)
+        mark_brief_findings(&comparison);
+    return publish_changes(&comparison);
+}

@@ -1,0 +1,67 @@
+/* Findings: what a JIT compiler would do differently, and where. They only read a verdict. */
+#pragma once
+
+#include "findings/rule.h"
+#include "ledger/ledger.h"
+#include "source/leads.h"
+
+/* One outcome of a site (a type, an arm, "taken") with its share on each side, in millionths. */
+struct outcome {
+    const char *label;
+    uint32_t old_share, new_share;
+};
+
+/* Its texts are plain and may hold names, so a renderer escapes them. */
+struct change {
+    const struct rule *rule;
+    enum severity severity; /* the rule's, or a note if the change is doubted or accepted */
+    const char *method;     /* its name in NEW, or in OLD if it is gone */
+    const struct profiling_info *old_info, *new_info; /* one is NULL if only one side has it */
+    const struct site *old_site, *new_site;           /* both are NULL for a whole method */
+    bool moved;     /* the site went from one method to another: old_info is not new_info's past */
+    bool has_index; /* the index of change_site() is a place in NEW's code */
+    const char *old_text, *new_text; /* the evidence, one line each */
+    const char *why;                 /* the rule's sentence, or the doubt */
+    SPAN(struct outcome) outcomes;   /* may be empty */
+    uint64_t cost;                   /* executions per run that it affects */
+    double own_impact;  /* the change in estimated cost, as a fraction of the old run's */
+    double impact;      /* the same, with the changes that follow from it */
+    bool is_about_cost; /* its subject is a part of a method's cost, and its site only where to look
+                         */
+    bool is_brief;      /* there is a budget, and this does not explain why it is passed */
+    const char *decisions[SIDES];   /* what the compiler does on each side, in words; may be NULL */
+    const struct ledger_line *line; /* NULL without a cost, and for a method that was left out */
+    enum cost_part part;            /* the one that own_impact is in */
+    const struct change *cause;     /* the finding that this one follows from, or NULL */
+    const char *accepted; /* the policy's reason if it accepts this, which makes it a note */
+    struct source_place source;
+    SPAN(struct lead) leads; /* its new types and callers, one of which is often the edit */
+};
+
+/* Starts as {0}. Borrows from both profiles, the pairing and the ledger. */
+struct findings {
+    struct arena arena;
+    SPAN(struct change) changes;  /* costliest first, each followed by those that it causes */
+    name_list remarks;            /* sentences on what limits the comparison, or is stale */
+    size_t totals[SEVERITY_NOTE]; /* without what follows from them */
+    size_t followers, accepted;
+    size_t methods_compared;
+    uint32_t coverage; /* of NEW's work, the share that is in methods which OLD has */
+};
+
+/* `verdict` is the budget's, or NULL if the findings are to decide. It goes on to pair the sites.
+ */
+MUST_CHECK struct error *find_changes(struct findings *findings, struct pairing *pairing,
+                                      const struct ledger *ledger, const struct verdict *verdict);
+
+/* The site that a change is shown at: in NEW, or in OLD if it is gone. NULL for a whole method. */
+static inline const struct site *change_site(const struct change *change)
+{
+    return change->new_site ? change->new_site : change->old_site;
+}
+
+static inline struct acceptable change_as_acceptable(const struct change *change)
+{
+    return (struct acceptable){change->method, change_site(change), change->rule->kind,
+                               change->severity};
+}

@@ -1,0 +1,113 @@
+#include "gate/gate.h"
+
+#include "model/run_facts.h"
+
+#include <math.h>
+
+static const struct {
+    double false_alarms;    /* how often chance alone may carry a run past the margin */
+    double rounding;        /* sums of rounded counts must not fail a budget of 0 */
+    unsigned least_freedom; /* a variance from two runs alone can be small by luck */
+    double most_runs;
+    double steady; /* runs whose deviation is under this part of the budget count as equal */
+} limits = {
+    .false_alarms = 0.005, .rounding = 1e-9, .least_freedom = 2, .most_runs = 8, .steady = 0.25};
+
+static double freedom_of(struct samples runs)
+{
+    return fmax(runs.count - 1, 0);
+}
+
+static double freedom_of_both(const struct evidence *evidence)
+{
+    return freedom_of(evidence->old_runs) + freedom_of(evidence->new_runs);
+}
+
+/* The variance is pooled, so a side with one run borrows the other's. 0 if neither has two. */
+static double log_margin(const struct evidence *evidence)
+{
+    const struct samples *old = &evidence->old_runs, *new = &evidence->new_runs;
+    double freedom = freedom_of_both(evidence);
+    if (freedom < 1)
+        return 0;
+    double variance = (old->scatter + new->scatter) / freedom *
+                      (1 / fmax(old->count, 1) + 1 / fmax(new->count, 1));
+    unsigned degrees = (unsigned)fmin(fmax(freedom, limits.least_freedom), UINT16_MAX);
+    return student_quantile(degrees, limits.false_alarms) * sqrt(variance);
+}
+
+static bool is_over(const struct evidence *evidence, double impact)
+{
+    return impact > evidence->budget + limits.rounding;
+}
+
+/* The cost rose by more than the budget and chance together. */
+static struct verdict rule_on_rise(const struct evidence *evidence)
+{
+    if (evidence->is_same_code)
+        return verdict_unjudged(OBSTACLE_SAME_CODE);
+    /* A child that neither side recorded takes nothing from the rise in what both did record. */
+    if (evidence->old_gaps & (~evidence->new_gaps | 1U << GAP_COUNTERS))
+        return verdict_unjudged(OBSTACLE_OLD_GAP);
+    return (struct verdict){.ruling = RULING_FAIL};
+}
+
+/* What stands between a run that is not surely dearer and a pass. */
+static enum obstacle obstacle_to_pass(const struct evidence *evidence)
+{
+    if (evidence->obstacle)
+        return evidence->obstacle;
+    /* The same code overflows its counters alike, but nothing vouches for an unrecorded child. */
+    if (evidence->new_gaps & ~(evidence->is_same_code ? 1U << GAP_COUNTERS : 0))
+        return OBSTACLE_NEW_GAP;
+    if (evidence->is_same_code)
+        return OBSTACLE_NONE;
+    if (is_over(evidence, evidence->charged.low))
+        return OBSTACLE_SPREAD;
+    if (is_over(evidence, evidence->charged.high))
+        return OBSTACLE_UNLISTED;
+    if (is_over(evidence, evidence->charged.high + evidence->work_not_done))
+        return OBSTACLE_LESS_WORK;
+    return evidence->old_is_baseline && is_over(evidence, evidence->part_rise) ? OBSTACLE_SLACK
+                                                                               : OBSTACLE_NONE;
+}
+
+static bool wants_more_runs(const struct evidence *evidence, const struct verdict *verdict)
+{
+    bool knows_spread =
+        evidence->new_runs.count >= 2 && freedom_of_both(evidence) >= limits.least_freedom;
+    if (evidence->new_runs.count >= limits.most_runs)
+        return false;
+    if (verdict->ruling == RULING_PASS)
+        return !evidence->is_same_code &&
+               is_over(evidence, evidence->charged.high + verdict->margin);
+    if (verdict->ruling == RULING_FAIL)
+        return !knows_spread;
+    /* Two runs of a program with races may agree by luck, and so hide how far it varies. */
+    return verdict->obstacle == OBSTACLE_SPREAD || verdict->obstacle == OBSTACLE_SAME_CODE;
+}
+
+struct verdict gate_decide(const struct evidence *evidence)
+{
+    if (evidence->obstacle == OBSTACLE_ENDED_EARLY || evidence->obstacle == OBSTACLE_ESTIMATES ||
+        evidence->obstacle == OBSTACLE_DECISIONS)
+        return verdict_unjudged(evidence->obstacle);
+    double margin = (1 + evidence->impact) * -expm1(-log_margin(evidence));
+    enum obstacle obstacle = obstacle_to_pass(evidence);
+    struct verdict verdict = is_over(evidence, evidence->charged.low - margin)
+                                 ? rule_on_rise(evidence)
+                             : obstacle ? verdict_unjudged(obstacle)
+                                        : (struct verdict){.ruling = RULING_PASS};
+    verdict.margin = margin;
+    verdict.has_gain = verdict.ruling == RULING_PASS && !evidence->is_same_code &&
+                       is_over(evidence, -evidence->impact - evidence->work_not_done - margin);
+    verdict.wants_more_runs = wants_more_runs(evidence, &verdict);
+    return verdict;
+}
+
+bool gate_wants_runs_for_baseline(struct samples runs, double budget)
+{
+    return runs.count < 2 ||
+           (runs.count < limits.most_runs &&
+            sqrt(runs.scatter / freedom_of(runs)) > fmax(budget * limits.steady, limits.rounding));
+}

@@ -1,0 +1,31 @@
+/*
+ * The gate on cost: does the same work cost more than the budget allows? It takes numbers and gives
+ * a verdict. Amounts are fractions of the old run's cost.
+ */
+#pragma once
+
+#include "base/student.h"
+#include "gate/verdict.h"
+
+struct range {
+    double low, high;
+};
+
+struct evidence {
+    double budget;
+    double impact;        /* the change in the whole run's cost */
+    struct range charged; /* that, less what the policy accepts; wide if a baseline cannot say */
+    double work_not_done; /* what NEW would cost more, had it done as much work as OLD */
+    double part_rise;     /* what rose, before the parts that fell are set against it */
+    struct samples old_runs, new_runs; /* the logarithms of the costs of single runs */
+
+    bool is_same_code;           /* the same command ran the same code */
+    bool old_is_baseline;        /* so any number of changes may lie between the sides */
+    unsigned old_gaps, new_gaps; /* a bit for each enum gap */
+    enum obstacle obstacle;      /* one that was found in the profiles themselves */
+};
+
+struct verdict gate_decide(const struct evidence *evidence);
+
+/* Whether a baseline made from these runs would know too little of how they vary. */
+bool gate_wants_runs_for_baseline(struct samples runs, double budget);

@@ -1,0 +1,22 @@
+/* The steps of ledger_build(), in their order, and of ledger_evidence(). */
+#pragma once
+
+#include "ledger/ledger.h"
+
+/* Gives OLD the costs of NEW where only the release of the VM differs. */
+void discount_upgrade(struct ledger *ledger);
+
+/* Sets each line's main_call and cluster. */
+MUST_CHECK struct error *link_calls(struct ledger *ledger);
+
+/* Sets what the policy accepts, of each line and in all. */
+void accept_rises(struct ledger *ledger);
+
+/* What NEW would cost more, had its workload been as large as OLD's. */
+double cost_of_work_not_done(const struct ledger *ledger);
+
+/* Counts are scaled up from the part of a run that was profiled, which moves them a little. */
+#define LEAST_CHANGE_IN_CALLS 0.02
+
+/* Recursion leads round in a circle, so a walk up the callers ends after this many. */
+enum { MOST_CALLERS_FOLLOWED = 64 };

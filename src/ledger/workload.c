@@ -1,0 +1,94 @@
+/*
+ * Less work is no gain. An optimisation makes a method call less of what it calls. When a worker
+ * dies or an input shrinks, the fall begins at the top instead: in a loop that nobody edited, or in
+ * calls from outside the profile.
+ */
+#include "ledger/steps.h"
+
+/* The line that makes most of its calls, or NULL. A pruned side drops callers, so both are asked.
+ */
+static const struct ledger_line *known_caller(const struct ledger *ledger,
+                                              const struct ledger_line *line)
+{
+    const struct ledger_line *busiest = NULL;
+    for (enum side side = OLD; side < SIDES && !busiest; side++) {
+        const struct profiling_info *info = info_on(&line->methods, side);
+        section_list callers =
+            info ? sections_tagged(info->sections, SECTION_CALLERS) : (section_list){0};
+        uint64_t known = 0, most = 0;
+        FOR_EACH (caller, callers) {
+            const struct ledger_line *from = ledger_line_named(ledger, side, caller->name);
+            if (!from || from == line || !from->methods.new_info)
+                continue;
+            known = saturating_add(known, caller->count);
+            busiest = caller->count > most ? from : busiest;
+            most = MAX_OF(most, caller->count);
+        }
+        busiest = info && known > info->invocations / 2 ? busiest : NULL;
+    }
+    return busiest;
+}
+
+/*
+ * Whether its loop is the workload's own: it is entered only a few times, through code that nobody
+ * edited. A search that is called often turns less when a hash gets better, and that is a gain.
+ */
+static bool drives_the_run(const struct ledger *ledger, const struct ledger_line *line)
+{
+    enum { MOST_ENTRIES = 100 };
+    for (int step = 0; line && step < MOST_CALLERS_FOLLOWED; step++) {
+        if ((line->is_edited && !line->is_unlisted) || line->calls[OLD] > MOST_ENTRIES)
+            return false;
+        line = known_caller(ledger, line);
+    }
+    return true;
+}
+
+/* How many times as often OLD did what the amounts count, if that is clearly more; or else 1. */
+static double shrinkage(double was, double now)
+{
+    return now > 0 && now < was * (1 - LEAST_CHANGE_IN_CALLS) ? was / now : 1;
+}
+
+static double shrinkage_of_calls(const struct ledger_line *line)
+{
+    return shrinkage(line->calls[OLD], line->calls[NEW]);
+}
+
+/* For a line whose calls did not change because of another's. */
+static double shrinkage_at_top(const struct ledger *ledger, const struct ledger_line *top)
+{
+    if (!top->methods.old_info || !top->methods.new_info)
+        return 1;
+    double of_calls = shrinkage_of_calls(top),
+           of_turns =
+               shrinkage((double)profiling_info_work(top->methods.old_info) * ledger->scale[OLD],
+                         (double)profiling_info_work(top->methods.new_info) * ledger->scale[NEW]);
+    of_calls = of_calls > 1 && !known_caller(ledger, top) ? of_calls : 1;
+    return of_turns > of_calls && drives_the_run(ledger, top) ? of_turns : of_calls;
+}
+
+/* By a caller that NEW still has: a loop that ends very early is too cold to leave a record. */
+static bool is_called_less(const struct ledger_line *line)
+{
+    return line->main_call.caller && line->main_call.side == OLD &&
+           line->main_call.caller->methods.new_info;
+}
+
+double cost_of_work_not_done(const struct ledger *ledger)
+{
+    double missing = 0;
+    if (ledger->options->per || ledger->is_upgrade) /* releases count calls in different ways */
+        return 0;
+    FOR_EACH (line, ledger->lines) {
+        const struct ledger_line *top = line;
+        for (int step = 0; step < MOST_CALLERS_FOLLOWED && is_called_less(top); step++)
+            top = top->main_call.caller;
+        double factor = shrinkage_at_top(ledger, top);
+        /* A method that fell further than the workload did has been optimised as well. */
+        if (top != line)
+            factor = MIN_OF(factor, shrinkage_of_calls(line));
+        missing += cost_total(&line->costs[NEW]) * (factor - 1);
+    }
+    return missing;
+}

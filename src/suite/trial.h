@@ -1,0 +1,58 @@
+/* One test while it is judged. Shared by verdict.c and the files for its steps. */
+#pragma once
+
+#include "diff/diff.h"
+#include "suite/architecture.h"
+#include "suite/verdict.h"
+
+/* An old side, and how the run compares with it. */
+struct match {
+    struct profile old;
+    struct diff diff;
+    struct error *mismatch; /* why there is no diff, such as no method in common */
+    bool lacks_cost;        /* the mismatch is that a budget cannot be applied to this baseline */
+};
+
+struct trial {
+    const struct suite *suite;
+    const struct run_options *options;
+    struct recordings *recordings;
+    struct test_result *result;
+    struct warnings warnings;
+    struct arena arena;
+    struct policy policy;
+    struct profile run;
+    const char *stem;
+    struct baseline_files files;
+    struct match used; /* the baseline, or the commit that stands in for it */
+    unmet_list unmet;
+};
+
+void match_deinit(struct match *match);
+
+/* For comparing the run with the baseline at `path`, or with the reference commit. */
+struct diff_options trial_options(const struct trial *trial, const char *path);
+
+/* Loads the old side from `path`. */
+MUST_CHECK struct error *trial_compare(struct trial *trial, const char *path,
+                                       const struct diff_options *options,
+                                       const struct profile *run, struct match *match);
+
+/* Sets the result from the match, and writes its report. */
+MUST_CHECK struct error *trial_conclude(struct trial *trial, struct match *match);
+
+/* Whether the test is recorded, and could be once more. */
+static inline bool trial_can_record_again(const struct trial *trial)
+{
+    return trial->result->test->action == ACTION_RECORD &&
+           trial->recordings->count < MOST_RECORDINGS;
+}
+
+/* blessing.c */
+
+MUST_CHECK struct error *trial_bless(struct trial *trial);
+void put_bless_command(struct buffer *out, const struct run_options *options, const char *name);
+
+/* slack.c: after a comparison with the baseline. `has_concluded` if another took its place. */
+
+MUST_CHECK struct error *judge_without_slack(struct trial *trial, bool *has_concluded);

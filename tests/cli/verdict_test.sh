@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# What must never pass, on real VMs.
+
+commit() {
+    git add -A
+    git -c user.name=t -c user.email=t@example.invalid commit -qm "$1"
+}
+
+# two_loops FIRST SECOND: a program whose two functions loop that often.
+two_loops() {
+    cat >app.js <<JS
+function first(s) { for (let i = 0; i < $1; i++) s = (s * 31 + 7) % 1009; return s; }
+function second(s) { for (let i = 0; i < $2; i++) s = (s * 17 + 3) % 2003; return s; }
+let sum = 0;
+for (let i = 0; i < 2000; i++) sum += first(i) + second(i);
+JS
+}
+
+test_slack_from_a_gain_that_nobody_blessed_hides_nothing() {
+    git init -q .
+    printf 'stdout\nstderr\n' >.gitignore
+    two_loops 2000 1000
+    proftest --init -- node app.js >/dev/null
+    commit first
+    two_loops 1000 1000
+    expect_status 0 proftest
+    expect_in stdout 'a bless would lock it in'
+    commit faster
+    # A part rises, and then the very function that fell.
+    for loops in '1000 1500' '1500 1000'; do
+        two_loops "${loops% *}" "${loops#* }"
+        expect_status 1 proftest
+        expect_in stdout 'judged against the commit before this change'
+    done
+    two_loops 1000 1500
+    rm -rf .git
+    expect_status 2 proftest --junit junit.xml
+    expect_in stdout 'only because others fell'
+    expect_in junit.xml 'errors="1"'
+    expect_status 0 proftest --bless
+    expect_status 0 proftest
+}
+
+test_a_worker_that_dies_early_is_no_gain() {
+    cat >app.js <<'JS'
+function handle(s) { for (let i = 0; i < 100; i++) s = (s * 31 + 7) % 1009; return s; }
+function work(i) { return handle(i); }
+function serve() { for (let i = 0; i < 20000; i++) work(i); }
+process.on('uncaughtException', () => {});
+setImmediate(() => serve());
+JS
+    profrecord -o old.prof -- node app.js
+    sed -i 's/i < 100;/i < 150;/; s/return handle/if (i == 10000) throw 0; return handle/' app.js
+    profrecord -o new.prof -- node app.js
+    expect_status 2 profdiff --format json old.prof new.prof
+    expect_equal "$(jq -r .verdict stdout)" unjudged
+    expect_in stdout 'the run did less work'
+}
+
+test_init_says_that_a_child_is_not_recorded_and_the_suite_does_not_pass() {
+    two_loops 100 100
+    echo "require('child_process').execFileSync(process.execPath, ['-e', 'setTimeout(() => {}, 500)'], {env: {}});" >>app.js
+    expect_status 0 proftest --init -- node app.js
+    expect_in stdout 'not recorded'
+    expect_status 2 proftest
+    echo '  skip_bad: true' >>proftest.yaml
+    expect_status 0 proftest
+}
