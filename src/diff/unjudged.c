@@ -41,7 +41,7 @@ static void put_obstacle(struct buffer *out, const struct diff *diff)
     case OBSTACLE_ENDED_EARLY:
         put_format(out,
                    "%s: too short to judge: it does only a small part of what %s did; see whether "
-                   "the run ended early, or else remove that file and record it again",
+                   "the run ended early, or else bless it or record that file again",
                    new_name, old_name);
         break;
     case OBSTACLE_NEW_TOO_SHORT:
@@ -71,10 +71,16 @@ static void put_obstacle(struct buffer *out, const struct diff *diff)
         put_gap(out, old_name, evidence->old_gaps & (~evidence->new_gaps | 1U << GAP_COUNTERS));
         break;
     case OBSTACLE_SAME_CODE:
-        put_string(
-            out,
-            "no code that ran has changed, so the rise comes from the input, the environment or "
-            "chance; profrecord --runs 5 measures the chance, and a bless accepts the rest");
+        if (evidence->may_be_same_code)
+            put_format(out,
+                       "%s: an earlier release wrote it, and none of the code that it lists has "
+                       "changed, so the rise may not be the code's; proftest --against REV would "
+                       "tell, and a bless brings it up to date",
+                       old_name);
+        else
+            put_string(out, "no code that ran has changed, so the rise comes from the input, the "
+                            "environment or chance; profrecord --runs 5 measures the chance, and a "
+                            "bless accepts the rest");
         break;
     case OBSTACLE_SPREAD:
         put_amount(out, "the cost varies between runs, and chance alone could explain ",

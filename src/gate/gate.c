@@ -44,7 +44,7 @@ static bool is_over(const struct evidence *evidence, double impact)
 /* The cost rose by more than the budget and chance together. */
 static struct verdict rule_on_rise(const struct evidence *evidence)
 {
-    if (evidence->is_same_code)
+    if (evidence->is_same_code || evidence->may_be_same_code)
         return verdict_unjudged(OBSTACLE_SAME_CODE);
     /* A child that neither side recorded takes nothing from the rise in what both did record. */
     if (evidence->old_gaps & (~evidence->new_gaps | 1U << GAP_COUNTERS))
@@ -101,6 +101,9 @@ struct verdict gate_decide(const struct evidence *evidence)
     verdict.margin = margin;
     verdict.has_gain = verdict.ruling == RULING_PASS && !evidence->is_same_code &&
                        is_over(evidence, -evidence->impact - evidence->work_not_done - margin);
+    verdict.may_have_slack =
+        verdict.has_gain || (verdict.ruling == RULING_PASS && !evidence->is_same_code &&
+                             is_over(evidence, evidence->gross_rise));
     verdict.wants_more_runs = wants_more_runs(evidence, &verdict);
     return verdict;
 }

@@ -27,6 +27,7 @@ struct verdict {
     enum ruling ruling;
     enum obstacle obstacle; /* if it is unjudged */
     bool has_gain;          /* it passes, and the same work costs less by more than the budget */
+    bool may_have_slack;    /* it passes, but perhaps only because of an earlier gain */
     bool wants_more_runs;   /* further recordings of NEW could change the ruling */
     double margin;          /* how far chance between runs may have moved the impact */
 };

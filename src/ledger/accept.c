@@ -73,6 +73,23 @@ static void accept_part(struct ledger *ledger, struct ledger_line *line, enum co
         MIN_OF(rise + slop, line->costs[NEW].parts[part] + ledger_least_listed(ledger, NEW)), 0);
 }
 
+/*
+ * When a method is inlined into an accepted one, its cost only moves there. Accepting that would
+ * leave the fall as a credit, on which a slowdown elsewhere could pass.
+ */
+static void refuse_moved_cost(struct ledger *ledger)
+{
+    double moved = 0, unknown = 0;
+    FOR_EACH (line, ledger->lines)
+        moved += MAX_OF(line->net_accepted - MAX_OF(cost_total(&line->net), 0), 0);
+    /* The methods that a pruned side has summed may belong to any cluster. */
+    if (ledger_least_listed(ledger, OLD) + ledger_least_listed(ledger, NEW) > 0)
+        unknown = cost_rise(ledger->rest);
+    ledger->accepted.low = MAX_OF(ledger->accepted.low - moved + MIN_OF(unknown, 0), 0);
+    ledger->accepted.high =
+        MAX_OF(ledger->accepted.high - MAX_OF(moved - MAX_OF(unknown, 0), 0), ledger->accepted.low);
+}
+
 void accept_rises(struct ledger *ledger)
 {
     const struct policy *policy = ledger->options->policy;
@@ -85,6 +102,7 @@ void accept_rises(struct ledger *ledger)
                 accept_part(ledger, line, part, slop);
         }
     }
+    refuse_moved_cost(ledger);
     /* An entry may name any of the methods that a pruned NEW has summed. */
     ledger->accepted.high +=
         ledger_least_listed(ledger, NEW) > 0 ? cost_total(&ledger->rest[NEW]) : 0;

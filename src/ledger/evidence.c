@@ -20,16 +20,28 @@ static bool lists_same_code(const struct ledger *ledger)
     return true;
 }
 
-static bool is_same_code(const struct ledger *ledger)
+static void compare_code(const struct ledger *ledger, struct evidence *evidence)
 {
     const struct profile_header *old = &ledger->profiles[OLD]->header,
                                 *new = &ledger->profiles[NEW]->header;
     enum tristate loaded = profiles_share_digest(old, new, KEY_LOADED);
-    if (loaded == TRI_UNKNOWN)
-        return profile_estimates(old).low < ESTIMATE_VERSION &&
-               sections_tagged(new->sections, SECTION_CODE).length && lists_same_code(ledger);
-    return loaded == TRI_TRUE && (ledger->options->is_between_commits ||
-                                  profiles_share_digest(old, new, KEY_COMMAND) == TRI_TRUE);
+    evidence->is_same_code =
+        loaded == TRI_TRUE && (ledger->options->is_between_commits ||
+                               profiles_share_digest(old, new, KEY_COMMAND) == TRI_TRUE);
+    evidence->may_be_same_code =
+        loaded == TRI_UNKNOWN && profile_estimates(old).low < ESTIMATE_VERSION &&
+        sections_tagged(new->sections, SECTION_CODE).length && lists_same_code(ledger);
+}
+
+/* What rose in the clusters that have an edit, whatever fell there. */
+static double rise_beside_edits(const struct ledger *ledger)
+{
+    double rise = 0;
+    FOR_EACH (line, ledger->lines) {
+        if (line->cluster->net_has_edit && !line->is_unlisted)
+            rise += MAX_OF(cost_rise(line->costs) - cost_total(&line->accepted), 0);
+    }
+    return rise;
 }
 
 /*
@@ -94,10 +106,11 @@ struct evidence ledger_evidence(const struct ledger *ledger, const struct pairin
         .part_rise = rise_of_parts(ledger, counts_untraced),
         .old_runs = profile_run_costs(&old->header, ledger->options->per),
         .new_runs = profile_run_costs(&new->header, ledger->options->per),
-        .is_same_code = is_same_code(ledger),
+        .gross_rise = rise_beside_edits(ledger),
         .old_is_baseline = profile_is_baseline(old),
         .old_gaps = profile_gaps(old),
         .new_gaps = profile_gaps(new)};
+    compare_code(ledger, &evidence);
     evidence.obstacle = find_obstacle(ledger, pairing, evidence.work_not_done);
     widen(&evidence.charged, counts_untraced ? 0 : -cost_rise(ledger->untraced));
     widen(&evidence.charged, ledger->rest_withheld);

@@ -55,8 +55,30 @@ static double shrinkage_of_calls(const struct ledger_line *line)
     return shrinkage(line->calls[OLD], line->calls[NEW]);
 }
 
+/* Whether some edited method runs as often as it did. */
+static bool has_steady_edit(const struct ledger *ledger)
+{
+    FOR_EACH (line, ledger->lines) {
+        if (line->is_edited && !line->is_platform && line->calls[OLD] > 0 && line->calls[NEW] > 0 &&
+            shrinkage_of_calls(line) <= 1)
+            return true;
+    }
+    return false;
+}
+
+/*
+ * A callback, such as the comparator of a sort, has no caller in the profile. If it runs less
+ * while an edited method runs as often as before, that method may well be the one that passes it.
+ */
+static bool is_called_from_outside(const struct ledger *ledger, const struct ledger_line *line,
+                                   bool edit_is_steady)
+{
+    return !known_caller(ledger, line) && !(edit_is_steady && !main_caller(line->methods.old_info));
+}
+
 /* For a line whose calls did not change because of another's. */
-static double shrinkage_at_top(const struct ledger *ledger, const struct ledger_line *top)
+static double shrinkage_at_top(const struct ledger *ledger, const struct ledger_line *top,
+                               bool edit_is_steady)
 {
     if (!top->methods.old_info || !top->methods.new_info)
         return 1;
@@ -64,7 +86,7 @@ static double shrinkage_at_top(const struct ledger *ledger, const struct ledger_
            of_turns =
                shrinkage((double)profiling_info_work(top->methods.old_info) * ledger->scale[OLD],
                          (double)profiling_info_work(top->methods.new_info) * ledger->scale[NEW]);
-    of_calls = of_calls > 1 && !known_caller(ledger, top) ? of_calls : 1;
+    of_calls = of_calls > 1 && is_called_from_outside(ledger, top, edit_is_steady) ? of_calls : 1;
     return of_turns > of_calls && drives_the_run(ledger, top) ? of_turns : of_calls;
 }
 
@@ -80,11 +102,12 @@ double cost_of_work_not_done(const struct ledger *ledger)
     double missing = 0;
     if (ledger->options->per || ledger->is_upgrade) /* releases count calls in different ways */
         return 0;
+    bool edit_is_steady = has_steady_edit(ledger);
     FOR_EACH (line, ledger->lines) {
         const struct ledger_line *top = line;
         for (int step = 0; step < MOST_CALLERS_FOLLOWED && is_called_less(top); step++)
             top = top->main_call.caller;
-        double factor = shrinkage_at_top(ledger, top);
+        double factor = shrinkage_at_top(ledger, top, edit_is_steady);
         /* A method that fell further than the workload did has been optimised as well. */
         if (top != line)
             factor = MIN_OF(factor, shrinkage_of_calls(line));

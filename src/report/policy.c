@@ -68,6 +68,7 @@ static struct error *put_rises(struct writer *writer, const struct diff *diff)
         for (enum cost_part part = 0; line->methods.new_info && part < COST_PART_COUNT; part++) {
             struct rise rise = {line, part,
                                 part_rise(line->costs, part) - line->accepted.parts[part]};
+            rise.impact = MIN_OF(rise.impact, cost_total(&line->cluster->net));
             TRY_ALLOCATE(rise.impact <= 0 || VECTOR_PUSH(&rises, rise));
         }
     }
@@ -97,6 +98,11 @@ struct error *report_policy(struct buffer *out, const struct diff *diff, bool co
 {
     CLEANUP(writer_deinit) struct writer writer = {.emitter.out = out};
     (void)color;
+    if (diff->unjudged) {
+        put_string(out, "# unjudged: ");
+        put_escaped(out, diff->unjudged);
+        put_char(out, '\n');
+    }
     put_string(out, "accept:");
     TRY((diff->options.has_budget ? put_rises : put_findings)(&writer, diff));
     put_char(out, '\n');

@@ -45,7 +45,7 @@ struct error *judge_without_slack(struct trial *trial, bool *has_concluded)
     const struct verdict *verdict = &trial->used.diff.verdict;
     const struct run_options *options = trial->options;
     const char *commit;
-    if ((verdict->obstacle != OBSTACLE_SLACK && !verdict->has_gain) || !options->past ||
+    if ((verdict->obstacle != OBSTACLE_SLACK && !verdict->may_have_slack) || !options->past ||
         options->reference || options->bless || trial->result->test->action == ACTION_PROFILE)
         return NULL;
     *has_concluded = trial->recordings->wants_to_be_alone = !trial->recordings->is_alone;

@@ -187,8 +187,12 @@ static struct error *refuse_if_short(struct trial *trial, bool *refused)
 {
     CLEANUP(buffer_deinit) struct buffer why = {0};
     struct test_result *result = trial->result;
-    *refused = trial->used.diff.verdict.obstacle == OBSTACLE_ENDED_EARLY ||
-               trial->used.diff.verdict.obstacle == OBSTACLE_NEW_TOO_SHORT;
+    enum obstacle obstacle = trial->used.diff.verdict.obstacle;
+    /* Counts cannot tell a run that ends early from an edit that saves nearly all the work. */
+    bool may_be_optimised =
+        profiles_share_digest(&trial->used.old.header, &trial->run.header, KEY_LOADED) == TRI_FALSE;
+    *refused = obstacle == OBSTACLE_NEW_TOO_SHORT ||
+               (obstacle == OBSTACLE_ENDED_EARLY && !may_be_optimised);
     if (!*refused && profile_is_too_short(&trial->run, &trial->policy)) {
         put_too_short(&why, result->test->name);
         test_result_summarise(result, TEST_UNJUDGED, "cannot be judged", "");

@@ -66,3 +66,50 @@ test_init_says_that_a_child_is_not_recorded_and_the_suite_does_not_pass() {
     echo '  skip_bad: true' >>proftest.yaml
     expect_status 0 proftest
 }
+
+test_slack_is_found_where_a_gain_and_a_slowdown_have_one_caller() {
+    git init -q .
+    printf 'stdout\nstderr\n' >.gitignore
+    cat >app.js <<'JS'
+function price(s) { for (let i = 0; i < 1000; i++) s = (s * 31 + 7) % 1009; return s; }
+function audit(s) { for (let i = 0; i < 1000; i++) s = (s * 17 + 3) % 2003; return s; }
+function handle(i) { return price(i) + price(i + 1); }
+for (let i = 0; i < 2000; i++) handle(i);
+JS
+    proftest --init -- node app.js >/dev/null
+    commit first
+    sed -i 's/ + price(i + 1)//' app.js
+    commit faster
+    sed -i 's/return price(i)/& + audit(i)/' app.js
+    expect_status 1 proftest
+    expect_in stdout 'judged against the commit before this change'
+}
+
+test_a_callback_that_an_edit_calls_less_is_a_gain() {
+    cat >app.js <<'JS'
+const rows = Array.from({length: 500}, (_, i) => (i * 7919) % 1009);
+function rank(n) { for (let i = 0; i < 200; i++) n = (n * 31 + 7) % 1009; return n; }
+function byRank(a, b) { return rank(a) - rank(b); }
+function report() { let sum = 0; for (let i = 0; i < 40; i++) sum += rows.slice().sort(byRank)[i]; return sum; }
+report();
+JS
+    profrecord -o old.prof -- node app.js
+    sed -i 's/let sum = 0;/& const all = rows.slice().sort(byRank);/; s/rows.slice().sort(byRank)\[i\]/all[i]/' app.js
+    profrecord -o new.prof -- node app.js
+    expect_status 0 profdiff old.prof new.prof
+    expect_in stdout 'a gain beyond'
+}
+
+test_cost_that_moves_into_an_accepted_method_is_no_credit() {
+    cat >app.js <<'JS'
+function price(s) { for (let i = 0; i < 1000; i++) s = (s * 31 + 7) % 1009; return s; }
+function ship(s) { for (let i = 0; i < 1000; i++) s = (s * 17 + 3) % 2003; return s; }
+function handle(s) { return price(s); }
+for (let i = 0; i < 2000; i++) handle(i) + ship(i);
+JS
+    printf 'accept:\n- {method: "*handle", kind: work, reason: planned}\n' >policy.yaml
+    profrecord -o old.prof -- node app.js
+    sed -i '/^function ship/s/1000/1500/; s/return price(s);/for (let i = 0; i < 1000; i++) s = (s * 31 + 7) % 1009; return s;/' app.js
+    profrecord -o new.prof -- node app.js
+    expect_status 1 profdiff --policy policy.yaml old.prof new.prof
+}

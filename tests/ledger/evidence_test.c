@@ -48,10 +48,13 @@ TEST(a_baseline_of_version_1_is_judged_on_what_it_kept_up_to_date)
         obstacle_between(old, run_with(MILLION, formatted(VERSION("2") "%s", untraced(MILLION)))),
         OBSTACLE_UNLISTED);
     ck_assert(diff_failed(diffed_with(old, run_with(2 * MILLION, VERSION("2")), BUDGET, NULL)));
-    const struct diff *unchanged = diffed_with(
-        old, run_with(MILLION, formatted(VERSION("2") CODE("x") "%s", untraced(MILLION))), BUDGET,
-        NULL);
-    ck_assert_int_eq(unchanged->verdict.ruling, RULING_PASS);
+    /* It cannot show that the code is the same: the edit may be in a method that it lacks. */
+    const char *known = VERSION("2") CODE("x");
+    ck_assert_int_eq(obstacle_between(old, run_with(MILLION, joined(known, untraced(MILLION)))),
+                     OBSTACLE_UNLISTED);
+    ck_assert_int_eq(obstacle_between(old, run_with(2 * MILLION, known)), OBSTACLE_SAME_CODE);
+    ck_assert_int_eq(obstacle_between(old, run_with(MILLION, joined(known, untraced(10)))),
+                     OBSTACLE_NONE);
 }
 END_TEST
 
