@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/run_facts.h"
+#include "model/time_spent.h"
 #include "record/loaded.h"
 #include "record/record.h"
 #include "record/unrecorded.h"
@@ -54,6 +55,10 @@ struct recorder {
 
     /* Appends the profile of each VM, and fills run->loaded. An error if there is none. */
     struct error *(*collect)(struct run *run, struct profile *profile);
+
+    /* As `prepare` and `collect`, for a run under the real JIT whose stacks are sampled. */
+    struct error *(*prepare_sampling)(struct run *run);
+    struct error *(*collect_samples)(struct run *run, struct time_tally *tally);
 
     /* Globs for the program's own methods, without its libraries; none if unknown. May be NULL. */
     struct error *(*find_own_code)(const struct profile *profile, struct arena *arena,

@@ -1,0 +1,32 @@
+/*
+ * What a command needs for itself: the files that it writes and the addresses that it listens on.
+ * Two commands that want the same one cannot run at once.
+ */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* Starts as {0}. */
+struct claims {
+    struct arena arena;
+    bool are_known; /* the watch worked for the whole run */
+};
+
+void claims_deinit(struct claims *claims);
+
+/* Watches one run of a command and all its descendants, on a thread of its own. */
+struct claim_watch;
+
+/* Call it before fork(). `claims` is filled until claim_watch_end(). */
+MUST_CHECK struct error *claim_watch_begin(struct claims *claims, struct claim_watch **watch);
+
+/* In the child, just before exec. It is async-signal-safe. If it fails, nothing is watched. */
+void claim_watch_enter(const struct claim_watch *watch);
+
+/* In the parent, once the command has ended or could not be started. *watch may be NULL. */
+void claim_watch_end(struct claim_watch **watch);
+
+/* What both want, such as "the port 8080" or "the file /var/tmp/db", or NULL. It lives in `a`. */
+MUST_CHECK struct error *claims_find_clash(struct claims *a, const struct claims *b,
+                                           const char **clash);
