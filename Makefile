@@ -15,7 +15,8 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-fr
 COMPILE = $(CC) $(LANGUAGE) $(DEFINES) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(LANGUAGE) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 
-LIBRARY_SOURCES = $(filter-out src/cli/main.c,$(sort $(shell find src -name '*.c')))
+AGENT_FOLDER = src/family/jvm/sample/agent
+LIBRARY_SOURCES = $(filter-out src/cli/main.c $(AGENT_FOLDER)/%,$(sort $(shell find src -name '*.c')))
 TEST_SOURCES = $(wildcard tests/support/*.c) $(sort $(shell find tests -name '*_test.c')) tests/fuzz/targets.c
 COMMAND_TESTS = $(wildcard tests/cli/*_test.sh)
 C_FILES = $(sort $(shell find src tests scripts examples -name '*.[ch]'))

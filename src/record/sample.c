@@ -12,7 +12,15 @@ struct error *sample_command(const struct record_options *options, struct profil
     TRY(run_begin(&run));
     TRY(recorder->prepare_sampling(&run));
     TRY(run_execute(&run));
-    TRY(run.process.interrupted ? error_new("interrupted") : process_check(&run.process));
-    TRY(recorder->collect_samples(&run, &tally));
+    if (run.process.interrupted)
+        return error_new("interrupted");
+    /* A VM that cannot load the sampler fails the command, and only its recorder can say so. */
+    struct error *failure = process_check(&run.process);
+    struct error *error = recorder->collect_samples(&run, &tally);
+    if (failure && error)
+        failure = error_append(failure, "; %s", error_message(error));
+    if (failure)
+        error_destroy(error);
+    TRY(failure ? failure : error);
     return time_tally_finish(&tally, options->family, samples);
 }

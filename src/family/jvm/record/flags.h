@@ -3,6 +3,8 @@
 
 #include "base/buffer.h"
 
+#define OPTIONS_VARIABLE "JAVA_TOOL_OPTIONS"
+
 enum run_kind {
     RUN_REPEATABLE, /* dumps the profile of level 3 code */
     RUN_TIERED,     /* dumps the profile of the real JIT */

@@ -13,6 +13,12 @@ enum jvm_role {
 
 enum jvm_role jvm_role(const struct jvm_log *log);
 
+static inline bool jvm_role_is_kept(enum jvm_role role, enum jvm_role highest,
+                                    bool keeps_build_tools)
+{
+    return role == highest || (keeps_build_tools && role != ROLE_NONE);
+}
+
 /* The main class or jar. */
 struct slice jvm_program(const struct jvm_log *log);
 

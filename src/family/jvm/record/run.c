@@ -12,12 +12,11 @@
 #include "family/jvm/record/messages.h"
 #include "family/jvm/record/own_code.h"
 #include "family/jvm/record/role.h"
+#include "family/jvm/sample/format.h"
+#include "family/jvm/sample/run.h"
 #include "model/combine.h"
 
 #include <stdlib.h>
-
-#define OPTIONS_VARIABLE "JAVA_TOOL_OPTIONS"
-#define LOG_PREFIX "pid"
 
 struct jvm {
     struct run_file log;
@@ -59,7 +58,7 @@ static struct error *prepare(struct run *run)
 static struct error *find_jvms(struct recording *recording)
 {
     CLEANUP(vector_release) run_file_list logs = {0};
-    TRY(run_list_files(recording->run, LOG_PREFIX, &logs));
+    TRY(run_list_files(recording->run, JVM_FILE_PREFIX, &logs));
     FOR_EACH (file, logs) {
         CLEANUP(input_deinit) struct input input = {0};
         TRY(input_open(&input, file->path));
@@ -76,7 +75,7 @@ static struct error *find_jvms(struct recording *recording)
 static struct error *print_messages(struct run *run)
 {
     CLEANUP(vector_release) run_file_list logs = {0};
-    TRY(run_list_files(run, LOG_PREFIX, &logs));
+    TRY(run_list_files(run, JVM_FILE_PREFIX, &logs));
     FOR_EACH (file, logs) {
         CLEANUP(input_deinit) struct input input = {0};
         TRY(input_open(&input, file->path));
@@ -98,8 +97,8 @@ static struct error *survey(struct run *run, enum presence *presence)
 
 static bool is_kept(const struct recording *recording, const struct jvm *jvm)
 {
-    return jvm->role == recording->highest_role ||
-           (recording->run->options->keeps_build_tools && jvm->role != ROLE_NONE);
+    return jvm_role_is_kept(jvm->role, recording->highest_role,
+                            recording->run->options->keeps_build_tools);
 }
 
 /* The list is missing if the JVM's own flags turned its logging off. */
@@ -241,7 +240,7 @@ static struct error *collect(struct run *run, struct profile *profile)
 
 const struct recorder jvm_recorder = {
     .vm = "a JVM",
-    .log_prefix = LOG_PREFIX,
+    .log_prefix = JVM_FILE_PREFIX,
     .absence = "no HotSpot JVM that ran a program, or one without " OPTIONS_VARIABLE
                ", with its own -XX:LogFile or -XX:-LogVMOutput, or of JDK 8 or older, which "
                "refuses the option 'PrintMethodData'",
@@ -254,5 +253,7 @@ const struct recorder jvm_recorder = {
     .print_messages = print_messages,
     .survey = survey,
     .collect = collect,
+    .prepare_sampling = jvm_prepare_sampling,
+    .collect_samples = jvm_collect_samples,
     .find_own_code = jvm_find_own_code,
 };

@@ -1,0 +1,89 @@
+#include "family/jvm/sample/agent/pauses.h"
+
+#include "family/jvm/sample/agent/clock.h"
+#include "family/jvm/sample/agent/output.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+static _Atomic int64_t started_at, unplaced;
+
+/* Runtime.gc(), as the JDK implements it. */
+static void(JNICALL *runtime_gc)(JNIEnv *jni, jobject runtime);
+static jvmtiEnv *runtime_gc_jvmti;
+
+void JNICALL pauses_on_start(jvmtiEnv *jvmti)
+{
+    (void)jvmti;
+    started_at = read_clock(CLOCK_MONOTONIC);
+}
+
+void JNICALL pauses_on_end(jvmtiEnv *jvmti)
+{
+    (void)jvmti;
+    int64_t start = atomic_exchange(&started_at, 0);
+    if (start)
+        unplaced += read_clock(CLOCK_MONOTONIC) - start;
+}
+
+static void charge_this_thread(jvmtiEnv *jvmti, JNIEnv *jni)
+{
+    int64_t time = atomic_exchange(&unplaced, 0);
+    if (!time)
+        return;
+    jint depth;
+    jvmtiFrameInfo *frames =
+        malloc(MOST_FRAMES * sizeof *frames); /* the stack may be nearly full */
+    if (!frames || (*jvmti)->GetStackTrace(jvmti, NULL, 0, MOST_FRAMES, frames, &depth))
+        depth = 0;
+    output_sample(jvmti, jni, RECORD_COLLECTOR, time, frames, depth);
+    free(frames);
+}
+
+void JNICALL pauses_on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject object,
+                                  jclass class, jlong size)
+{
+    (void)thread;
+    (void)object;
+    (void)class;
+    (void)size;
+    charge_this_thread(jvmti, jni);
+}
+
+static void JNICALL collect_and_charge(JNIEnv *jni, jobject runtime)
+{
+    runtime_gc(jni, runtime);
+    charge_this_thread(runtime_gc_jvmti, jni);
+}
+
+static bool is_runtime_gc(jvmtiEnv *jvmti, jmethodID method)
+{
+    jclass class;
+    char *name = NULL, *holder = NULL;
+    bool matches = !(*jvmti)->GetMethodName(jvmti, method, &name, NULL, NULL) &&
+                   !strcmp(name, "gc") &&
+                   !(*jvmti)->GetMethodDeclaringClass(jvmti, method, &class) &&
+                   !(*jvmti)->GetClassSignature(jvmti, class, &holder, NULL) &&
+                   !strcmp(holder, "Ljava/lang/Runtime;");
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)holder);
+    return matches;
+}
+
+void JNICALL pauses_on_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jmethodID method,
+                            void *address, void **new_address)
+{
+    (void)jni;
+    (void)thread;
+    if (!is_runtime_gc(jvmti, method))
+        return;
+    *(void **)&runtime_gc = address;
+    runtime_gc_jvmti = jvmti;
+    *new_address = (void *)collect_and_charge;
+}
+
+void pauses_finish(jvmtiEnv *jvmti, JNIEnv *jni)
+{
+    output_sample(jvmti, jni, RECORD_COLLECTOR, atomic_exchange(&unplaced, 0), NULL, 0);
+}
