@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,12 +97,6 @@ bool command_uses_color(const struct invocation *invocation)
     const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return output_is_standard(invocation->output) && isatty(STDOUT_FILENO) &&
            !(no_color && *no_color) && !(terminal && !strcmp(terminal, "dumb"));
-}
-
-unsigned available_cores(void)
-{
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 1;
 }
 
 struct error *require_selected(const struct profile *profile, const char *path)

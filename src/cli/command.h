@@ -54,9 +54,6 @@ MUST_CHECK struct error *append_argument(struct invocation *invocation, name_lis
 /* Whether results should be in colour, going by --color, NO_COLOR, -o and the terminal. */
 bool command_uses_color(const struct invocation *invocation);
 
-/* The processors that this process may use, for the default of -j. */
-unsigned available_cores(void);
-
 enum { MOST_JOBS = 1024 };
 
 /* An error that names `path` if --include and --exclude have left no method. */

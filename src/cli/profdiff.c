@@ -3,13 +3,17 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "cli/commands.h"
+#include "cli/progress.h"
 #include "findings/locate.h"
 #include "load/load.h"
 #include "policy/policy.h"
 #include "report/report.h"
 #include "suite/architecture.h"
+#include "suite/folders.h"
 
+#include <math.h>
 #include <pthread.h>
+#include <unistd.h>
 
 enum {
     OPTION_FORMAT = OPTION_OWN,
@@ -17,6 +21,7 @@ enum {
     OPTION_FAIL_ON,
     OPTION_BUDGET,
     OPTION_PER,
+    OPTION_TIME,
     OPTION_POLICY,
     OPTION_ARCH,
     OPTION_CLASSPATH,
@@ -25,7 +30,9 @@ enum {
 
 struct settings {
     const char *format, *architecture;
+    diff_renderer *render;
     struct diff_options options;
+    double time_limit;
     bool has_fail_on;
     struct policy policy;
     struct search_paths paths;
@@ -48,6 +55,8 @@ static struct error *take_option(void *context, struct invocation *invocation, i
     case OPTION_PER:
         settings->options.per = argument;
         return NULL;
+    case OPTION_TIME:
+        return time_limit_parse(argument, &settings->time_limit);
     case OPTION_FAIL_ON:
         settings->has_fail_on = true;
         return severities_parse(argument, &settings->options.fail_on);
@@ -113,33 +122,79 @@ static struct error *load_sides(struct loading *old_side, struct loading *new_si
     return old_error ? old_error : new_error;
 }
 
+static struct error *report(const struct settings *settings, struct invocation *invocation,
+                            struct diff *diff)
+{
+    CLEANUP(buffer_deinit) struct buffer out = {0};
+    TRY(locate_changes(&diff->findings, &diff->pairing, &settings->paths, &invocation->warnings));
+    TRY(settings->render(&out, diff, command_uses_color(invocation)));
+    invocation->status = diff_failed(diff) ? EXIT_DIFFERENT : EXIT_SAME;
+    progress_clear();
+    TRY(output_write(invocation->output, &out));
+    return diff->unjudged ? error_new("%s", diff->unjudged) : NULL;
+}
+
+static struct error *compare_files(struct settings *settings, struct invocation *invocation)
+{
+    struct diff_options *options = &settings->options;
+    CLEANUP(profile_deinit) struct profile old_profile = {0};
+    CLEANUP(profile_deinit) struct profile new_profile = {0};
+    CLEANUP(diff_deinit) struct diff diff = {0};
+    TRY(find_old(settings, invocation, &options->old_name));
+    TRY(load_sides(&(struct loading){invocation, options->old_name, &old_profile},
+                   &(struct loading){invocation, options->new_name, &new_profile}));
+    TRY(diff_profiles(&old_profile, &new_profile, options, &diff));
+    return report(settings, invocation, &diff);
+}
+
+static struct error *compare_runs(struct settings *settings, struct invocation *invocation)
+{
+    name_list operands = invocation->operands;
+    const struct run_options run_options = {.architecture = settings->architecture,
+                                            .jobs = 1,
+                                            .timeout = HUGE_VAL,
+                                            .on_progress = progress_show_tests,
+                                            .on_timing = progress_show_text};
+    CLEANUP(folder_comparison_deinit)
+    struct folder_comparison comparison = {
+        .test = {.name = operands.items[SIDES],
+                 .action = ACTION_RECORD,
+                 .words = {operands.items + SIDES, operands.length - SIDES},
+                 .runs = 1,
+                 .selection = invocation->selection,
+                 .time_limit = settings->time_limit,
+                 .per = settings->options.per},
+        .options = &settings->options,
+        .run_options = &run_options,
+        .warnings = &invocation->warnings};
+    for (enum side side = OLD; side < SIDES; side++) {
+        if (path_is_file(operands.items[side]))
+            return usage_error("name two profiles, OLD and NEW, or two folders and a command");
+        if (access(operands.items[side], X_OK) != 0)
+            return error_system("%s", operands.items[side]);
+    }
+    TRY(output_check(invocation->output));
+    settings->paths.base = operands.items[NEW];
+    TRY(compare_folders(&comparison));
+    return report(settings, invocation, &comparison.diff);
+}
+
 static struct error *run(void *context, struct invocation *invocation)
 {
     struct settings *settings = context;
     struct diff_options *options = &settings->options;
-    diff_renderer *render;
-    CLEANUP(profile_deinit) struct profile old_profile = {0};
-    CLEANUP(profile_deinit) struct profile new_profile = {0};
-    CLEANUP(diff_deinit) struct diff diff = {0};
-    CLEANUP(buffer_deinit) struct buffer out = {0};
-    if (invocation->operands.length != 2)
-        return usage_error("name two profiles, OLD and NEW");
+    if (invocation->operands.length < SIDES)
+        return usage_error("name two profiles, OLD and NEW, or two folders and a command");
     if (options->has_budget && settings->has_fail_on)
         warn_user(&invocation->warnings,
                   "--budget decides the verdict, so --fail-on has no effect");
     options->is_gate_open = !options->has_budget && !settings->has_fail_on;
-    TRY(report_choose(settings->format, invocation->output, &render));
-    TRY(find_old(settings, invocation, &options->old_name));
-    options->new_name = invocation->operands.items[1];
+    options->old_name = invocation->operands.items[OLD];
+    options->new_name = invocation->operands.items[NEW];
     options->policy = &settings->policy;
-    TRY(load_sides(&(struct loading){invocation, options->old_name, &old_profile},
-                   &(struct loading){invocation, options->new_name, &new_profile}));
-    TRY(diff_profiles(&old_profile, &new_profile, options, &diff));
-    TRY(locate_changes(&diff.findings, &diff.pairing, &settings->paths, &invocation->warnings));
-    TRY(render(&out, &diff, command_uses_color(invocation)));
-    invocation->status = diff_failed(&diff) ? EXIT_DIFFERENT : EXIT_SAME;
-    TRY(output_write(invocation->output, &out));
-    return diff.unjudged ? error_new("%s", diff.unjudged) : NULL;
+    TRY(report_choose(settings->format, invocation->output, &settings->render));
+    return (invocation->operands.length > SIDES ? compare_runs : compare_files)(settings,
+                                                                                invocation);
 }
 
 int profdiff_main(int argc, char **argv)
@@ -150,6 +205,7 @@ int profdiff_main(int argc, char **argv)
         {"fail-on", required_argument, NULL, OPTION_FAIL_ON},
         {"budget", required_argument, NULL, OPTION_BUDGET},
         {"per", required_argument, NULL, OPTION_PER},
+        {"time", required_argument, NULL, OPTION_TIME},
         {"policy", required_argument, NULL, OPTION_POLICY},
         {"arch", required_argument, NULL, OPTION_ARCH},
         {"classpath", required_argument, NULL, OPTION_CLASSPATH},
@@ -159,10 +215,13 @@ int profdiff_main(int argc, char **argv)
         .name = "profdiff",
         .usage =
             "Usage: profdiff [OPTION]... OLD NEW\n"
+            "       profdiff [OPTION]... OLD NEW -- COMMAND...\n"
             "Say whether the same work costs more than a budget allows, and what the JIT does\n"
-            "differently. OLD may be a baseline's stem.\n"
+            "differently. OLD and NEW are profiles, and OLD may be a baseline's stem. Or they\n"
+            "are folders, and COMMAND is recorded and timed in each.\n"
             "Exit 0 for a pass, 1 for a failure, 2 if it cannot tell or for trouble.\n\n"
             "      --budget PERCENT    how much more the whole run may cost (default: 2%)\n"
+            "      --time SECONDS      the most to spend on timing COMMAND (default: 30)\n"
             "      --per GLOB          divide cost by the calls of the matching methods\n"
             "      --format FORMAT     text, json, markdown, github, html, unified, or policy\n"
             "                          for the entries that would accept the findings\n"
@@ -175,12 +234,14 @@ int profdiff_main(int argc, char **argv)
             "      --source-path PATHS folders with their sources\n",
         .examples = "Examples:\n"
                     "  profdiff before.prof after.prof\n"
+                    "  profdiff main-checkout my-checkout -- node bench.js\n"
                     "  profdiff --arch arm64 baselines/shop run.prof\n"
                     "  profdiff --classpath target/classes --format github app.baseline run.prof\n",
         .long_options = options,
         .take_option = take_option,
         .run = run};
     struct settings settings = {.architecture = architecture_of_host(),
+                                .time_limit = DEFAULT_TIME_LIMIT,
                                 .options.fail_on = FAIL_ON_DEFAULT};
     int status = command_main(&command, &settings, argc, argv);
     policy_deinit(&settings.policy);

@@ -8,6 +8,7 @@
 #include "merge/merge.h"
 #include "model/prune.h"
 #include "packed/file.h"
+#include "record/process.h"
 #include "render/render.h"
 #include "render/view.h"
 

@@ -6,6 +6,7 @@
 #include "merge/inputs.h"
 #include "packed/header.h"
 #include "packed/writer.h"
+#include "record/process.h"
 #include "render/render.h"
 
 enum { OPTION_FORMAT = OPTION_OWN, OPTION_WEIGHTED, OPTION_SKIP_BAD };

@@ -17,6 +17,7 @@ enum {
     OPTION_ARCH = OPTION_OWN,
     OPTION_BLESS,
     OPTION_TIMEOUT,
+    OPTION_TIME,
     OPTION_LIST,
     OPTION_JUNIT,
     OPTION_HTML,
@@ -34,7 +35,8 @@ enum { DEFAULT_TIMEOUT_SECONDS = 1800 };
 struct session {
     struct run_options options;
     const char *junit, *html, *markdown, *against, *bisect;
-    bool list, tap, github, check_baselines, init;
+    double time_limit;
+    bool has_time_limit, list, tap, github, check_baselines, init;
     struct invocation *invocation;
     struct suite suite;
     struct results results;
@@ -74,6 +76,9 @@ static struct error *take_option(void *context, struct invocation *invocation, i
         return options->timeout > 0 && !*end
                    ? NULL
                    : usage_error("--timeout takes seconds above 0, not '%s'", argument);
+    case OPTION_TIME:
+        session->has_time_limit = true;
+        return time_limit_parse(argument, &session->time_limit);
     case OPTION_JUNIT:
     case OPTION_HTML:
     case OPTION_MARKDOWN:
@@ -94,11 +99,6 @@ static struct error *take_option(void *context, struct invocation *invocation, i
         session->check_baselines |= option == OPTION_CHECK_BASELINES;
         return NULL;
     }
-}
-
-static void show_progress(size_t ended, size_t total, const char *running)
-{
-    progress_show("[%zu/%zu] %s", ended, total, running);
 }
 
 static void show_step(const char *what)
@@ -252,6 +252,7 @@ static struct error *run(void *context, struct invocation *invocation)
     }
     TRY(suite_select(&session->suite, invocation->operands));
     FOR_EACH (test, session->suite.tests) {
+        test->time_limit = session->has_time_limit ? session->time_limit : test->time_limit;
         if (session->list) {
             put_escaped(&session->out, test->name);
             put_char(&session->out, '\n');
@@ -271,6 +272,7 @@ int proftest_main(int argc, char **argv)
         {"arch", required_argument, NULL, OPTION_ARCH},
         {"bless", no_argument, NULL, OPTION_BLESS},
         {"timeout", required_argument, NULL, OPTION_TIMEOUT},
+        {"time", required_argument, NULL, OPTION_TIME},
         {"list", no_argument, NULL, OPTION_LIST},
         {"junit", required_argument, NULL, OPTION_JUNIT},
         {"html", required_argument, NULL, OPTION_HTML},
@@ -297,6 +299,7 @@ int proftest_main(int argc, char **argv)
             "      --init              record COMMAND, and write a first suite and baseline\n"
             "      --against REV       compare with that git revision, and not with baselines\n"
             "      --bisect GOOD..BAD  name the first commit that fails against GOOD\n"
+            "      --time SECONDS      the most to spend on timing one comparison (default: 30)\n"
             "      --timeout SECONDS   end a test that takes longer (default: 1800)\n"
             "      --list              only list the tests\n"
             "      --junit FILE        also write JUnit XML\n"
@@ -320,7 +323,8 @@ int proftest_main(int argc, char **argv)
                                           .jobs = available_cores(),
                                           .timeout = DEFAULT_TIMEOUT_SECONDS,
                                           .on_result = print_result,
-                                          .on_progress = show_progress,
+                                          .on_progress = progress_show_tests,
+                                          .on_timing = progress_show_text,
                                           .on_step = show_step,
                                           .context = &session}};
     return command_main(&command, &session, argc, argv);

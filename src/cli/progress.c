@@ -49,3 +49,16 @@ void progress_clear(void)
     showing = false;
     funlockfile(stderr);
 }
+
+void progress_show_tests(size_t ended, size_t total, const char *running)
+{
+    if (total > 1)
+        progress_show("[%zu/%zu] %s", ended, total, running);
+    else
+        progress_show_text(running);
+}
+
+void progress_show_text(const char *text)
+{
+    progress_show("%s", text);
+}

@@ -9,6 +9,7 @@
 void diff_deinit(struct diff *diff)
 {
     arena_deinit(&diff->findings.arena);
+    time_ledger_deinit(&diff->times);
     ledger_deinit(&diff->ledger);
     pairing_deinit(&diff->pairing);
     *diff = (struct diff){0};
@@ -56,6 +57,18 @@ static struct error *pair(struct diff *diff)
                      diff->options.new_name, diff->options.old_name);
 }
 
+static struct error *add_timing(struct diff *diff)
+{
+    const struct reading *reading = diff->options.reading;
+    if (!reading_has_pairs(reading))
+        return NULL;
+    TRY(time_ledger_build(&diff->times, &diff->ledger));
+    diff->evidence.timing = reading->timing;
+    diff->evidence.timing.warm_share = reading_warm_share(reading, false);
+    diff->evidence.timing.accepted = diff->times.accepted;
+    return NULL;
+}
+
 struct error *diff_profiles(const struct profile *old_profile, const struct profile *new_profile,
                             const struct diff_options *options, struct diff *diff)
 {
@@ -67,12 +80,23 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
     TRY(ledger_build(&diff->ledger, &diff->pairing, &diff->options));
     if (diff->options.has_budget) {
         diff->evidence = ledger_evidence(&diff->ledger, &diff->pairing);
+        TRY(add_timing(diff));
         diff->verdict = gate_decide(&diff->evidence);
-        TRY(find_changes(&diff->findings, &diff->pairing, &diff->ledger, &diff->verdict));
+        TRY(find_changes(&diff->findings, &diff->pairing, &diff->ledger, &diff->times,
+                         &diff->verdict));
     } else {
-        TRY(find_changes(&diff->findings, &diff->pairing, &diff->ledger, NULL));
+        TRY(find_changes(&diff->findings, &diff->pairing, &diff->ledger, &diff->times, NULL));
         diff->verdict = shares_decide(&diff->findings, options->fail_on,
                                       find_shortfall(&diff->ledger, &diff->pairing));
     }
     return explain_unjudged(diff);
+}
+
+struct error *diff_add_reading(struct diff *diff, const struct reading *reading)
+{
+    const struct profile *old_profile = diff->old_profile, *new_profile = diff->new_profile;
+    struct diff_options options = diff->options;
+    options.reading = reading;
+    diff_deinit(diff);
+    return diff_profiles(old_profile, new_profile, &options, diff);
 }

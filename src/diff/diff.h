@@ -12,6 +12,7 @@ struct diff {
     struct diff_options options;
     struct pairing pairing;
     struct ledger ledger;
+    struct time_ledger times;
     struct evidence evidence; /* under a budget */
     struct verdict verdict;
     struct findings findings;
@@ -27,6 +28,9 @@ MUST_CHECK struct error *diff_profiles(const struct profile *old_profile,
                                        const struct profile *new_profile,
                                        const struct diff_options *options, struct diff *diff);
 void diff_deinit(struct diff *diff);
+
+/* Compares the same profiles again, now with what the clock saw. It borrows the reading. */
+MUST_CHECK struct error *diff_add_reading(struct diff *diff, const struct reading *reading);
 
 static inline bool diff_failed(const struct diff *diff)
 {

@@ -53,6 +53,7 @@ struct comparison {
     const struct diff_options *options;
     struct pairing *pairing;
     const struct ledger *ledger;
+    const struct time_ledger *times;
     const struct verdict *verdict; /* NULL without a budget */
     const struct judge *judge;
     const struct profile_header *headers[SIDES];

@@ -10,6 +10,7 @@
 #include "findings/remarks.h"
 #include "findings/repeat.h"
 #include "findings/rise.h"
+#include "findings/time.h"
 #include "findings/weigh.h"
 
 static void comparison_deinit(struct comparison *comparison)
@@ -80,7 +81,8 @@ static struct error *judge_methods_and_sites(struct comparison *comparison)
 }
 
 struct error *find_changes(struct findings *findings, struct pairing *pairing,
-                           const struct ledger *ledger, const struct verdict *verdict)
+                           const struct ledger *ledger, const struct time_ledger *times,
+                           const struct verdict *verdict)
 {
     const struct profile_header *old_header = &ledger->profiles[OLD]->header,
                                 *new_header = &ledger->profiles[NEW]->header;
@@ -89,6 +91,7 @@ struct error *find_changes(struct findings *findings, struct pairing *pairing,
                                     .options = ledger->options,
                                     .pairing = pairing,
                                     .ledger = ledger,
+                                    .times = times,
                                     .verdict = verdict,
                                     .judge = old_header->family->judge,
                                     .headers = {old_header, new_header},
@@ -99,10 +102,12 @@ struct error *find_changes(struct findings *findings, struct pairing *pairing,
     TRY(ledger->has_cost ? for_each_cost_subject(&comparison, judge_cost) : NULL);
     TRY(doubt_unrepeated(&comparison));
     TRY(ledger->has_cost && verdict ? show_where_cost_rose(&comparison) : NULL);
+    TRY(make_room_for_time(&comparison));
     TRY(explain_causes(&comparison));
     TRY(remark_on_limits(&comparison));
     TRY(accept_changes(&comparison));
     if (ledger->has_cost && verdict)
         mark_brief_findings(&comparison);
+    TRY(explain_time(&comparison));
     return publish_changes(&comparison);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "findings/rule.h"
-#include "ledger/ledger.h"
+#include "ledger/time.h"
 #include "source/leads.h"
 
 /* One outcome of a site (a type, an arm, "taken") with its share on each side, in millionths. */
@@ -24,8 +24,10 @@ struct change {
     const char *why;                 /* the rule's sentence, or the doubt */
     SPAN(struct outcome) outcomes;   /* may be empty */
     uint64_t cost;                   /* executions per run that it affects */
-    double own_impact;  /* the change in estimated cost, as a fraction of the old run's */
-    double impact;      /* the same, with the changes that follow from it */
+    double own_impact;     /* the change in estimated cost, as a fraction of the old run's */
+    double impact;         /* the same, with the changes that follow from it */
+    double measured;       /* the part of the measured change that it explains, or 0 */
+    uint32_t sampled_line; /* where that time is spent in NEW, or 0 */
     bool is_about_cost; /* its subject is a part of a method's cost, and its site only where to look
                          */
     bool is_brief;      /* there is a budget, and this does not explain why it is passed */
@@ -52,7 +54,8 @@ struct findings {
 /* `verdict` is the budget's, or NULL if the findings are to decide. It goes on to pair the sites.
  */
 MUST_CHECK struct error *find_changes(struct findings *findings, struct pairing *pairing,
-                                      const struct ledger *ledger, const struct verdict *verdict);
+                                      const struct ledger *ledger, const struct time_ledger *times,
+                                      const struct verdict *verdict);
 
 /* The site that a change is shown at: in NEW, or in OLD if it is gone. NULL for a whole method. */
 static inline const struct site *change_site(const struct change *change)

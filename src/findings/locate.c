@@ -64,6 +64,16 @@ static struct error *add_leads(struct locator *locator, const struct pairing *pa
     return NULL;
 }
 
+static struct error *find_place(struct locator *locator, struct change *change)
+{
+    struct method_lines lines;
+    const struct site *site = change->new_site;
+    if (site || !change->sampled_line)
+        return locator_find(locator, change->new_info, site ? site->index : WHOLE, &change->source);
+    TRY(locator_map(locator, change->new_info, &lines));
+    return locator_quote(locator, lines.file, change->sampled_line, &change->source);
+}
+
 struct error *locate_changes(struct findings *findings, const struct pairing *pairing,
                              const struct search_paths *paths, const struct warnings *warnings)
 {
@@ -75,7 +85,7 @@ struct error *locate_changes(struct findings *findings, const struct pairing *pa
         const struct site *site = change->new_site;
         if (!change->new_info)
             continue;
-        TRY(locator_find(&locator, change->new_info, site ? site->index : WHOLE, &change->source));
+        TRY(find_place(&locator, change));
         if (site && site->kind->rows == ROWS_TYPES && change->rule->kind == CHANGE_MORPHISM &&
             change->severity == SEVERITY_REGRESSION && !change->cause && !change->is_about_cost &&
             with_leads++ < MOST_WITH_LEADS)

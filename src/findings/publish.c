@@ -11,6 +11,7 @@ static int compare_by_cause(const void *a_pointer, const void *b_pointer)
     const struct change *a_head = a->cause ? a->cause : a, *b_head = b->cause ? b->cause : b;
     int order = COMPARE(a_head->severity == SEVERITY_NOTE && !a_head->accepted,
                         b_head->severity == SEVERITY_NOTE && !b_head->accepted);
+    order = order ? order : COMPARE(fabs(b_head->measured), fabs(a_head->measured));
     order = order ? order : COMPARE(b_head->impact, a_head->impact);
     order = order ? order : COMPARE(a_head, b_head);
     order = order ? order : COMPARE(a->cause != NULL, b->cause != NULL);

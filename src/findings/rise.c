@@ -95,12 +95,19 @@ static double net_rise(const struct change *change)
                    : change->impact;
 }
 
+static bool counts_have_failed(const struct comparison *comparison)
+{
+    const struct ledger *ledger = comparison->ledger;
+    return comparison->verdict->ruling == RULING_FAIL &&
+           ledger->impact - ledger->accepted.low > comparison->options->budget;
+}
+
 /* A rise may be spread over changes that are each too small for a finding, and so are notes. */
 struct error *show_where_cost_rose(struct comparison *comparison)
 {
     const struct ledger *ledger = comparison->ledger;
     double rise = ledger->impact - ledger->accepted.low, explained = 0;
-    bool has_failed = comparison->verdict->ruling == RULING_FAIL;
+    bool has_failed = counts_have_failed(comparison);
     size_t added = 0;
     if (cost_rise(ledger->untraced) >
         (has_failed ? MIN_OF(comparison->options->budget, rise / 4) : comparison->options->budget))
@@ -131,7 +138,7 @@ static bool is_large_alone(const struct comparison *comparison, const struct cha
 
 void mark_brief_findings(struct comparison *comparison)
 {
-    bool has_risen = comparison->verdict->ruling == RULING_FAIL ||
+    bool has_risen = counts_have_failed(comparison) ||
                      (comparison->verdict->ruling == RULING_UNJUDGED &&
                       comparison->ledger->impact > comparison->options->budget);
     double largest = 0;

@@ -9,9 +9,16 @@ static const struct {
     double rounding;        /* sums of rounded counts must not fail a budget of 0 */
     unsigned least_freedom; /* a variance from two runs alone can be small by luck */
     double most_runs;
-    double steady; /* runs whose deviation is under this part of the budget count as equal */
-} limits = {
-    .false_alarms = 0.005, .rounding = 1e-9, .least_freedom = 2, .most_runs = 8, .steady = 0.25};
+    double steady;     /* runs whose deviation is under this part of the budget count as equal */
+    double least_time; /* the layout of files and memory alone moves the clock by about half this */
+    double least_borne_out; /* a real slowdown shows at least this part of its estimate */
+} limits = {.false_alarms = 0.005,
+            .rounding = 1e-9,
+            .least_freedom = 2,
+            .most_runs = 8,
+            .steady = 0.25,
+            .least_time = 0.01,
+            .least_borne_out = 0.5};
 
 static double freedom_of(struct samples runs)
 {
@@ -87,7 +94,7 @@ static bool wants_more_runs(const struct evidence *evidence, const struct verdic
     return verdict->obstacle == OBSTACLE_SPREAD || verdict->obstacle == OBSTACLE_SAME_CODE;
 }
 
-struct verdict gate_decide(const struct evidence *evidence)
+static struct verdict rule_on_counts(const struct evidence *evidence)
 {
     if (evidence->obstacle == OBSTACLE_ENDED_EARLY || evidence->obstacle == OBSTACLE_ESTIMATES ||
         evidence->obstacle == OBSTACLE_DECISIONS)
@@ -106,6 +113,61 @@ struct verdict gate_decide(const struct evidence *evidence)
                              is_over(evidence, evidence->gross_rise));
     verdict.wants_more_runs = wants_more_runs(evidence, &verdict);
     return verdict;
+}
+
+double gate_time_budget(double budget)
+{
+    return fmax(budget, limits.least_time);
+}
+
+/* Time that is saved by doing less, or that an earlier change saved, clears nothing. */
+static bool clock_may_clear(const struct evidence *evidence, const struct verdict *counted)
+{
+    return counted->obstacle != OBSTACLE_ENDED_EARLY && counted->obstacle != OBSTACLE_LESS_WORK &&
+           counted->obstacle != OBSTACLE_SLACK && !is_over(evidence, evidence->work_not_done);
+}
+
+/*
+ * A rise that the clock is sure of fails, whatever the counts say. What the counts do not pass, the
+ * clock passes only if it would have seen their rise, which shows in the warm part of the run
+ * alone. Otherwise the counts' verdict stands.
+ */
+static struct verdict join_clock(const struct evidence *evidence, struct verdict counted)
+{
+    const struct timing *timing = &evidence->timing;
+    struct measurement measured = timing_measure(timing);
+    double budget = gate_time_budget(evidence->budget), low = measured.low - timing->accepted,
+           high = measured.high - timing->accepted;
+    double predicted =
+        timing->warm_share * fmax(evidence->charged.high * limits.least_borne_out, budget);
+    bool may_clear = counted.ruling != RULING_PASS && clock_may_clear(evidence, &counted);
+    bool clears = may_clear && measured.impact - timing->accepted <= budget && high < predicted;
+    struct verdict verdict = counted;
+    if (low > budget)
+        verdict = (struct verdict){.ruling = RULING_FAIL, .is_by_clock = true};
+    else if (clears)
+        verdict = (struct verdict){.ruling = RULING_PASS, .is_by_clock = true};
+    else if (counted.ruling == RULING_PASS && high <= budget)
+        verdict.is_by_clock = true;
+    if (verdict.is_by_clock && verdict.ruling == RULING_PASS) {
+        verdict.has_gain = measured.high < 0 && measured.impact < -budget &&
+                           !is_over(evidence, evidence->work_not_done);
+        verdict.may_have_slack |= verdict.has_gain;
+        verdict.wants_more_runs = false;
+    }
+    bool is_open = low <= budget && (high > budget || (may_clear && !clears && low < predicted));
+    verdict.overrules_counts = verdict.ruling != counted.ruling;
+    verdict.margin = counted.margin;
+    verdict.measured = measured;
+    verdict.wants_more_time =
+        measured.runs < MOST_PAIRS && (is_open || !measurement_has_size(&measured));
+    return verdict;
+}
+
+struct verdict gate_decide(const struct evidence *evidence)
+{
+    struct verdict counted = rule_on_counts(evidence);
+    return evidence->timing.ratios.count > 0 ? join_clock(evidence, counted) : counted;
 }
 
 bool gate_wants_runs_for_baseline(struct samples runs, double budget)

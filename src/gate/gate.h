@@ -1,6 +1,6 @@
 /*
  * The gate on cost: does the same work cost more than the budget allows? It takes numbers and gives
- * a verdict. Amounts are fractions of the old run's cost.
+ * a verdict. Amounts are fractions of the old run's cost, or for the clock of its time.
  */
 #pragma once
 
@@ -25,9 +25,14 @@ struct evidence {
     bool old_is_baseline;        /* so any number of changes may lie between the sides */
     unsigned old_gaps, new_gaps; /* a bit for each enum gap */
     enum obstacle obstacle;      /* one that was found in the profiles themselves */
+
+    struct timing timing;
 };
 
 struct verdict gate_decide(const struct evidence *evidence);
+
+/* What a measured rise must exceed: the budget, or what two copies of one program may differ by. */
+double gate_time_budget(double budget);
 
 /* Whether a baseline made from these runs would know too little of how they vary. */
 bool gate_wants_runs_for_baseline(struct samples runs, double budget);

@@ -1,7 +1,7 @@
 /* The answer to a comparison, from either gate. */
 #pragma once
 
-#include <stdbool.h>
+#include "gate/timing.h"
 
 enum ruling { RULING_PASS, RULING_FAIL, RULING_UNJUDGED };
 
@@ -29,7 +29,11 @@ struct verdict {
     bool has_gain;          /* it passes, and the same work costs less by more than the budget */
     bool may_have_slack;    /* it passes, but perhaps only because of an earlier gain */
     bool wants_more_runs;   /* further recordings of NEW could change the ruling */
-    double margin;          /* how far chance between runs may have moved the impact */
+    bool wants_more_time;   /* so could further timed pairs, or they would give the change a size */
+    bool is_by_clock;       /* otherwise the counts decided */
+    bool overrules_counts;  /* they would have ruled otherwise */
+    struct measurement measured;
+    double margin; /* how far chance between runs may have moved the impact */
 };
 
 static inline struct verdict verdict_unjudged(enum obstacle obstacle)

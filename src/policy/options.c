@@ -8,7 +8,7 @@
 const char *const change_kind_names[] = {
     "morphism",       "receiver",   "branch",         "switch", "null", "exception",
     "deoptimization", "value_type", "implicit_calls", "method", "site", "hotness",
-    "inlining",       "allocation", "work",           NULL};
+    "inlining",       "allocation", "work",           "time",   NULL};
 const char *const severity_names[] = {"regression", "change", "improvement", "note", NULL};
 
 struct error *severities_parse(const char *list, unsigned *mask)
@@ -36,4 +36,14 @@ struct error *budget_parse(const char *text, double *fraction)
     if (is_plain && isfinite(*fraction) && (!*end || !strcmp(end, "%")))
         return NULL;
     return error_new("'%s' is no budget; give a percentage, such as 2%% or 0.5", text);
+}
+
+struct error *time_limit_parse(const char *text, double *seconds)
+{
+    const double day = 86400;
+    char *end;
+    *seconds = strtod(text, &end);
+    return end != text && !*end && *seconds >= 0 && *seconds <= day
+               ? NULL
+               : error_new("the time is a number of seconds from 0 to %g, not '%s'", day, text);
 }

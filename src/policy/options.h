@@ -5,6 +5,7 @@
 
 struct findings;
 struct policy;
+struct reading;
 
 enum change_kind {
     CHANGE_MORPHISM,
@@ -22,6 +23,7 @@ enum change_kind {
     CHANGE_INLINING,
     CHANGE_ALLOCATION,
     CHANGE_WORK,
+    CHANGE_TIME,
 };
 
 enum severity { SEVERITY_REGRESSION, SEVERITY_CHANGE, SEVERITY_IMPROVEMENT, SEVERITY_NOTE };
@@ -42,6 +44,11 @@ MUST_CHECK struct error *budget_parse(const char *text, double *fraction);
 
 #define DEFAULT_BUDGET 0.02
 
+/* The most seconds to spend on timing one comparison. 0 switches the clock off. */
+MUST_CHECK struct error *time_limit_parse(const char *text, double *seconds);
+
+#define DEFAULT_TIME_LIMIT 30
+
 struct diff_options {
     const char *old_name, *new_name; /* for messages */
     const struct policy *policy;     /* may be NULL */
@@ -55,4 +62,6 @@ struct diff_options {
 
     /* OLD against another recording of NEW, or NULL. Without a budget, only its findings count. */
     const struct findings *earlier;
+
+    const struct reading *reading; /* of the clock, under a budget; NULL if it was not asked */
 };

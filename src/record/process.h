@@ -24,6 +24,9 @@ bool interruption_is_pending(void);
 
 double seconds_now(void);
 
+/* The processors that this process may use. */
+unsigned available_cores(void);
+
 struct process {
     name_list arguments; /* followed by NULL */
     const char *output;  /* a file for its standard output; NULL leaves it ours */

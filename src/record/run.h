@@ -5,6 +5,7 @@
 #include "model/time_spent.h"
 #include "record/loaded.h"
 #include "record/record.h"
+#include "record/threads.h"
 #include "record/unrecorded.h"
 
 #include <dirent.h>
@@ -43,6 +44,7 @@ struct recorder {
     const char *program, *variable, *mark;
 
     const char *const *option_variables; /* all that give its VMs options; ends with NULL */
+    const struct vm_threads *threads;
 
     /* Sets the variables that make its VMs write into the run's folder. */
     struct error *(*prepare)(struct run *run);

@@ -4,8 +4,8 @@
 #include "record/record.h"
 
 /*
- * One run of the command, for options->family, which must be set. It changes the environment and
- * the signal mask meanwhile. `samples` starts as {0}; see model/time_spent.h.
+ * Sums the runs of the command, for options->family, which must be set. It changes the environment
+ * and the signal mask meanwhile. `samples` starts as {0}; see model/time_spent.h.
  */
 MUST_CHECK struct error *sample_command(const struct record_options *options,
                                         struct profile *samples);

@@ -88,7 +88,8 @@ static struct error *annotate_change(struct annotations *annotations, const stru
                                       ? LEVEL_NOTICE
                                   : change->severity == SEVERITY_CHANGE ? LEVEL_WARNING
                                                                         : LEVEL_ERROR;
-    TRY(annotate(annotations, level, change->severity == SEVERITY_NOTE ? -1 : fabs(change->impact),
+    double weight = fabs(fabs(change->measured) > 0 ? change->measured : change->impact);
+    TRY(annotate(annotations, level, change->severity == SEVERITY_NOTE ? -1 : weight,
                  &change->source, buffer_string(&title), buffer_string(&text)));
     TRY(buffer_status(&title));
     return buffer_status(&text);
@@ -96,8 +97,15 @@ static struct error *annotate_change(struct annotations *annotations, const stru
 
 struct error *annotate_diff(struct annotations *annotations, const struct diff *diff)
 {
+    CLEANUP(buffer_deinit) struct buffer measured = {0};
     FOR_EACH (change, diff->findings.changes)
         TRY(change->cause ? NULL : annotate_change(annotations, diff, change));
+    if (diff->verdict.measured.runs) {
+        put_measurement(&measured, diff);
+        TRY(annotate(annotations, LEVEL_NOTICE, HUGE_VAL, NULL, "measured",
+                     buffer_string(&measured)));
+        TRY(buffer_status(&measured));
+    }
     if (diff->unjudged)
         TRY(annotate(annotations, LEVEL_ERROR, HUGE_VAL, NULL, "unjudged", diff->unjudged));
     /* A remark says how far to trust the rest, so it must not be crowded out. */
@@ -141,7 +149,7 @@ struct error *report_github(struct buffer *out, const struct diff *diff, bool co
 {
     CLEANUP(annotations_deinit) struct annotations annotations = {0};
     (void)color;
-    put_cost_summary(out, diff);
+    put_cost_summary(out, diff, "\n");
     put_string(out, diff->ledger.has_cost ? "\n" : "");
     TRY(annotate_diff(&annotations, diff));
     TRY(put_annotations(out, &annotations));

@@ -192,7 +192,7 @@ struct error *put_diff_html(struct buffer *out, const struct diff *diff, bool is
     CLEANUP(page_deinit) struct page page = {out, diff, {0}};
     put_format(out, "<p><b class=\"%s\">%s</b> <b>", ruling_names[diff->verdict.ruling],
                ruling_labels[diff->verdict.ruling]);
-    put_cost_summary(out, diff);
+    put_cost_summary(out, diff, "<br>");
     put_string(out, "</b> ");
     put_diff_totals(out, diff);
     put_string(out, ".</p>\n");

@@ -22,6 +22,15 @@ static void emit_cost(struct emitter *emitter, const struct diff *diff)
         return;
     emit_fraction(emitter, "budget", diff->options.budget);
     emit_fraction(emitter, "margin", diff->verdict.margin);
+    const struct measurement *measured = &diff->verdict.measured;
+    if (!measured->runs)
+        return;
+    emit_open(emitter, "measured", '{');
+    emit_fraction(emitter, "impact", measured->impact);
+    emit_fraction(emitter, "low", measured->low);
+    emit_fraction(emitter, "high", measured->high);
+    emit_count(emitter, "runs", measured->runs);
+    emit_close(emitter, '}');
 }
 
 static void emit_place(struct emitter *emitter, const struct source_place *place)
@@ -69,6 +78,8 @@ static void emit_change(struct emitter *emitter, const struct diff *diff,
     emit_count(emitter, "cost", change->cost);
     if (diff->ledger.has_cost)
         emit_fraction(emitter, "impact", change->impact);
+    if (fabs(change->measured) > 0)
+        emit_fraction(emitter, "measured_impact", change->measured);
     emit_text(emitter, "old_decision", change->decisions[OLD]);
     emit_text(emitter, "new_decision", change->decisions[NEW]);
     if (change->old_site)
@@ -95,6 +106,7 @@ struct error *report_json(struct buffer *out, const struct diff *diff, bool colo
     size_t listed = 0, cause = 0;
     emit_open(&emitter, NULL, '{');
     emit_word(&emitter, "verdict", ruling_names[diff->verdict.ruling]);
+    emit_word(&emitter, "decided_by", diff->verdict.is_by_clock ? "clock" : "counts");
     emit_text(&emitter, "unjudged", diff->unjudged);
     emit_count(&emitter, "methods_compared", diff->findings.methods_compared);
     if (profile_work(diff->new_profile))

@@ -91,7 +91,7 @@ struct error *put_diff_markdown(struct buffer *out, const struct diff *diff, siz
 {
     CLEANUP(buffer_deinit) struct buffer text = {0};
     size_t start = out->length, left_out = 0;
-    put_cost_summary(out, diff);
+    put_cost_summary(out, diff, "\n\n");
     put_string(out, diff->ledger.has_cost ? "\n\n" : "");
     if (diff->unjudged) {
         put_string(out, "**Unjudged:** ");

@@ -85,6 +85,19 @@ static struct error *put_rises(struct writer *writer, const struct diff *diff)
     return NULL;
 }
 
+/* The measured rises that put_rises() has no entry for. */
+static struct error *put_time(struct writer *writer, const struct diff *diff)
+{
+    FOR_EACH (change, diff->findings.changes) {
+        if (change->measured > 0 &&
+            (change->rule->kind == CHANGE_TIME || diff->verdict.overrules_counts))
+            TRY(put_entry(
+                writer, (struct acceptable){change->method, NULL, CHANGE_TIME, SEVERITY_REGRESSION},
+                "it takes longer"));
+    }
+    return NULL;
+}
+
 static struct error *put_findings(struct writer *writer, const struct diff *diff)
 {
     FOR_EACH (change, diff->findings.changes) {
@@ -103,7 +116,13 @@ struct error *report_policy(struct buffer *out, const struct diff *diff, bool co
         put_escaped(out, diff->unjudged);
         put_char(out, '\n');
     }
+    if (diff->verdict.measured.runs) {
+        put_string(out, "# ");
+        put_measurement(out, diff);
+        put_char(out, '\n');
+    }
     put_string(out, "accept:");
+    TRY(put_time(&writer, diff));
     TRY((diff->options.has_budget ? put_rises : put_findings)(&writer, diff));
     put_char(out, '\n');
     return buffer_status(out);

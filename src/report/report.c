@@ -69,11 +69,9 @@ static void put_budget(struct buffer *out, const struct diff *diff)
         put_format(out, "; chance between runs is up to %.1f%%", verdict->margin * 100);
 }
 
-void put_cost_summary(struct buffer *out, const struct diff *diff)
+static void put_estimate(struct buffer *out, const struct diff *diff)
 {
     bool has_parts = false;
-    if (!diff->ledger.has_cost)
-        return;
     put_string(out, diff->options.per ? "Estimated cost of a call: " : "Estimated cost: ");
     put_impact(out, diff->ledger.impact);
     for (enum cost_part part = 0; part < COST_PART_COUNT; part++) {
@@ -85,18 +83,66 @@ void put_cost_summary(struct buffer *out, const struct diff *diff)
         has_parts = true;
     }
     put_string(out, has_parts ? ")" : "");
-    if (diff->options.has_budget)
+    if (diff->options.has_budget && !diff->verdict.is_by_clock)
         put_budget(out, diff);
     put_char(out, '.');
 }
 
+void put_measurement(struct buffer *out, const struct diff *diff)
+{
+    const struct verdict *verdict = &diff->verdict;
+    const struct measurement *measured = &verdict->measured;
+    double budget = gate_time_budget(diff->options.budget);
+    put_string(out, "Measured time: ");
+    put_impact(out, measured->impact);
+    put_string(out, " (");
+    put_impact(out, measured->low);
+    put_string(out, " to ");
+    put_impact(out, measured->high);
+    put_string(out, ", in ");
+    put_counted(out, measured->runs, "run");
+    put_string(out, " of each side)");
+    if (verdict->is_by_clock)
+        put_format(out, ", %s the budget of %g%%",
+                   verdict->ruling == RULING_FAIL ? "over"
+                   : verdict->has_gain            ? "a gain beyond"
+                   : measured->impact <= budget   ? "within"
+                                                  : "of which what is not accepted is within",
+                   budget * 100);
+    else if (measured->high <= budget)
+        put_string(out, ", which does not overrule the counts");
+    if (verdict->is_by_clock && verdict->has_gain && !diff->options.is_between_commits)
+        put_string(out, "; a bless would lock it in");
+    put_string(out, verdict->is_by_clock ? ". The clock decided." : ". The counts decided.");
+}
+
+void put_cost_summary(struct buffer *out, const struct diff *diff, const char *between)
+{
+    if (!diff->ledger.has_cost)
+        return;
+    if (diff->verdict.measured.runs) {
+        put_measurement(out, diff);
+        put_string(out, between);
+    }
+    put_estimate(out, diff);
+    if (diff->options.has_budget && !diff->verdict.measured.runs)
+        put_string(out, " Nothing was timed.");
+}
+
 void put_change_title(struct buffer *out, const struct change *change)
 {
+    bool has_both = fabs(change->measured) > 0 && change->rule->kind != CHANGE_TIME;
     put_string(out, change->rule->title);
+    if (has_both) {
+        put_string(out, ", ");
+        put_impact(out, change->measured);
+        put_string(out, " measured");
+    }
     if (fabs(change->impact) < 0.00005)
         return;
     put_string(out, ", ");
     put_impact(out, change->impact);
+    put_string(out, has_both ? " estimated" : "");
 }
 
 void put_change_place(struct buffer *out, const struct change *change)

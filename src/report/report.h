@@ -28,9 +28,14 @@ extern const char *const ruling_names[], *const ruling_labels[];
 /* "1 regression, 0 changes, 0 improvements in 52 methods compared" */
 void put_diff_totals(struct buffer *out, const struct diff *diff);
 
-/* "Estimated cost: +12.3% (dispatch +10.1%, work +2.2%), over the budget of 2%." Nothing without a
- * cost. */
-void put_cost_summary(struct buffer *out, const struct diff *diff);
+/* "Measured time: +9.1% (+7.2% to +11.0%, in 6 runs of each side), over the budget of 2%. ..." */
+void put_measurement(struct buffer *out, const struct diff *diff);
+
+/*
+ * That, if anything was timed, and `between`. Then "Estimated cost: +12.3% (dispatch +10.1%, work
+ * +2.2%)." Nothing without a cost.
+ */
+void put_cost_summary(struct buffer *out, const struct diff *diff, const char *between);
 
 /* "call went megamorphic, +12.3%" */
 void put_change_title(struct buffer *out, const struct change *change);

@@ -189,8 +189,9 @@ struct error *report_text(struct buffer *out, const struct diff *diff, bool colo
 {
     CLEANUP(page_deinit) struct page page = {out, diff, color, {0}};
     if (diff->ledger.has_cost) {
-        put_cost_summary(&page.text, diff);
-        flush(&page, COLOR_BOLD);
+        put_color(out, color, COLOR_BOLD);
+        put_cost_summary(out, diff, "\n");
+        put_color(out, color, COLOR_RESET);
         put_string(out, diff->findings.changes.length ? "\n\n" : "\n");
     }
     FOR_EACH (change, diff->findings.changes) {

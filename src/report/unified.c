@@ -98,6 +98,10 @@ struct error *report_unified(struct buffer *out, const struct diff *diff, bool c
     CLEANUP(buffer_deinit) struct buffer marked = {0};
     CLEANUP(vector_release) VECTOR(struct marked_line) lines = {0};
     TRY(mark_lines(diff, &marked));
+    if (diff->verdict.measured.runs) { /* patch(1) skips what stands before the first hunk */
+        put_measurement(out, diff);
+        put_char(out, '\n');
+    }
     struct slice rest = buffer_slice(&marked);
     struct marked_line line = {0};
     while (take_whole_line(&rest, &line.text)) {

@@ -31,7 +31,9 @@ struct error *trial_bless(struct trial *trial)
     CLEANUP(buffer_deinit) struct buffer text = {0};
     struct diff_options options = trial_options(trial, files->shared);
     bool sole;
-    if (files->used == files->own && path_is_file(files->shared)) {
+    /* If only the clock objects to this baseline, it would object to the shared one too. */
+    if (files->used == files->own && path_is_file(files->shared) &&
+        !trial->used.diff.verdict.measured.runs) {
         CLEANUP(match_deinit) struct match shared = {0};
         TRY(trial_compare(trial, files->shared, &options, &trial->run, &shared));
         if (!shared.mismatch && baseline_fits(&shared.diff)) {

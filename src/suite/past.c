@@ -15,7 +15,8 @@ void past_init(struct past *past, const struct suite *suite, const char *suite_p
                                       .timeout = options->timeout,
                                       .tree = &past->work_tree,
                                       .on_progress = options->on_progress,
-                                      .on_step = options->on_step},
+                                      .on_step = options->on_step,
+                                      .on_timing = options->on_timing},
                           .repository = {.signals = &past->signals},
                           .work_tree = {.work_tree = &past->work_tree, .name = "the work tree"},
                           .last_undone = &past->work_tree};
@@ -32,8 +33,7 @@ static struct error *tell(struct past *past, const char *lead, const char *text)
     return NULL;
 }
 
-/* Drops an error of git's, which only says that there is no answer. */
-static struct error *unless_refusal(struct error *error)
+struct error *unless_refusal(struct error *error)
 {
     if (error && (error_is_no_memory(error) || interruption_is_pending()))
         return error;
@@ -41,7 +41,7 @@ static struct error *unless_refusal(struct error *error)
     return NULL;
 }
 
-static struct error *open_repository(struct past *past, bool quietly)
+struct error *past_open_repository(struct past *past, bool quietly)
 {
     if (past->work_tree.top)
         return NULL;
@@ -58,58 +58,20 @@ static struct error *open_repository(struct past *past, bool quietly)
 
 struct error *past_resolve(struct past *past, const char *revision, const char **commit)
 {
-    TRY(open_repository(past, false));
+    TRY(past_open_repository(past, false));
     return repository_resolve(&past->repository, revision, commit);
 }
 
 struct error *past_describe(struct past *past, const char *commit, const char **text)
 {
     name_list lines = {0};
-    TRY(open_repository(past, true));
+    TRY(past_open_repository(past, true));
     TRY(repository_ask(
         &past->repository,
         (const char *[]){"log", "-1", "--no-show-signature", "--format=%h %s", commit, NULL},
         &lines));
     *text = lines.length ? lines.items[0] : commit;
     return NULL;
-}
-
-/* As git names the file: from the top of the work tree. NULL if it is not there. */
-static struct error *name_in_git(struct past *past, const char *path, const char **name)
-{
-    char real[PATH_MAX];
-    TRY_ALLOCATE(path = path_join(&past->work_tree.arena, past->work_tree.home, path));
-    *name = realpath(path, real) ? path_within(past->work_tree.top, real) : NULL;
-    if (*name)
-        TRY_ALLOCATE(*name = arena_string(&past->work_tree.arena, *name + (**name == '/')));
-    return NULL;
-}
-
-static struct error *find_commit_before(struct past *past, const char **commit)
-{
-    name_list changed = {0};
-    const char *suite = NULL, *baselines = NULL;
-    bool is_edited = false;
-    TRY(open_repository(past, true));
-    TRY(name_in_git(past, past->suite_path, &suite));
-    TRY(name_in_git(past, past->suite->baselines, &baselines));
-    TRY(repository_ask(&past->repository,
-                       (const char *[]){"-c", "core.quotePath=false", "diff", "--name-only",
-                                        "--no-renames", "HEAD", "--", NULL},
-                       &changed));
-    FOR_EACH (name, changed) {
-        /* By its name too, since the baselines may share their folder with code. */
-        bool is_baseline = baselines && (!*baselines || path_within(baselines, *name)) &&
-                           strstr(*name + strlen(baselines), ".baseline");
-        is_edited |= !is_baseline && !(suite && !strcmp(*name, suite));
-    }
-    return repository_resolve(&past->repository, is_edited ? "HEAD" : "HEAD^", commit);
-}
-
-struct error *past_commit_before(struct past *past, const char **commit)
-{
-    *commit = NULL;
-    return unless_refusal(find_commit_before(past, commit));
 }
 
 static struct error *build(struct past *past, struct tree *tree, struct buffer *failure)
@@ -248,25 +210,19 @@ static struct error *restore_if_in_use(struct past *past)
     return past->work_tree.builds.length ? past_restore_build(past) : NULL;
 }
 
-static struct error *record_in(struct past *past, struct tree *tree, struct test test,
+static struct error *record_in(struct past *past, struct tree *tree, const struct test *test,
                                struct past_side *side)
 {
     CLEANUP(test_result_deinit) struct test_result result = {0};
     struct run_options options = past->options;
     options.tree = tree;
-    test.has_no_baseline = false; /* or there would be no profile to keep */
     TRY(repository_make_folder(&past->repository));
     TRY_ALLOCATE(options.keep_in = arena_format(&tree->arena, "%s/recording-%u",
                                                 past->repository.folder, past->recordings++));
-    TRY(folder_create(&tree->arena, options.keep_in));
-    TRY(suite_run(&(struct suite){.tests = {&test, 1, 1}}, &options, (result_list){&result, 1}));
-    if (result.status == TEST_PASS) {
-        TRY_ALLOCATE(side->profile = kept_profile_path(&tree->arena, options.keep_in, &test));
+    TRY(test_run_and_keep(*test, &options, &tree->arena, &result, &side->profile));
+    if (side->profile)
         return NULL;
-    }
-    struct slice details = buffer_slice(&result.details);
-    take_prefix(&details, "proftest: ");
-    take_suffix(&details, "\n");
+    struct slice details = test_result_complaint(&result);
     if (result.did_not_run || result.status == TEST_SKIP)
         side->why_not =
             arena_format(&tree->arena, "the test does not run at %s (%s)%s%.*s", tree->name,
@@ -284,7 +240,7 @@ struct error *past_record(struct past *past, const char *commit, const struct te
     struct tree *tree;
     TRY(past_check_out(past, commit, NULL, &tree));
     *side = (struct past_side){.why_not = tree->failure};
-    TRY(tree->failure ? NULL : record_in(past, tree, *test, side));
+    TRY(tree->failure ? NULL : record_in(past, tree, test, side));
     return restore_if_in_use(past);
 }
 

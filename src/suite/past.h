@@ -39,11 +39,11 @@ void past_deinit(struct past *past);
 /* Runs the suite's `build` in the work tree. A failure is an error. */
 MUST_CHECK struct error *past_build_work_tree(struct past *past);
 
-/*
- * The commit before this change: HEAD if tracked files other than the baselines and the suite
- * differ from it, or else its first parent. NULL without git, a repository or that commit.
- */
-MUST_CHECK struct error *past_commit_before(struct past *past, const char **commit);
+/* An error if there is none. `quietly` drops git's own messages. */
+MUST_CHECK struct error *past_open_repository(struct past *past, bool quietly);
+
+/* Drops an error of git's, which only says that there is no answer. */
+MUST_CHECK struct error *unless_refusal(struct error *error);
 
 /* "3f2a1bc Add a tariff" */
 MUST_CHECK struct error *past_describe(struct past *past, const char *commit, const char **text);

@@ -6,13 +6,23 @@
 /* The gate asks for fewer; this ends the series for a profile that notes no cost of its runs. */
 enum { MOST_RECORDINGS = 9 };
 
+struct reading;
+
+/* What is known of another commit. Each member is NULL until it has been needed. */
+struct old_commit {
+    const char *hash;
+    const char *recording;
+    const struct reading *reading;
+};
+
 /* Starts as {0}. */
 struct recordings {
     const char *paths[MOST_RECORDINGS];
     size_t count;
-    const char *before; /* one of the commit before this change, once that was needed */
-    bool are_merged;    /* as under a budget; otherwise each is judged by itself */
-    bool is_alone;      /* no other test is running, so other commits may be built */
+    struct old_commit compared; /* the reference, or the one that the baseline describes */
+    struct old_commit before;   /* the one before this change */
+    bool are_merged;            /* as under a budget; otherwise each is judged by itself */
+    bool is_alone;              /* no other test is running, so other commits may be built */
 
     /* Set instead of a verdict. The test is then judged anew, once it has got what it wants. */
     bool wants_another, wants_to_be_alone;

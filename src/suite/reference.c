@@ -28,9 +28,7 @@ static struct error *check_results(const struct suite *suite, const char *suite_
     }
     if (!failed || (has_run && !is_old))
         return NULL;
-    struct slice details = buffer_slice(&failed->details);
-    take_prefix(&details, "proftest: ");
-    take_suffix(&details, "\n");
+    struct slice details = test_result_complaint(failed);
     return error_new("the test '%s' does not run at %s (%s)%s\n%.*s", failed->test->name, revision,
                      buffer_string(&failed->summary),
                      suite->build.length ? "" : "; a fresh checkout may need the suite's 'build'",

@@ -43,6 +43,14 @@ void test_result_say(struct test_result *result, const char *format, ...)
     error_destroy(message);
 }
 
+struct slice test_result_complaint(struct test_result *result)
+{
+    struct slice details = buffer_slice(&result->details);
+    take_prefix(&details, "proftest: ");
+    take_suffix(&details, "\n");
+    return details;
+}
+
 void put_result_lines(struct buffer *out, const char *prefix, struct buffer *text)
 {
     for (struct slice rest = buffer_slice(text), line; take_line(&rest, &line);) {

@@ -20,6 +20,7 @@ struct test_result {
     const struct test *test;
     enum test_status status;
     bool did_not_run; /* its command failed, or left no profile */
+    bool was_timed;
     double seconds;
     struct buffer summary; /* a few words, without a newline */
     struct buffer diff, colored_diff, html_diff, markdown_diff;
@@ -46,6 +47,9 @@ void test_result_summarise(struct test_result *result, enum test_status status, 
 
 /* Adds a line to the details. It is escaped here. */
 PRINTF_LIKE(2) void test_result_say(struct test_result *result, const char *format, ...);
+
+/* The details, without the first line's "proftest: " or the last newline. */
+struct slice test_result_complaint(struct test_result *result);
 
 /* Each test as it ends, for people and as TAP. `number` counts from 1. */
 void put_result_text(struct buffer *out, struct test_result *result, bool color);

@@ -20,6 +20,10 @@ static void put_junit_case(struct buffer *out, struct test_result *result, const
         put_markup(out, buffer_string(&result->diff));
         put_markup(out, buffer_string(&result->details));
         put_format(out, "</%s>", element);
+    } else if (result->was_timed) {
+        put_string(out, "<system-out>");
+        put_markup(out, buffer_string(&result->diff));
+        put_string(out, "</system-out>");
     }
     put_string(out, "</testcase>\n");
 }

@@ -319,6 +319,20 @@ const char *kept_profile_path(struct arena *arena, const char *folder, const str
     return arena_format(arena, "%s/%s.profb", folder, test->name);
 }
 
+struct error *test_run_and_keep(struct test test, const struct run_options *options,
+                                struct arena *arena, struct test_result *result, const char **path)
+{
+    *path = NULL;
+    test.has_no_baseline = false; /* or there would be no profile to keep */
+    TRY(folder_create(arena, options->keep_in));
+    struct error *error =
+        suite_run(&(struct suite){.tests = {&test, 1, 1}}, options, (result_list){result, 1});
+    result->test = NULL;
+    if (!error && result->status == TEST_PASS)
+        TRY_ALLOCATE(*path = kept_profile_path(arena, options->keep_in, &test));
+    return error;
+}
+
 /* As a test of its own, so that it has a time-out and a process group, and its output is quoted. */
 struct error *suite_build(const struct suite *suite, const struct run_options *options,
                           struct buffer *failure)

@@ -27,12 +27,21 @@ struct run_options {
     struct error *(*on_result)(void *context, struct test_result *result, size_t position);
     void (*on_progress)(size_t ended, size_t total, const char *running);
     void (*on_step)(const char *what); /* for the slow steps that are no tests */
+    void (*on_timing)(const char *state);
     void *context;
 };
 
 /* `results` has a zeroed item for each test. Ctrl-C ends the tests, cleans up, and then ends us. */
 MUST_CHECK struct error *suite_run(const struct suite *suite, const struct run_options *options,
                                    result_list results);
+
+/*
+ * Runs one test, and keeps its profile in options->keep_in. `path` gets NULL if the result is no
+ * pass.
+ */
+MUST_CHECK struct error *test_run_and_keep(struct test test, const struct run_options *options,
+                                           struct arena *arena, struct test_result *result,
+                                           const char **path);
 
 /* Runs the suite's `build`, if it has one. If that fails, `failure` gets why, and its output. */
 MUST_CHECK struct error *suite_build(const struct suite *suite, const struct run_options *options,

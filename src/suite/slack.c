@@ -4,7 +4,7 @@
  */
 #include "suite/trial.h"
 
-#include "suite/past.h"
+#include "suite/history.h"
 
 static struct error *judge_against(struct trial *trial, const char *commit, bool *has_concluded)
 {
@@ -12,7 +12,9 @@ static struct error *judge_against(struct trial *trial, const char *commit, bool
     struct recordings *recordings = trial->recordings;
     CLEANUP(match_deinit) struct match before = {0};
     struct diff_options options = trial->used.diff.options;
-    struct past_side side = {.profile = recordings->before};
+    if (recordings->compared.hash && !strcmp(recordings->compared.hash, commit))
+        recordings->before = recordings->compared;
+    struct past_side side = {.profile = recordings->before.recording};
     TRY(past_describe(past, commit, &options.old_name));
     TRY(side.profile ? NULL : past_record(past, commit, trial->result->test, &side));
     if (!side.profile) {
@@ -20,13 +22,16 @@ static struct error *judge_against(struct trial *trial, const char *commit, bool
                         side.why_not);
         return NULL;
     }
-    recordings->before = side.profile;
+    recordings->before.hash = commit;
+    recordings->before.recording = side.profile;
+    options.reading = NULL;
     options.is_between_commits = true;
     TRY(trial_compare(trial, side.profile, &options, &trial->run, &before));
     if (before.mismatch)
         return NULL;
     recordings->wants_another =
         before.diff.verdict.wants_more_runs && trial_can_record_again(trial);
+    TRY(trial_check_clock(trial, &before, &recordings->before));
     /* A plain gain is better shown against the baseline, which it asks to have blessed. */
     *has_concluded = recordings->wants_another || before.diff.verdict.ruling != RULING_PASS ||
                      trial->used.diff.unjudged;

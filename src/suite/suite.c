@@ -31,6 +31,7 @@ enum {
     BASELINE,
     FAMILY,
     SKIP_BAD,
+    TIME,
     ARGS,
     VARIANTS
 };
@@ -44,7 +45,7 @@ static const char *const test_keys[] = {
     "name",     "record",  "run",      "profile", "runs",      "tiered",      "all_jvms",
     "include",  "exclude", "env",      "cwd",     "skip",      "timeout",     "fail_on",
     "budget",   "per",     "compiler", "policy",  "classpath", "source_path", "expect",
-    "baseline", "family",  "skip_bad", "args",    "variants",  NULL};
+    "baseline", "family",  "skip_bad", "time",    "args",      "variants",    NULL};
 
 /* A test or a variant as the file has it. */
 struct entry {
@@ -172,6 +173,13 @@ static struct error *read_budget(struct reader *reader, struct test *test)
     return here(reader, budget_parse(text, &test->budget));
 }
 
+static struct error *read_time_limit(struct reader *reader, double *seconds)
+{
+    const char *text;
+    TRY(document_string(reader->document, &reader->suite->arena, &text));
+    return here(reader, time_limit_parse(text, seconds));
+}
+
 static struct error *read_per(struct reader *reader, const char **glob)
 {
     TRY(document_string(reader->document, &reader->suite->arena, glob));
@@ -235,6 +243,8 @@ static struct error *read_entry_key(struct reader *reader, int key, struct entry
         return read_budget(reader, test);
     case PER:
         return read_per(reader, &test->per);
+    case TIME:
+        return read_time_limit(reader, &test->time_limit);
     case SKIP_BAD:
         return document_bool(document, &test->skip_bad);
     case COMPILER:
@@ -335,6 +345,8 @@ static void inherit_gate(struct test *test, uint64_t stated, const struct test *
     }
     if (!(stated & 1 << PER))
         test->per = outer->per;
+    if (!(stated & 1 << TIME))
+        test->time_limit = outer->time_limit;
     if (!(stated & 1 << COMPILER))
         test->compiler = outer->compiler;
     test->compiler &= test->action == ACTION_RECORD;
@@ -402,11 +414,12 @@ enum {
     TOP_BUDGET,
     TOP_PER,
     TOP_COMPILER,
-    TOP_BUILD
+    TOP_BUILD,
+    TOP_TIME
 };
 
 static const char *const top_keys[] = {"tests", "baselines", "architectures", "policy", "budget",
-                                       "per",   "compiler",  "build",         NULL};
+                                       "per",   "compiler",  "build",         "time",   NULL};
 
 static struct error *read_top_key(struct reader *reader, int key, struct test *defaults)
 {
@@ -426,6 +439,8 @@ static struct error *read_top_key(struct reader *reader, int key, struct test *d
         TRY_ALLOCATE(concatenate(&reader->suite->arena, reader->suite->build, (name_list){0},
                                  &reader->suite->build));
         return NULL;
+    case TOP_TIME:
+        return read_time_limit(reader, &defaults->time_limit);
     case TOP_COMPILER:
         return document_bool(reader->document, &defaults->compiler);
     default:
@@ -438,7 +453,7 @@ static struct error *read_top_key(struct reader *reader, int key, struct test *d
 
 struct error *suite_read(struct suite *suite, const struct input *input, const char *folder)
 {
-    struct test defaults = {.fail_on = FAIL_ON_DEFAULT};
+    struct test defaults = {.fail_on = FAIL_ON_DEFAULT, .time_limit = DEFAULT_TIME_LIMIT};
     CLEANUP(reader_deinit) struct reader reader = {.suite = suite};
     struct mapping mapping;
     suite->folder = folder;

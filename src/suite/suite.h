@@ -5,7 +5,7 @@
 #include "policy/policy.h"
 #include "suite/expectation.h"
 
-enum test_action { ACTION_RECORD, ACTION_RUN, ACTION_PROFILE, ACTION_BUILD };
+enum test_action { ACTION_RECORD, ACTION_RUN, ACTION_PROFILE, ACTION_BUILD, ACTION_SAMPLE };
 
 /* A test, or a variant of one. Its paths are as the process's own folder sees them. */
 struct test {
@@ -18,8 +18,9 @@ struct test {
     struct selection selection;
     name_list environment; /* NAME=VALUE; a later one wins */
     const char *folder;
-    name_list skip; /* architectures */
-    double timeout; /* in seconds; 0 for the runner's own */
+    name_list skip;    /* architectures */
+    double timeout;    /* in seconds; 0 for the runner's own */
+    double time_limit; /* in seconds, for timing one comparison */
     unsigned fail_on;
     bool has_budget;   /* then the cost decides the verdict, and fail_on does not */
     double budget;     /* a fraction of the baseline's cost */

@@ -53,6 +53,21 @@ static inline bool trial_can_record_again(const struct trial *trial)
 MUST_CHECK struct error *trial_bless(struct trial *trial);
 void put_bless_command(struct buffer *out, const struct run_options *options, const char *name);
 
+/* trial_clock.c */
+
+/*
+ * Times the run against the commit, or without a hash against the baseline's, and redoes the diff
+ * with that. It may first want to be alone. It withdraws a wish for recordings that it makes idle.
+ */
+MUST_CHECK struct error *trial_check_clock(struct trial *trial, struct match *match,
+                                           struct old_commit *old);
+
+/*
+ * A baseline lists only what the counts find dear. So a failure that only the clock saw is reported
+ * against the whole recording of the baseline's commit, which shows every edit.
+ */
+MUST_CHECK struct error *trial_conclude_by_commit(struct trial *trial, bool *has_concluded);
+
 /* slack.c: after a comparison with the baseline. `has_concluded` if another took its place. */
 
 MUST_CHECK struct error *judge_without_slack(struct trial *trial, bool *has_concluded);

@@ -68,7 +68,8 @@ bool baseline_fits(const struct diff *diff)
     /* A run that did less work has no gain, but leaves as much slack. */
     bool is_cheaper = diff->options.has_budget &&
                       -diff->ledger.impact > diff->options.budget + diff->verdict.margin + 1e-9;
-    return diff->verdict.ruling == RULING_PASS && !is_cheaper && !diff->ledger.is_upgrade;
+    return diff->verdict.ruling == RULING_PASS && !is_cheaper && !diff->verdict.has_gain &&
+           !diff->verdict.overrules_counts && !diff->ledger.is_upgrade;
 }
 
 struct diff_options trial_options(const struct trial *trial, const char *path)
@@ -108,7 +109,9 @@ struct error *trial_conclude(struct trial *trial, struct match *match)
     test_result_summarise(result, statuses[diff->verdict.ruling], "against ",
                           diff->options.old_name);
     TRY(locate_changes(&diff->findings, &diff->pairing, &paths, &trial->warnings));
-    if (!baseline_fits(diff) || diff->findings.changes.length || diff->findings.remarks.length) {
+    result->was_timed = diff->verdict.measured.runs;
+    if (!baseline_fits(diff) || result->was_timed || diff->findings.changes.length ||
+        diff->findings.remarks.length) {
         TRY(report_text(&result->diff, diff, false));
         TRY(report_text(&result->colored_diff, diff, true));
     }
@@ -160,9 +163,22 @@ static struct error *compare_with_baseline(struct trial *trial)
     return NULL;
 }
 
+/* What the counts alone would have blessed needs no timing. */
+static struct error *check_clock(struct trial *trial)
+{
+    const struct run_options *options = trial->options;
+    struct old_commit *compared = &trial->recordings->compared;
+    if (options->bless && !compared->reading && !baseline_fits(&trial->used.diff))
+        return NULL;
+    if (options->reference)
+        compared->hash = options->reference_tree->commit;
+    return trial_check_clock(trial, &trial->used, compared);
+}
+
 static struct error *judge_against_baseline(struct trial *trial, bool *is_settled)
 {
     struct match *used = &trial->used;
+    const struct verdict *verdict = &used->diff.verdict;
     bool has_concluded = false;
     TRY(compare_with_baseline(trial));
     if (used->mismatch) {
@@ -171,10 +187,15 @@ static struct error *judge_against_baseline(struct trial *trial, bool *is_settle
         test_result_say(trial->result, "proftest: %s", error_message(used->mismatch));
         return NULL;
     }
-    *is_settled = trial->recordings->wants_another || baseline_fits(&used->diff);
-    if (trial->recordings->wants_another)
+    TRY(check_clock(trial));
+    *is_settled = trial->recordings->wants_another || trial->recordings->wants_to_be_alone;
+    if (*is_settled)
         return NULL;
+    /* A slowdown that the clock finds only now and then must not outlive a bless. */
+    *is_settled = baseline_fits(&used->diff) &&
+                  !(trial->options->bless && verdict->measured.runs && !verdict->is_by_clock);
     TRY(judge_without_slack(trial, &has_concluded));
+    TRY(has_concluded ? NULL : trial_conclude_by_commit(trial, &has_concluded));
     if (trial->recordings->count > 1 && trial->recordings->are_merged)
         test_result_say(trial->result, "recorded %zu times, to see how the cost varies",
                         trial->recordings->count);

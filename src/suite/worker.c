@@ -7,7 +7,7 @@
 #include "model/combine.h"
 #include "packed/writer.h"
 #include "record/process.h"
-#include "record/record.h"
+#include "record/sample.h"
 #include "suite/result.h"
 
 #include <fcntl.h>
@@ -136,6 +136,8 @@ static struct error *get_profile(struct worker *worker)
                                      .selection = test->selection,
                                      .warnings = &worker->warnings};
     TRY(prepare(worker));
+    if (test->action == ACTION_SAMPLE)
+        return sample_command(&options, &worker->profile);
     TRY(test->action == ACTION_RECORD ? record_command(&options, &worker->profile)
         : test->action == ACTION_RUN  ? run_command(worker)
                                       : merge_profiles(worker));

@@ -54,7 +54,7 @@ enum jvm_role jvm_role(const struct jvm_log *log)
     for (size_t i = 0; i < LENGTH_OF(known); i++) {
         if (fnmatch(known[i].glob, text, 0) == 0)
             return slice_find(name, "GradleWorkerMain") &&
-                           slice_find(log->command, "Gradle Test Executor")
+                           slice_find(log->command, GRADLE_TEST_WORKER)
                        ? ROLE_WORKER
                        : known[i].role;
     }

@@ -11,6 +11,9 @@ enum jvm_role {
     ROLE_WORKER, /* forked by a test runner or by JMH, to run the user's code */
 };
 
+/* Among its arguments, it tells this kind of Gradle's workers from those that compile. */
+#define GRADLE_TEST_WORKER "Gradle Test Executor"
+
 enum jvm_role jvm_role(const struct jvm_log *log);
 
 static inline bool jvm_role_is_kept(enum jvm_role role, enum jvm_role highest,

@@ -2,6 +2,7 @@
  * Running a command under the flags that make each JVM dump its profile, and collecting the dumps.
  */
 #include "record/run.h"
+#include "family/jvm/record/threads.h"
 
 #include "base/path.h"
 #include "family/jvm/classes/hierarchy.h"
@@ -240,6 +241,7 @@ static struct error *collect(struct run *run, struct profile *profile)
 
 const struct recorder jvm_recorder = {
     .vm = "a JVM",
+    .threads = &jvm_threads,
     .log_prefix = JVM_FILE_PREFIX,
     .absence = "no HotSpot JVM that ran a program, or one without " OPTIONS_VARIABLE
                ", with its own -XX:LogFile or -XX:-LogVMOutput, or of JDK 8 or older, which "

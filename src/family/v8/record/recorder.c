@@ -1,4 +1,5 @@
 /* Making every node of a command write V8's log and coverage, and collecting them. */
+#include "family/v8/record/threads.h"
 #include "record/run.h"
 
 #include "base/embed.h"
@@ -172,6 +173,7 @@ static struct error *collect(struct run *run, struct profile *profile)
 
 const struct recorder v8_recorder = {
     .vm = "a node",
+    .threads = &v8_threads,
     .log_prefix = LOG_PREFIX,
     .absence = "no node, or one with its own --logfile",
     .program = "node",

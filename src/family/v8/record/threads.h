@@ -1,0 +1,6 @@
+/* Which of node's threads and processes the clock counts. */
+#pragma once
+
+#include "record/threads.h"
+
+extern const struct vm_threads v8_threads;

@@ -1,0 +1,270 @@
+#include "findings/time.h"
+
+#include "findings/cost_causes.h"
+#include "findings/remarks.h"
+#include "findings/time_lines.h"
+#include "model/describe.h"
+#include "model/time_spent.h"
+
+#include <math.h>
+
+enum { MOST_PLACES = 6 };
+
+static const struct {
+    double least_part; /* of the measured change, for any place but the first */
+    double drift;      /* how far the time of unedited code moves between runs */
+    /* The part of a change in time that an estimate must reach to explain it. */
+    double by_decision, by_count;
+} limits = {.least_part = 0.1, .drift = 0.08, .by_decision = 0.05, .by_count = 0.25};
+
+#define OUTSIDE "(outside the included methods)"
+
+/* By the side that takes longer. */
+static const struct rule own_rules[SIDES] = {
+    {"time-fell", CHANGE_TIME, SEVERITY_IMPROVEMENT, "less time",
+     "Samples under the real JIT show less time here.", NULL, NULL},
+    {"time-rose", CHANGE_TIME, SEVERITY_REGRESSION, "more time",
+     "Samples under the real JIT show the extra time here, and the counts do not explain it.", NULL,
+     NULL}};
+static const struct rule caused_rules[SIDES] = {
+    {"edit-saves-time", CHANGE_TIME, SEVERITY_IMPROVEMENT, "an edit saves time elsewhere",
+     "This method was edited, and code that was not now takes less time.", NULL, NULL},
+    {"edit-costs-time", CHANGE_TIME, SEVERITY_REGRESSION, "an edit costs time elsewhere",
+     "This method was edited, and code that was not now takes more time.", NULL, NULL}};
+
+struct explanation {
+    struct comparison *comparison;
+    enum side dearer;
+    double sign;    /* that of the measured change */
+    size_t counted; /* the changes that came from the counts */
+};
+
+struct error *make_room_for_time(struct comparison *comparison)
+{
+    change_vector *changes = &comparison->changes;
+    while (comparison->times->accounts.length &&
+           changes->capacity < changes->length + (size_t)2 * MOST_PLACES)
+        TRY_ALLOCATE(vector_grow(changes, sizeof *changes->items));
+    return NULL;
+}
+
+static bool is_in(const struct change *change, const struct time_account *account)
+{
+    return account_name(account) && !strcmp(change->method, account_name(account));
+}
+
+/* A call that is no longer inlined shows its time in the callee. */
+static bool is_in_caller(const struct explanation *explanation, const struct change *change,
+                         const struct time_account *account)
+{
+    FOR_EACH (caller, explanation->comparison->times->accounts) {
+        if (is_in(change, caller) && account_calls(caller, account))
+            return true;
+    }
+    return false;
+}
+
+/* A decision of the compiler explains the time where it was taken; a count, only at the cause. */
+static bool explains(const struct explanation *explanation, const struct change *change,
+                     const struct time_account *account)
+{
+    const struct change *head = change->cause ? change->cause : change;
+    double part = head->impact / account_rise(account);
+    if (head->severity != own_rules[explanation->dearer].severity)
+        return false;
+    if (!head->is_about_cost && !kind_is_about_work(head->rule->kind) &&
+        part >= limits.by_decision &&
+        (is_in(change, account) ||
+         (change->rule->kind == CHANGE_MORPHISM && is_in_caller(explanation, change, account))))
+        return true;
+    return part >= limits.by_count &&
+           (is_in(head, account->cause) ||
+            (is_in(change, account->cause) && head->line && head->line->is_edited));
+}
+
+static struct change *find_counted(const struct explanation *explanation,
+                                   const struct time_account *account)
+{
+    struct change *changes = explanation->comparison->changes.items, *best = NULL;
+    for (struct change *change = changes; change < changes + explanation->counted; change++) {
+        struct change *head = change->cause ? changes + (change->cause - changes) : change;
+        if ((!best || fabs(head->impact) > fabs(best->impact)) &&
+            explains(explanation, change, account))
+            best = head;
+    }
+    return best;
+}
+
+static void put_time(struct buffer *out, const struct time_ledger *times,
+                     const struct time_account *account, enum side side)
+{
+    static const char *const keys[] = {KEY_RUNNING, KEY_COLLECTOR, KEY_LOCK, KEY_WAITING, NULL},
+                             *const words[] = {"", " in the collector", " blocked on a lock",
+                                               " waiting"};
+    int32_t line = dearest_line(times, account, side);
+    const struct section_entry *entry = dearest_entry(times, account, side, line);
+    put_format(out, "%.1f%% of the old run's time", account->own[side] * 100);
+    int key = entry ? slice_find_word(slice_of(entry->key), keys) : -1;
+    if (key < 0 || (line == WHOLE && !key && !entry->name))
+        return;
+    put_format(out, "; %.1f%%%s", time_of_entry(times, side, entry) * 100, words[key]);
+    if (entry->name)
+        put_format(out, " in %s", entry->name);
+    if (line != WHOLE)
+        put_format(out, " at line %d", line);
+}
+
+static uint32_t line_in_new(const struct time_ledger *times, const struct time_account *account)
+{
+    int32_t line = dearest_line(times, account, NEW);
+    return line > 0 ? (uint32_t)line : 0;
+}
+
+/* make_room_for_time() has made sure that no change moves. */
+static struct error *add_finding(struct explanation *explanation,
+                                 const struct time_account *account, struct change **added)
+{
+    struct comparison *comparison = explanation->comparison;
+    struct arena *arena = &comparison->findings->arena;
+    const struct ledger_line *line = account->line;
+    struct change change = {&caused_rules[explanation->dearer],
+                            .severity = caused_rules[explanation->dearer].severity,
+                            .method = account_name(account) ? account_name(account) : OUTSIDE,
+                            .old_info = line ? line->methods.old_info : NULL,
+                            .new_info = line ? line->methods.new_info : NULL,
+                            .why = caused_rules[explanation->dearer].why,
+                            .is_about_cost = true,
+                            .sampled_line = line_in_new(comparison->times, account)};
+    if (!change.new_info && (account->names[NEW] || !change.old_info))
+        TRY_ALLOCATE(change.new_info = arena_copy(
+                         arena, &(struct profiling_info){.name = change.method, .runs = 1}, 1,
+                         sizeof *change.new_info));
+    for (enum side side = OLD; side < SIDES; side++) {
+        put_time(&comparison->text, comparison->times, account, side);
+        TRY(buffer_take(&comparison->text, arena,
+                        side == OLD ? &change.old_text : &change.new_text));
+    }
+    TRY_ALLOCATE(VECTOR_PUSH(&comparison->changes, change));
+    *added = &comparison->changes.items[comparison->changes.length - 1];
+    return NULL;
+}
+
+static struct error *find_or_add_head(struct explanation *explanation,
+                                      const struct time_account *cause, struct change **head)
+{
+    change_vector *changes = &explanation->comparison->changes;
+    for (*head = changes->items + explanation->counted; *head < changes->items + changes->length;
+         ++*head) {
+        if (!(*head)->cause && is_in(*head, cause))
+            return NULL;
+    }
+    return add_finding(explanation, cause, head);
+}
+
+static struct error *explain_account(struct explanation *explanation,
+                                     const struct time_account *account)
+{
+    struct change *head = find_counted(explanation, account), *own;
+    if (head) {
+        head->measured += account_rise(account);
+        if (is_in(head, account))
+            head->sampled_line = line_in_new(explanation->comparison->times, account);
+        return NULL;
+    }
+    TRY(find_or_add_head(explanation, account->cause, &head));
+    own = head;
+    if (account->cause != account) {
+        TRY(add_finding(explanation, account, &own));
+        own->cause = head;
+        own->impact = account_rise(account);
+    }
+    own->rule = &own_rules[explanation->dearer];
+    own->why = own->rule->why;
+    own->own_impact = account_rise(account);
+    head->impact = head->measured += account_rise(account);
+    return NULL;
+}
+
+/* How far its time moved the way that the whole did, beyond what chance does to unedited code. */
+static double weight_of(const struct explanation *explanation, const struct time_account *account)
+{
+    bool is_edited = account->line && account->line->is_edited;
+    return explanation->sign * account_rise(account) -
+           (is_edited ? 0 : limits.drift * fmin(account->own[OLD], account->own[NEW]));
+}
+
+static struct error *explain_largest(struct explanation *explanation)
+{
+    const struct comparison *comparison = explanation->comparison;
+    double least = -HUGE_VAL, last = HUGE_VAL;
+    for (size_t place = 0; place < MOST_PLACES; place++) {
+        const struct time_account *next = NULL;
+        FOR_EACH (account, comparison->times->accounts) {
+            double weight = weight_of(explanation, account);
+            if (!account->accepted && explanation->sign * account_rise(account) > 0 &&
+                weight < last && weight > (next ? weight_of(explanation, next) : least))
+                next = account;
+        }
+        if (!next)
+            break;
+        TRY(explain_account(explanation, next));
+        last = weight_of(explanation, next);
+        least = limits.least_part * fabs(comparison->verdict->measured.impact);
+    }
+    return NULL;
+}
+
+/* An estimate that goes against the clock stands only if the samples show it in that method. */
+static void doubt_estimates(const struct explanation *explanation)
+{
+    struct comparison *comparison = explanation->comparison;
+    double budget = comparison->options->budget;
+    double against = comparison->verdict->ruling == RULING_FAIL ? -1 : 1;
+    FOR_EACH (change, comparison->changes) {
+        bool is_seen = false;
+        if (!is_finding(change) || against * change->impact <= budget)
+            continue;
+        FOR_EACH (account, comparison->times->accounts)
+            is_seen |= is_in(change, account) &&
+                       against * account_rise(account) >
+                           fmax(budget, against * change->impact * limits.by_count);
+        if (!is_seen) {
+            change->severity = SEVERITY_NOTE;
+            change->why = "The clock does not bear this estimate out.";
+        }
+    }
+}
+
+static struct error *remark(struct comparison *comparison, const char *lead, const char *why)
+{
+    if (!why)
+        return NULL;
+    put_format(&comparison->text, "%s %s", lead, why);
+    return take_remark(comparison);
+}
+
+static struct error *remark_on_reading(struct comparison *comparison, const struct reading *reading)
+{
+    if (!reading_has_pairs(reading))
+        return remark(comparison, "not timed:", reading->why_not);
+    TRY(remark(comparison, "timed in turns, which is less exact:", reading->why_in_turns));
+    return remark(comparison, "the time could not be sampled:", reading->why_unsampled);
+}
+
+struct error *explain_time(struct comparison *comparison)
+{
+    const struct verdict *verdict = comparison->verdict;
+    if (!verdict || !comparison->options->reading)
+        return NULL;
+    TRY(remark_on_reading(comparison, comparison->options->reading));
+    if (!verdict->is_by_clock || !comparison->times->accounts.length)
+        return NULL;
+    bool has_failed = verdict->ruling == RULING_FAIL;
+    struct explanation explanation = {comparison, has_failed ? NEW : OLD, has_failed ? 1 : -1,
+                                      comparison->changes.length};
+    doubt_estimates(&explanation);
+    TRY(has_failed || verdict->has_gain ? explain_largest(&explanation) : NULL);
+    FOR_EACH (change, comparison->changes)
+        change->is_brief = fabs(change->measured) <= 0;
+    return NULL;
+}

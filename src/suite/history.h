@@ -1,0 +1,17 @@
+/*
+ * Which commits the work tree is compared with. Edits to the baselines and the suite do not count
+ * as changes. Without git, a repository or such a commit, the answer is NULL or empty.
+ */
+#pragma once
+
+#include "suite/past.h"
+
+/* The commit before this change: HEAD if tracked files differ from it, or else its first parent. */
+MUST_CHECK struct error *past_commit_before(struct past *past, const char **commit);
+
+/*
+ * The commits that may have the code which the baseline describes, the likeliest first: the one
+ * that last changed the file, and the one on which it was blessed. None is like the work tree.
+ */
+MUST_CHECK struct error *past_commits_of_baseline(struct past *past, const char *path,
+                                                  name_list *commits);
