@@ -29,7 +29,13 @@ void claims_deinit(struct claims *claims);
 /* Copies `claim`. False if there is no room for it: a command may make any number of files. */
 MUST_CHECK bool claims_add(struct claims *claims, struct claim claim);
 
-/* Watches one run of a command and all its descendants, on a thread of its own. */
+/*
+ * Watches one run of a command and all its descendants, on a thread of its own.
+ *
+ * A watched command has no io_uring, and no setuid programs unless root runs it. A signal whose
+ * handler lacks SA_RESTART can fail a call such as mkdir() with EINTR. So a command that fails
+ * under the watch may still work without it.
+ */
 struct claim_watch;
 
 /*
