@@ -3,7 +3,7 @@
 /* A method and its callers start counting at different moments, so parts add up only this well. */
 #define SLACK 0.02
 
-void claims_deinit(struct claims *claims)
+void code_claims_deinit(struct code_claims *claims)
 {
     arena_deinit(&claims->arena);
 }
@@ -30,7 +30,7 @@ double call_divide(const struct compiled_step *call, const struct site *site,
 }
 
 /* A name with several records, as of classes that the VM generates, gets none of them. */
-static struct error *find_records(struct claims *claims, const struct compiler_log *log,
+static struct error *find_records(struct code_claims *claims, const struct compiler_log *log,
                                   struct profile *profile)
 {
     CLEANUP(name_table_deinit) struct name_table names = {0};
@@ -57,14 +57,15 @@ static struct error *find_records(struct claims *claims, const struct compiler_l
     return NULL;
 }
 
-static const struct site *site_of(const struct claims *claims, const struct compiled_step *step)
+static const struct site *site_of(const struct code_claims *claims,
+                                  const struct compiled_step *step)
 {
     const struct claimed_record *record = claims->by_method[step->frame->method->number];
     return record ? profiling_info_site_at(record->info, step->bci) : NULL;
 }
 
 /* The calls that the profile shows from there to the frame's method, or 0. */
-static uint64_t traced_calls(const struct claims *claims, const struct compiled_frame *frame)
+static uint64_t traced_calls(const struct code_claims *claims, const struct compiled_frame *frame)
 {
     const struct claimed_record *callee = claims->by_method[frame->method->number];
     if (!callee)
@@ -78,7 +79,7 @@ static uint64_t traced_calls(const struct claims *claims, const struct compiled_
 }
 
 /* How often the frame is entered. */
-static double calls_of(const struct claims *claims, const struct compiled_frame *frame)
+static double calls_of(const struct code_claims *claims, const struct compiled_frame *frame)
 {
     const struct compiled_step *call = frame->call;
     double shares[MOST_TARGETS], share = 0;
@@ -100,7 +101,7 @@ static double claim(double wanted, double left)
 }
 
 /* A root stands for whatever the inlined copies of its method have left. */
-static void weigh_frame(const struct claims *claims, struct compiled_frame *frame)
+static void weigh_frame(const struct code_claims *claims, struct compiled_frame *frame)
 {
     struct claimed_record *record = claims->by_method[frame->method->number];
     if (frame->is_weighed)
@@ -116,7 +117,7 @@ static void weigh_frame(const struct claims *claims, struct compiled_frame *fram
 }
 
 /* Where the profile has no counts, as inside method handles, each call is taken to run once. */
-static void weigh_step(const struct claims *claims, struct compiled_step *step)
+static void weigh_step(const struct code_claims *claims, struct compiled_step *step)
 {
     struct claimed_record *record = claims->by_method[step->frame->method->number];
     const struct site *site = site_of(claims, step);
@@ -154,7 +155,7 @@ static size_t root_of(const struct compilation *compilation)
 }
 
 /* Lets a method's compilations claim, and then those of each method that waited only for them. */
-static struct error *take_turns(const struct claims *claims, struct turn *turns, size_t method)
+static struct error *take_turns(const struct code_claims *claims, struct turn *turns, size_t method)
 {
     CLEANUP(vector_release) VECTOR(size_t) ready = {0};
     TRY_ALLOCATE(VECTOR_PUSH(&ready, method));
@@ -181,7 +182,7 @@ static struct error *take_turns(const struct claims *claims, struct turn *turns,
  * compiled again for a new caller, the old callers go on running their own copies. The second
  * round is for methods that inline each other.
  */
-struct error *claims_settle(struct claims *claims, struct compiler_log *log,
+struct error *claims_settle(struct code_claims *claims, struct compiler_log *log,
                             struct profile *profile)
 {
     TRY(find_records(claims, log, profile));

@@ -14,16 +14,16 @@ struct claimed_record {
     double *claimed_sites; /* for each of its sites, the part that copies stand for */
 };
 
-struct claims {
+struct code_claims {
     struct arena arena;
     struct claimed_record *records;    /* as the profile's methods */
     struct claimed_record **by_method; /* by logged_method.number; NULL without a record */
 };
 
-void claims_deinit(struct claims *claims);
+void code_claims_deinit(struct code_claims *claims);
 
 /* Fills `claims`, which starts as {0}, and the claimed parts of the log's frames and steps. */
-MUST_CHECK struct error *claims_settle(struct claims *claims, struct compiler_log *log,
+MUST_CHECK struct error *claims_settle(struct code_claims *claims, struct compiler_log *log,
                                        struct profile *profile);
 
 /*

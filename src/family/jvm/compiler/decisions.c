@@ -172,7 +172,7 @@ static void add_removal(struct parts *parts, size_t record, const struct compile
     }
 }
 
-static void add_step(struct parts *parts, const struct claims *claims,
+static void add_step(struct parts *parts, const struct code_claims *claims,
                      const struct compiled_step *step, enum decision_detail detail)
 {
     const struct claimed_record *claimed = claims->by_method[step->frame->method->number];
@@ -190,7 +190,7 @@ static void add_step(struct parts *parts, const struct claims *claims,
     add_call_costs(parts, record, step, site);
 }
 
-static void add_trap(struct parts *parts, const struct claims *claims,
+static void add_trap(struct parts *parts, const struct code_claims *claims,
                      const struct taken_trap *trap, enum decision_detail detail)
 {
     const struct claimed_record *claimed = claims->by_method[trap->method->number];
@@ -249,7 +249,7 @@ static void restore_local_objects(struct profiling_info *info)
 struct error *decisions_apply(struct compiler_log *log, enum decision_detail detail,
                               struct profile *profile)
 {
-    CLEANUP(claims_deinit) struct claims claims = {0};
+    CLEANUP(code_claims_deinit) struct code_claims claims = {0};
     CLEANUP(parts_deinit) struct parts parts = {0};
     FOR_EACH (info, profile->methods)
         restore_local_objects(info);
