@@ -91,8 +91,11 @@ struct error *read_code_creation(struct log_reader *reader)
     if (reader->field_count > 8) {
         struct slice tier = reader->fields[8];
         code->is_optimized = slice_find(tier, "*") || slice_find(tier, "+");
+        code->is_machine = code->is_optimized || slice_find(tier, "^");
         TRY(find_function(reader, reader->fields[6], &code->function));
     }
+    if (reader->log->keeps_stacks)
+        TRY(code->function ? note_shared(reader, 7, code->function) : name_built_in(reader, code));
     TRY_ALLOCATE(code_map_add(&reader->code, code));
     return NULL;
 }

@@ -8,6 +8,9 @@
 void v8_log_deinit(struct v8_log *log)
 {
     vector_release(&log->scripts);
+    vector_release(&log->stacks.stacks);
+    vector_release(&log->stacks.intervals);
+    vector_release(&log->stacks.mentions);
     name_table_deinit(&log->scripts_by_id);
     arena_deinit(&log->arena);
 }
@@ -20,6 +23,9 @@ static void reader_deinit(struct log_reader *reader)
     name_table_deinit(&reader->functions);
     name_table_deinit(&reader->events);
     name_table_deinit(&reader->maps);
+    name_table_deinit(&reader->shared);
+    name_table_deinit(&reader->stacks);
+    vector_release(&reader->frames);
 }
 
 struct error *log_expected(const struct log_reader *reader, size_t field, const char *what)
@@ -114,6 +120,24 @@ static const struct line_kind {
     {"v8-version", 6, read_version},
 };
 
+/* These come first, if the log keeps its stacks. */
+static const struct line_kind stack_line_kinds[] = {
+    {"tick", 6, read_sampled_stack},
+    {"function", 8, read_function_event},
+    {"code-source-info", 8, read_source_info},
+    {"sfi-move", 3, read_shared_move},
+};
+
+static const struct line_kind *find_kind(const struct line_kind *kinds, size_t count,
+                                         struct slice name)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (slice_equals(name, kinds[i].name))
+            return &kinds[i];
+    }
+    return NULL;
+}
+
 static bool is_kind_of_line(struct slice word)
 {
     bool is_word = isalpha((unsigned char)slice_peek(word));
@@ -134,13 +158,15 @@ static struct error *read_line(struct log_reader *reader, struct slice line)
         has_more = reader->field_count < MOST_FIELDS && take_until(&line, ",", field);
         *field = has_more ? *field : line;
     }
-    for (const struct line_kind *kind = line_kinds; kind < line_kinds + LENGTH_OF(line_kinds);
-         kind++) {
-        if (slice_equals(reader->fields[0], kind->name))
-            return reader->field_count < kind->least_fields
-                       ? log_expected(reader, MOST_FIELDS, "more fields")
-                       : kind->read(reader);
-    }
+    const struct line_kind *kind =
+        reader->log->keeps_stacks
+            ? find_kind(stack_line_kinds, LENGTH_OF(stack_line_kinds), reader->fields[0])
+            : NULL;
+    kind = kind ? kind : find_kind(line_kinds, LENGTH_OF(line_kinds), reader->fields[0]);
+    if (kind)
+        return reader->field_count < kind->least_fields
+                   ? log_expected(reader, MOST_FIELDS, "more fields")
+                   : kind->read(reader);
     bool is_whole = reader->field_count > 1 || slice_equals(reader->line, "shared-library-end");
     return is_whole && is_kind_of_line(reader->fields[0])
                ? NULL

@@ -3,7 +3,7 @@
 
 #include "base/input.h"
 #include "base/name_table.h"
-#include "family/v8/script/script.h"
+#include "family/v8/log/stacks.h"
 
 #define LOG_FIRST_LINE "v8-version,"
 
@@ -15,6 +15,8 @@ struct v8_log {
     struct name_table scripts_by_id; /* of those whose source was logged */
     struct sampled_time sampled;
     uint64_t increments; /* of counters, that the coverage explains; it errs on the high side */
+    bool keeps_stacks;   /* set it before reading, to fill the next */
+    struct stack_log stacks;
 };
 
 void v8_log_deinit(struct v8_log *log);

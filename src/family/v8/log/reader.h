@@ -17,6 +17,12 @@ struct log_reader {
     uint64_t last_tick;        /* its time */
     struct name_table scripts; /* the latest of each URL */
     struct name_table functions, events, maps;
+
+    /* Only if the log keeps its stacks. */
+    struct name_table shared; /* functions, by the address of their SharedFunctionInfo */
+    struct name_table stacks;
+    VECTOR(struct logged_frame) frames; /* of the sample that is being read */
+    struct logged_stack *last_stack;
 };
 
 typedef struct error *line_reader(struct log_reader *reader);
@@ -27,6 +33,23 @@ line_reader read_script_source, read_code_creation, read_code_move, read_tick;
 /* events.c */
 line_reader read_cache, read_deoptimization, read_map_creation, read_map_details, read_map_event,
     read_map_move;
+
+/* positions.c */
+line_reader read_function_event, read_source_info, read_shared_move;
+
+/* The field has the address by which code that inlines the function will name it. */
+MUST_CHECK struct error *note_shared(struct log_reader *reader, size_t field,
+                                     struct function *function);
+
+/* Adds to reader->frames the function whose code it is, after any that are inlined there. */
+MUST_CHECK struct error *add_source_frames(struct log_reader *reader, const struct code *code,
+                                           uint64_t offset);
+
+/* stacks.c */
+line_reader read_sampled_stack;
+
+/* For the line that creates code of V8's own. */
+MUST_CHECK struct error *name_built_in(struct log_reader *reader, struct code *code);
 
 NEW_ERROR struct error *log_expected(const struct log_reader *reader, size_t field,
                                      const char *what);

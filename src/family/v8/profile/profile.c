@@ -2,13 +2,10 @@
 
 #include "family/v8/name.h"
 #include "family/v8/profile/maker.h"
+#include "family/v8/profile/scripts.h"
 #include "family/v8/script/names.h"
-#include "family/v8/script/outline.h"
 #include "model/run_facts.h"
 #include "model/validate.h"
-
-#include <limits.h>
-#include <unistd.h>
 
 static void maker_deinit(struct maker *maker)
 {
@@ -50,47 +47,10 @@ struct error *maker_add_cost(struct maker *maker, const struct function *functio
     return NULL;
 }
 
-/* What eval() and the like compile has no name that would last, and so no record. */
-static bool is_listed(const struct script *script)
+static struct error *start_drafts(struct maker *maker)
 {
-    return *script->url && !strstr(script->url, RECORDER_SCRIPT) &&
-           strcmp(script->url, "<unknown>") != 0 &&
-           strcmp(script->url, "evalmachine.<anonymous>") != 0;
-}
-
-/* A package seldom ships the sources that its maps name. */
-static struct error *follow_source_map(struct maker *maker, const char *folder,
-                                       const struct warnings *warnings, struct script *script)
-{
-    if (!script->covered || name_is_library(script->path))
-        return NULL;
-    struct error *error = source_map_read(&maker->log->arena, folder, script->path,
-                                          script->source.text, &script->source_map);
-    if (!error || error_is_no_memory(error))
-        return error;
-    warn_user(warnings, "%s; so the lines of %s are those of the compiled file",
-              error_message(error), script->path);
-    error_destroy(error);
-    return NULL;
-}
-
-static struct error *start_drafts(struct maker *maker, const struct warnings *warnings)
-{
-    struct arena *arena = &maker->log->arena;
-    CLEANUP(name_table_deinit) struct name_table names = {0};
-    char folder[PATH_MAX];
-    if (!getcwd(folder, sizeof folder))
-        return error_system("the working folder");
-    FOR_EACH (each, maker->log->scripts) {
-        struct script *script = *each;
-        if (!is_listed(script))
-            continue;
-        put_script_path(&maker->text, folder, NULL, script->url);
-        TRY(buffer_take(&maker->text, arena, &script->path));
-        TRY(outline_script(arena, script));
-        TRY(follow_source_map(maker, folder, warnings, script));
-        TRY(name_functions(arena, &names, script));
-        FOR_EACH (function, script->functions) {
+    FOR_EACH (script, maker->log->scripts) {
+        FOR_EACH (function, (*script)->functions) {
             (*function)->number = maker->drafts.length;
             TRY_ALLOCATE(VECTOR_PUSH(&maker->drafts, (struct draft){.function = *function}));
         }
@@ -144,7 +104,8 @@ struct error *v8_make_profile(struct v8_log *log, bool has_counts, const struct 
     profile->header = (struct profile_header){.family = &v8_family, .runs = 1};
     profile->is_left_out_unless_included = name_is_library;
     TRY(state_producer(log, has_counts, profile));
-    TRY(start_drafts(&maker, warnings));
+    TRY(name_scripts(log, warnings));
+    TRY(start_drafts(&maker));
     TRY(add_events(&maker));
     TRY(add_work(&maker));
     FOR_EACH (draft, maker.drafts)

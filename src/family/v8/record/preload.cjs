@@ -164,7 +164,7 @@ function listOtherModules() {
 
 /** A worker with an environment of its own would not run this script, nor be counted. */
 function recordWorkers() {
-    const {NODE_OPTIONS, NODE_V8_COVERAGE} = process.env;
+    const {NODE_OPTIONS, NODE_V8_COVERAGE = ''} = process.env;
     threads.Worker = class Worker extends threads.Worker {
         /** @param {unknown} file @param {WorkerOptions} [options] */
         constructor(file, options) {
@@ -230,7 +230,7 @@ if (isMainThread && process.env.PROFTOOLS_STARTED !== String(process.pid)) start
 startChildrenWithFlags();
 // A worker refuses V8's flags, and programs pass these on to theirs.
 if (process.execArgv[0]?.startsWith('--logfile='))
-    process.execArgv.splice(0, process.execArgv.indexOf('--log-ic') + 1);
+    process.execArgv.splice(0, process.execArgv.indexOf('--log-source-code') + 1);
 claimLog();
 recordWorkers();
 noteUnrecordedChildren();

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "family/v8/name.h"
 #include "family/v8/profile/profile.h"
+#include "family/v8/profile/samples.h"
 #include "family/v8/record/loaded.h"
 #include "family/v8/record/wraps.h"
 #include "family/v8/script/coverage.h"
@@ -61,6 +62,12 @@ static struct error *prepare(struct run *run)
                                          folder, options ? options : ""));
 }
 
+static struct error *prepare_sampling(struct run *run)
+{
+    TRY(prepare(run));
+    return write_helper(run, "sampled", "");
+}
+
 static struct error *survey(struct run *run, enum presence *presence)
 {
     CLEANUP(vector_release) run_file_list logs = {0};
@@ -108,6 +115,19 @@ static void unmap(struct slice *bytes)
 }
 
 /* The log may be far larger than any other input, so it is mapped and not read. */
+static struct error *read_log(struct run *run, const struct run_file *file, struct slice *text,
+                              struct v8_log *log)
+{
+    if (!file_map(file->path, text))
+        return error_system("the log of node %d", file->id);
+    /* A process that is killed may stop within a line. */
+    const char *last = memrchr(text->start, '\n', slice_length(*text));
+    struct input input = {arena_format(&run->arena, "the log of node %d", file->id),
+                          .text = {text->start, last ? last + 1 : text->start}};
+    TRY_ALLOCATE(input.name);
+    return v8_log_read(&input, log);
+}
+
 static struct error *collect_log(struct run *run, const struct run_file *file,
                                  struct profile *total)
 {
@@ -121,14 +141,7 @@ static struct error *collect_log(struct run *run, const struct run_file *file,
         return error_new("node %d left no profile: it is still running, and writes its counts only "
                          "when it ends; stop it before the command ends",
                          file->id);
-    if (!file_map(file->path, &text))
-        return error_system("the log of node %d", file->id);
-    /* A process that is killed may stop within a line. */
-    const char *last = memrchr(text.start, '\n', slice_length(text));
-    struct input input = {arena_format(&run->arena, "the log of node %d", file->id),
-                          .text = {text.start, last ? last + 1 : text.start}};
-    TRY_ALLOCATE(input.name);
-    TRY(v8_log_read(&input, &log));
+    TRY(read_log(run, file, &text, &log));
     TRY(v8_add_loaded(&log, &run->loaded));
     const char *thread = find_thread(&log);
     if (!thread)
@@ -171,6 +184,32 @@ static struct error *collect(struct run *run, struct profile *profile)
     return NULL;
 }
 
+static struct error *collect_sampled_log(struct run *run, const struct run_file *file,
+                                         struct time_tally *tally)
+{
+    CLEANUP(unmap) struct slice text = {0};
+    CLEANUP(v8_log_deinit) struct v8_log log = {.keeps_stacks = true};
+    run_wait_for(run, file);
+    if (run_file_is_open(file))
+        return error_new("node %d is still running; stop it before the command ends", file->id);
+    TRY(read_log(run, file, &text, &log));
+    return find_thread(&log)
+               ? v8_tally_samples(&log, &run->options->selection, run->options->warnings, tally)
+               : NULL;
+}
+
+static struct error *collect_samples(struct run *run, struct time_tally *tally)
+{
+    CLEANUP(vector_release) run_file_list logs = {0};
+    TRY(run_list_files(run, LOG_PREFIX, &logs));
+    FOR_EACH (log, logs)
+        TRY(run_skip_if_bad(run, collect_sampled_log(run, log, tally)));
+    return tally->entries.length
+               ? NULL
+               : error_new("%s left no samples: it started %s", run->options->command.items[0],
+                           v8_family.recorder->absence);
+}
+
 const struct recorder v8_recorder = {
     .vm = "a node",
     .threads = &v8_threads,
@@ -183,4 +222,6 @@ const struct recorder v8_recorder = {
     .prepare = prepare,
     .survey = survey,
     .collect = collect,
+    .prepare_sampling = prepare_sampling,
+    .collect_samples = collect_samples,
 };

@@ -10,6 +10,7 @@ struct function {
     const char *given_name; /* V8's, which may be a guess, or empty */
     struct position position;
     struct function *next;
+    const struct function *twin; /* of a logged one in a sampled run: the same among the covered */
 
     /* From coverage. */
     uint32_t start, end; /* offsets in the source */

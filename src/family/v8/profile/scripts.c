@@ -1,0 +1,54 @@
+#include "family/v8/profile/scripts.h"
+
+#include "family/v8/name.h"
+#include "family/v8/profile/profile.h"
+#include "family/v8/script/names.h"
+#include "family/v8/script/outline.h"
+
+#include <limits.h>
+#include <unistd.h>
+
+/* What eval() and the like compile has no name that would last, and so no record. */
+static bool is_listed(const struct script *script)
+{
+    return *script->url && !strstr(script->url, RECORDER_SCRIPT) &&
+           strcmp(script->url, "<unknown>") != 0 &&
+           strcmp(script->url, "evalmachine.<anonymous>") != 0;
+}
+
+/* A package seldom ships the sources that its maps name. */
+static struct error *follow_source_map(struct arena *arena, const char *folder,
+                                       const struct warnings *warnings, struct script *script)
+{
+    if (!script->covered || name_is_library(script->path))
+        return NULL;
+    struct error *error =
+        source_map_read(arena, folder, script->path, script->source.text, &script->source_map);
+    if (!error || error_is_no_memory(error))
+        return error;
+    warn_user(warnings, "%s; so the lines of %s are those of the compiled file",
+              error_message(error), script->path);
+    error_destroy(error);
+    return NULL;
+}
+
+struct error *name_scripts(struct v8_log *log, const struct warnings *warnings)
+{
+    struct arena *arena = &log->arena;
+    CLEANUP(name_table_deinit) struct name_table names = {0};
+    CLEANUP(buffer_deinit) struct buffer path = {0};
+    char folder[PATH_MAX];
+    if (!getcwd(folder, sizeof folder))
+        return error_system("the working folder");
+    FOR_EACH (each, log->scripts) {
+        struct script *script = *each;
+        if (!is_listed(script))
+            continue;
+        put_script_path(&path, folder, NULL, script->url);
+        TRY(buffer_take(&path, arena, &script->path));
+        TRY(outline_script(arena, script));
+        TRY(follow_source_map(arena, folder, warnings, script));
+        TRY(name_functions(arena, &names, script));
+    }
+    return NULL;
+}
