@@ -64,32 +64,40 @@ static bool is_in_caller(const struct explanation *explanation, const struct cha
     return false;
 }
 
+/* Which way a branch goes follows from the data, and is no decision that costs time by itself. */
+static bool is_decision(const struct change *change)
+{
+    enum change_kind kind = change->rule->kind;
+    return !change->is_about_cost && !kind_is_about_work(kind) && kind != CHANGE_BRANCH &&
+           kind != CHANGE_SWITCH;
+}
+
 /* A decision of the compiler explains the time where it was taken; a count, only at the cause. */
 static bool explains(const struct explanation *explanation, const struct change *change,
-                     const struct time_account *account)
+                     const struct time_account *account, const struct time_account *cause)
 {
     const struct change *head = change->cause ? change->cause : change;
     double part = head->impact / account_rise(account);
     if (head->severity != own_rules[explanation->dearer].severity)
         return false;
-    if (!head->is_about_cost && !kind_is_about_work(head->rule->kind) &&
-        part >= limits.by_decision &&
+    if (is_decision(head) && part >= limits.by_decision &&
         (is_in(change, account) ||
          (change->rule->kind == CHANGE_MORPHISM && is_in_caller(explanation, change, account))))
         return true;
     return part >= limits.by_count &&
-           (is_in(head, account->cause) ||
-            (is_in(change, account->cause) && head->line && head->line->is_edited));
+           (is_in(head, cause) || (is_in(change, cause) && head->line && head->line->is_edited));
 }
 
 static struct change *find_counted(const struct explanation *explanation,
-                                   const struct time_account *account)
+                                   const struct time_account *account,
+                                   const struct time_account *cause)
 {
     struct change *changes = explanation->comparison->changes.items, *best = NULL;
     for (struct change *change = changes; change < changes + explanation->counted; change++) {
         struct change *head = change->cause ? changes + (change->cause - changes) : change;
-        if ((!best || fabs(head->impact) > fabs(best->impact)) &&
-            explains(explanation, change, account))
+        if (head < changes + explanation->counted &&
+            (!best || fabs(head->impact) > fabs(best->impact)) &&
+            explains(explanation, change, account, cause))
             best = head;
     }
     return best;
@@ -161,10 +169,18 @@ static struct error *find_or_add_head(struct explanation *explanation,
     return add_finding(explanation, cause, head);
 }
 
+static void put_beneath(change_vector *changes, struct change *symptom, const struct change *head)
+{
+    FOR_EACH (change, *changes) {
+        if (change == symptom || change->cause == symptom)
+            change->cause = head;
+    }
+}
+
 static struct error *explain_account(struct explanation *explanation,
                                      const struct time_account *account)
 {
-    struct change *head = find_counted(explanation, account), *own;
+    struct change *head = find_counted(explanation, account, account->cause), *own;
     if (head) {
         head->measured += account_rise(account);
         if (is_in(head, account))
@@ -174,6 +190,9 @@ static struct error *explain_account(struct explanation *explanation,
     TRY(find_or_add_head(explanation, account->cause, &head));
     own = head;
     if (account->cause != account) {
+        struct change *symptom = find_counted(explanation, account, account);
+        if (symptom && fabs(symptom->measured) <= 0)
+            put_beneath(&explanation->comparison->changes, symptom, head);
         TRY(add_finding(explanation, account, &own));
         own->cause = head;
         own->impact = account_rise(account);
