@@ -125,8 +125,9 @@ static void keep_tools_if_alone(struct series *series, struct lap laps[SIDES])
 }
 
 /* A side that was cut off takes at least that long, which is enough if the other is far faster. */
-static struct error *make_do_with_rehearsal(struct series *series, const struct lap laps[SIDES])
+static struct error *make_do_with_rehearsal(struct series *series)
 {
+    const struct lap *laps = series->rehearsal;
     for (enum side side = OLD; side < SIDES; side++) {
         if (laps[side].was_cut &&
             (laps[!side].was_cut ||
@@ -151,6 +152,14 @@ struct error *series_rehearse(struct series *series)
     double started = seconds_now(), seconds = (series->deadline - started) / 2;
     for (enum side side = OLD; side < SIDES; side++) {
         TRY(run_alone(series, &laps[side], seconds));
+        /* The watch itself may be why, as it is for a program that must gain privileges. */
+        if (!laps[side].was_cut && !succeeded(&laps[side])) {
+            laps[side].claims->are_known = false;
+            struct lap unwatched = {.command = laps[side].command};
+            TRY(run_alone(series, &unwatched, seconds));
+            unwatched.claims = laps[side].claims;
+            laps[side] = unwatched;
+        }
         if (!laps[side].was_cut && !succeeded(&laps[side]))
             return give_up_on(series, &laps[side], side);
         seconds = laps[side].was_cut ? seconds / limits.first_factor : HUGE_VAL;
@@ -164,8 +173,12 @@ struct error *series_rehearse(struct series *series)
         series->pair_seconds =
             fmax(series->pair_seconds, laps[OLD].usage.cpu + laps[NEW].usage.cpu);
     }
+    for (enum side side = OLD; side < SIDES; side++) {
+        series->rehearsal[side] = laps[side];
+        series->rehearsal[side].claims = NULL;
+    }
     if (laps[OLD].was_cut || laps[NEW].was_cut || !has_time_for_pair(series))
-        return make_do_with_rehearsal(series, laps);
+        return make_do_with_rehearsal(series);
     return NULL;
 }
 
@@ -183,13 +196,15 @@ struct error *series_add_pair(struct series *series)
         return give_up(series, "");
     if (is_together)
         TRY(laps_run(order, SIDES, &series->options, fmin(stuck, series->deadline)));
-    for (size_t i = 0; !is_together && i < SIDES; i++)
+    for (size_t i = 0; !is_together && i < SIDES && (!i || succeeded(order[0])); i++)
         TRY(run_alone(series, order[i], HUGE_VAL));
     for (enum side side = OLD; side < SIDES; side++) {
         if (succeeded(&laps[side]))
             continue;
-        return is_together && seconds_now() < series->deadline
-                   ? take_turns(series, "it failed when both sides ran at once")
+        if (is_together && seconds_now() < series->deadline)
+            return take_turns(series, "it failed when both sides ran at once");
+        return laps[side].was_cut && !reading_has_pairs(&series->reading)
+                   ? make_do_with_rehearsal(series)
                    : give_up_on(series, &laps[side], side);
     }
     add_laps(series, laps);

@@ -12,6 +12,7 @@ struct series {
     double deadline;     /* by seconds_now() */
 
     struct reading reading;
+    struct lap rehearsal[SIDES];
     bool is_over;        /* no further pair can be had */
     bool by_wall;        /* it has threads, so the time that passes counts, and not the CPU's */
     bool counts_waiting; /* else what little there is would only add noise */

@@ -104,12 +104,11 @@ static struct change *find_counted(const struct explanation *explanation,
 }
 
 static void put_time(struct buffer *out, const struct time_ledger *times,
-                     const struct time_account *account, enum side side)
+                     const struct time_account *account, enum side side, int32_t line)
 {
     static const char *const keys[] = {KEY_RUNNING, KEY_COLLECTOR, KEY_LOCK, KEY_WAITING, NULL},
                              *const words[] = {"", " in the collector", " blocked on a lock",
                                                " waiting"};
-    int32_t line = dearest_line(times, account, side);
     const struct section_entry *entry = dearest_entry(times, account, side, line);
     put_format(out, "%.1f%% of the old run's time", account->own[side] * 100);
     int key = entry ? slice_find_word(slice_of(entry->key), keys) : -1;
@@ -122,10 +121,12 @@ static void put_time(struct buffer *out, const struct time_ledger *times,
         put_format(out, " at line %d", line);
 }
 
-static uint32_t line_in_new(const struct time_ledger *times, const struct time_account *account)
+static uint32_t line_in_new(const struct explanation *explanation,
+                            const struct time_account *account)
 {
-    int32_t line = dearest_line(times, account, NEW);
-    return line > 0 ? (uint32_t)line : 0;
+    int32_t lines[SIDES];
+    find_dearest_lines(explanation->comparison->times, account, explanation->dearer, lines);
+    return lines[NEW] > 0 ? (uint32_t)lines[NEW] : 0;
 }
 
 /* make_room_for_time() has made sure that no change moves. */
@@ -142,13 +143,15 @@ static struct error *add_finding(struct explanation *explanation,
                             .new_info = line ? line->methods.new_info : NULL,
                             .why = caused_rules[explanation->dearer].why,
                             .is_about_cost = true,
-                            .sampled_line = line_in_new(comparison->times, account)};
+                            .sampled_line = line_in_new(explanation, account)};
     if (!change.new_info && (account->names[NEW] || !change.old_info))
         TRY_ALLOCATE(change.new_info = arena_copy(
                          arena, &(struct profiling_info){.name = change.method, .runs = 1}, 1,
                          sizeof *change.new_info));
+    int32_t lines[SIDES];
+    find_dearest_lines(comparison->times, account, explanation->dearer, lines);
     for (enum side side = OLD; side < SIDES; side++) {
-        put_time(&comparison->text, comparison->times, account, side);
+        put_time(&comparison->text, comparison->times, account, side, lines[side]);
         TRY(buffer_take(&comparison->text, arena,
                         side == OLD ? &change.old_text : &change.new_text));
     }
@@ -184,7 +187,7 @@ static struct error *explain_account(struct explanation *explanation,
     if (head) {
         head->measured += account_rise(account);
         if (is_in(head, account))
-            head->sampled_line = line_in_new(explanation->comparison->times, account);
+            head->sampled_line = line_in_new(explanation, account);
         return NULL;
     }
     TRY(find_or_add_head(explanation, account->cause, &head));

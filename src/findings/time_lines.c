@@ -40,14 +40,14 @@ static double likeness(double a, double b)
  * An edit renumbers lines but keeps their order, and a line that it leaves alone keeps its time. So
  * lines are matched as a text diff would match them, with times for text.
  */
-int32_t dearest_line(const struct time_ledger *times, const struct time_account *account,
-                     enum side side)
+void find_dearest_lines(const struct time_ledger *times, const struct time_account *account,
+                        enum side dearer, int32_t lines[SIDES])
 {
     struct timed_lines own = {0}, other = {0};
     double best[MOST_LINES + 1][MOST_LINES + 1] = {0}, most = -HUGE_VAL;
-    int32_t dearest = WHOLE;
-    list_lines(times, account, side, &own);
-    list_lines(times, account, !side, &other);
+    lines[OLD] = lines[NEW] = WHOLE;
+    list_lines(times, account, dearer, &own);
+    list_lines(times, account, !dearer, &other);
     for (size_t i = 0; i < own.length; i++) {
         for (size_t j = 0; j < other.length; j++)
             best[i + 1][j + 1] =
@@ -58,14 +58,15 @@ int32_t dearest_line(const struct time_ledger *times, const struct time_account 
         double excess = own.items[i].time;
         while (j && best[i + 1][j] <= best[i + 1][j - 1])
             j--;
-        if (j && best[i + 1][j] > best[i][j])
-            excess -= other.items[--j].time;
+        bool is_matched = j && best[i + 1][j] > best[i][j];
+        excess -= is_matched ? other.items[--j].time : 0;
         if (excess > most) {
             most = excess;
-            dearest = own.items[i].number;
+            lines[dearer] = own.items[i].number;
+            /* A line that is new has a neighbour there. */
+            lines[!dearer] = other.length ? other.items[MIN_OF(j, other.length - 1)].number : WHOLE;
         }
     }
-    return dearest;
 }
 
 const struct section_entry *dearest_entry(const struct time_ledger *times,

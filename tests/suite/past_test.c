@@ -3,7 +3,7 @@
 #define test_result suite_test_result /* Check has an enum of that name */
 
 #include "base/path.h"
-#include "suite/past.h"
+#include "suite/history.h"
 
 #define COMMIT "git add -A && git -c user.name=t -c user.email=t@example.invalid commit -qm next"
 
