@@ -53,12 +53,13 @@ static bool is_in(const struct change *change, const struct time_account *accoun
     return account_name(account) && !strcmp(change->method, account_name(account));
 }
 
-/* A call that is no longer inlined shows its time in the callee. */
-static bool is_in_caller(const struct explanation *explanation, const struct change *change,
-                         const struct time_account *account)
+/* Inlining moves time from a callee to its caller, and the end of inlining moves it back. */
+static bool is_in_neighbour(const struct explanation *explanation, const struct change *change,
+                            const struct time_account *account)
 {
-    FOR_EACH (caller, explanation->comparison->times->accounts) {
-        if (is_in(change, caller) && account_calls(caller, account))
+    FOR_EACH (other, explanation->comparison->times->accounts) {
+        if (is_in(change, other) &&
+            (account_calls(other, account) || account_calls(account, other)))
             return true;
     }
     return false;
@@ -72,17 +73,30 @@ static bool is_decision(const struct change *change)
            kind != CHANGE_SWITCH;
 }
 
-/* A decision of the compiler explains the time where it was taken; a count, only at the cause. */
+/* As a lambda's class is, which has no line to show. */
+static bool is_generated(const struct explanation *explanation, const struct change *change)
+{
+    const struct family *family = explanation->comparison->headers[NEW]->family;
+    return family->name_is_generated && family->name_is_generated(change->method);
+}
+
+/*
+ * A count explains the time if it is at the cause, and large enough. A decision of the compiler
+ * does so where it was taken, and in code that was not edited however little it was estimated to
+ * cost.
+ */
 static bool explains(const struct explanation *explanation, const struct change *change,
                      const struct time_account *account, const struct time_account *cause)
 {
     const struct change *head = change->cause ? change->cause : change;
     double part = head->impact / account_rise(account);
-    if (head->severity != own_rules[explanation->dearer].severity)
+    if (head->severity != own_rules[explanation->dearer].severity ||
+        is_generated(explanation, head))
         return false;
-    if (is_decision(head) && part >= limits.by_decision &&
-        (is_in(change, account) ||
-         (change->rule->kind == CHANGE_MORPHISM && is_in_caller(explanation, change, account))))
+    if (is_decision(head) && account->is_edited && is_in(change, account))
+        return part >= limits.by_decision;
+    if (is_decision(head) && !account->is_edited && head->old_site && head->new_site &&
+        (is_in(change, account) || is_in_neighbour(explanation, change, account)))
         return true;
     return part >= limits.by_count &&
            (is_in(head, cause) || (is_in(change, cause) && head->line && head->line->is_edited));
@@ -180,10 +194,13 @@ static void put_beneath(change_vector *changes, struct change *symptom, const st
     }
 }
 
+/* `leading` is the decision that explains the most time, or NULL. */
 static struct error *explain_account(struct explanation *explanation,
-                                     const struct time_account *account)
+                                     const struct time_account *account, struct change *leading)
 {
     struct change *head = find_counted(explanation, account, account->cause), *own;
+    /* The VM's own helpers, as for a megamorphic access, may hide who called them. */
+    head = head || account_name(account) ? head : leading;
     if (head) {
         head->measured += account_rise(account);
         if (is_in(head, account))
@@ -210,16 +227,16 @@ static struct error *explain_account(struct explanation *explanation,
 /* How far its time moved the way that the whole did, beyond what chance does to unedited code. */
 static double weight_of(const struct explanation *explanation, const struct time_account *account)
 {
-    bool is_edited = account->line && account->line->is_edited;
     return explanation->sign * account_rise(account) -
-           (is_edited ? 0 : limits.drift * fmin(account->own[OLD], account->own[NEW]));
+           (account->is_edited ? 0 : limits.drift * fmin(account->own[OLD], account->own[NEW]));
 }
 
-static struct error *explain_largest(struct explanation *explanation)
+static size_t choose_largest(const struct explanation *explanation,
+                             const struct time_account *chosen[MOST_PLACES])
 {
     const struct comparison *comparison = explanation->comparison;
     double least = -HUGE_VAL, last = HUGE_VAL;
-    for (size_t place = 0; place < MOST_PLACES; place++) {
+    for (size_t count = 0; count < MOST_PLACES; count++) {
         const struct time_account *next = NULL;
         FOR_EACH (account, comparison->times->accounts) {
             double weight = weight_of(explanation, account);
@@ -228,11 +245,24 @@ static struct error *explain_largest(struct explanation *explanation)
                 next = account;
         }
         if (!next)
-            break;
-        TRY(explain_account(explanation, next));
+            return count;
+        chosen[count] = next;
         last = weight_of(explanation, next);
         least = limits.least_part * fabs(comparison->verdict->measured.impact);
     }
+    return MOST_PLACES;
+}
+
+static struct error *explain_largest(struct explanation *explanation)
+{
+    const struct time_account *chosen[MOST_PLACES];
+    size_t count = choose_largest(explanation, chosen), first = 0;
+    while (first + 1 < count && !account_name(chosen[first]))
+        first++;
+    struct change *leading = count ? find_counted(explanation, chosen[first], chosen[first]) : NULL;
+    for (size_t i = 0; i < count; i++)
+        TRY(explain_account(explanation, chosen[i],
+                            leading && is_decision(leading) ? leading : NULL));
     return NULL;
 }
 

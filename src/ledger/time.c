@@ -65,6 +65,12 @@ double time_of_entry(const struct time_ledger *times, enum side side,
            (strcmp(entry->key, KEY_WAITING) ? times->busy_scale : times->waiting_scale)[side];
 }
 
+static bool is_edited(const struct ledger_line *line)
+{
+    return line && line->is_edited && !line->is_platform && line->methods.old_info &&
+           line->methods.new_info;
+}
+
 /* `numbers` has each account's place, from 1, under its latest name. */
 static struct error *open_account(struct time_ledger *times, struct name_table *numbers,
                                   const struct ledger_line *line, const char *name,
@@ -79,6 +85,7 @@ static struct error *open_account(struct time_ledger *times, struct name_table *
     }
     *account = &times->accounts.items[entry->number - 1];
     (*account)->line = line ? line : (*account)->line;
+    (*account)->is_edited = is_edited((*account)->line);
     for (enum side side = OLD; line && side < SIDES; side++) {
         if (info_on(&line->methods, side))
             (*account)->names[side] = info_on(&line->methods, side)->name;
@@ -92,12 +99,6 @@ static void enter(const struct time_ledger *times, struct time_account *account,
     account->entries[side] = entries;
     FOR_EACH (entry, entries)
         account->own[side] += time_of_entry(times, side, entry);
-}
-
-static bool is_edited(const struct ledger_line *line)
-{
-    return line && line->is_edited && !line->is_platform && line->methods.old_info &&
-           line->methods.new_info;
 }
 
 static bool is_warm_edit(const struct ledger_line *line)
@@ -145,19 +146,20 @@ static const struct time_account *find_cause(const struct time_ledger *times,
                                              const struct time_account *account)
 {
     const struct ledger_line *line = account->line;
+    const struct ledger_line *first = line ? first_called_differently(line) : NULL;
+    first = first && is_warm_edit(first->main_call.caller) ? first : NULL;
     const struct time_account *any = NULL, *neighbour = NULL;
     size_t edits = 0, neighbours = 0;
     bool is_one_sided = line && (!line->methods.old_info || !line->methods.new_info);
     bool is_called_differently =
         line && !are_within_factor(line->calls[OLD], line->calls[NEW], limits.more_calls);
-    if (is_edited(line))
+    if (account->is_edited)
         return account;
     FOR_EACH (edit, times->accounts) {
         if (!is_warm_edit(edit->line))
             continue;
         bool is_caller = account_calls(edit, account);
-        if (is_called_differently &&
-            (line->main_call.caller ? line->main_call.caller == edit->line : is_caller))
+        if (is_called_differently && (first ? first->main_call.caller == edit->line : is_caller))
             return edit;
         any = edit;
         edits++;

@@ -12,6 +12,7 @@ struct time_account {
     const char *names[SIDES];       /* a side's may be NULL */
     section_list entries[SIDES];    /* its samples; see model/time_spent.h */
     const struct ledger_line *line; /* NULL if it ran too little to be in the profiles */
+    bool is_edited;                 /* both sides have it, with different code */
     double own[SIDES];
     const struct time_account
         *cause;           /* the edited method that its change is put down to, or itself */
