@@ -106,8 +106,8 @@ struct error *report_json(struct buffer *out, const struct diff *diff, bool colo
     size_t listed = 0, cause = 0;
     emit_open(&emitter, NULL, '{');
     emit_word(&emitter, "verdict", ruling_names[diff->verdict.ruling]);
-    emit_word(&emitter, "decided_by", diff->verdict.is_by_clock ? "clock" : "counts");
     emit_text(&emitter, "unjudged", diff->unjudged);
+    emit_word(&emitter, "decided_by", diff->verdict.is_by_clock ? "clock" : "counts");
     emit_count(&emitter, "methods_compared", diff->findings.methods_compared);
     if (profile_work(diff->new_profile))
         emit_share(&emitter, "coverage", diff->findings.coverage);

@@ -207,6 +207,7 @@ node_project() {
 node_suite() {
     cat >proftest.yaml <<YAML
 budget: 2%
+time: 0
 build: [sh, -c, 'echo >>"\$BUILDS"; $1']
 tests: [{name: t, record: [sh, -c, '$2'], ${3:-}}]
 YAML

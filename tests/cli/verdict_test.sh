@@ -21,6 +21,7 @@ test_slack_from_a_gain_that_nobody_blessed_hides_nothing() {
     printf 'stdout\nstderr\n' >.gitignore
     two_loops 2000 1000
     proftest --init -- node app.js >/dev/null
+    echo 'time: 0' >>proftest.yaml # these changes are too small for a clock under load
     commit first
     two_loops 1000 1000
     expect_status 0 proftest
