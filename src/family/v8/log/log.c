@@ -25,6 +25,7 @@ static void reader_deinit(struct log_reader *reader)
     name_table_deinit(&reader->maps);
     name_table_deinit(&reader->shared);
     name_table_deinit(&reader->stacks);
+    name_table_deinit(&reader->callees);
     vector_release(&reader->frames);
 }
 

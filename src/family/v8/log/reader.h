@@ -21,6 +21,7 @@ struct log_reader {
     /* Only if the log keeps its stacks. */
     struct name_table shared; /* functions, by the address of their SharedFunctionInfo */
     struct name_table stacks;
+    struct name_table callees; /* by return addresses, where the last sample above them was */
     VECTOR(struct logged_frame) frames; /* of the sample that is being read */
     struct logged_stack *last_stack;
 };

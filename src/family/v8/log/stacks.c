@@ -44,19 +44,61 @@ static struct error *add_frames(struct log_reader *reader, uint64_t address, boo
     return NULL;
 }
 
+struct callee {
+    const struct code *code;
+    uint64_t offset;
+};
+
+/*
+ * A small built-in function, such as that of a megamorphic load, makes no frame, so the return
+ * addresses skip the compiled function that called it. If the same ones were last seen under a
+ * compiled function, the place of that sample stands in for the call.
+ */
+static struct error *add_top_frames(struct log_reader *reader, uint64_t address,
+                                    struct slice returns)
+{
+    const struct code *code = code_map_find(&reader->code, address);
+    TRY(add_frames(reader, address, false));
+    if (!code || slice_is_empty(returns) || !(code->is_machine || code->built_in))
+        return NULL;
+    struct name_entry *entry =
+        name_table_add(&reader->callees, NULL, returns.start, slice_length(returns));
+    TRY_ALLOCATE(entry);
+    struct callee *callee = entry->pointer;
+    if (!code->function)
+        return callee ? add_source_frames(reader, callee->code, callee->offset) : NULL;
+    TRY_ALLOCATE(entry->pointer = callee =
+                     callee ? callee : arena_allocate(&reader->log->arena, 1, sizeof *callee));
+    *callee = (struct callee){code, address - code->start};
+    return NULL;
+}
+
+/* A built-in function that is returned to has a frame, and so hides no caller. */
+static void forget_callee(struct log_reader *reader, uint64_t address, struct slice returns)
+{
+    const struct code *code = code_map_find(&reader->code, address);
+    struct name_entry *entry =
+        code && code->built_in
+            ? name_table_find(&reader->callees, returns.start, slice_length(returns))
+            : NULL;
+    if (entry)
+        entry->pointer = NULL;
+}
+
 static struct error *read_frames(struct log_reader *reader)
 {
     uint64_t address;
     reader->frames.length = 0;
     TRY(read_address(reader, slice_equals(reader->fields[3], "1") ? 4 : 1, &address));
-    TRY(add_frames(reader, address, false));
     struct slice rest = {reader->fields[5].end, reader->line.end};
     take_prefix(&rest, ",overflow"); /* samples before this one were dropped */
+    TRY(add_top_frames(reader, address, rest));
     while (take_prefix(&rest, ",")) {
         take_prefix(&rest, "0x");
         if (!take_hex(&rest, &address))
             break;
         TRY(add_frames(reader, address, true));
+        forget_callee(reader, address, rest);
     }
     return slice_is_empty(rest) ? NULL : log_expected(reader, 6, "a stack of addresses");
 }
@@ -84,8 +126,7 @@ static struct error *find_stack(struct log_reader *reader)
 
 /*
  * tick,ADDRESS,TIME,IN_CALLBACK,CALLBACK,STATE and then the return addresses. The collector's has
- * no stack, so it takes that of the sample before, which probably asked for the memory. Node blocks
- * the sampling signal while it waits for events, so one sample stands for the whole of a wait.
+ * no stack, so it takes that of the sample before, which probably asked for the memory.
  */
 struct error *read_sampled_stack(struct log_reader *reader)
 {
@@ -98,12 +139,14 @@ struct error *read_sampled_stack(struct log_reader *reader)
     uint64_t interval =
         reader->last_stack && time > reader->last_tick ? time - reader->last_tick : 0;
     reader->last_tick = time;
+    if (state == STATE_IDLE) /* the preload script reports that time */
+        return NULL;
     if (state != STATE_COLLECTOR || !reader->last_stack) {
         TRY(read_frames(reader));
         TRY(find_stack(reader));
     }
     struct logged_stack *stack = reader->last_stack;
-    if (state == STATE_IDLE || state == STATE_ATOMICS_WAIT) {
+    if (state == STATE_ATOMICS_WAIT) {
         stack->microseconds_waiting = saturating_add(stack->microseconds_waiting, interval);
         return NULL;
     }

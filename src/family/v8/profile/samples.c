@@ -49,6 +49,15 @@ static struct stack_frame name_frame(const struct logged_frame *frame,
     return named;
 }
 
+/* V8 takes a thread for busy while node waits for a child. */
+static bool waits_for_child(const frame_list *frames)
+{
+    const struct stack_frame *top = frames->items, *end = top + frames->length;
+    while (top < end && !name_is_platform(top->method) && !top->is_included)
+        top++;
+    return top < end && !strcmp(top->method, "node:internal/child_process:spawnSync");
+}
+
 static struct error *add_time(struct time_tally *tally, const frame_list *frames, const char *key,
                               uint64_t microseconds)
 {
@@ -56,11 +65,24 @@ static struct error *add_time(struct time_tally *tally, const frame_list *frames
     return microseconds ? time_tally_add(tally, stack, key, microseconds) : NULL;
 }
 
+/* At its end a thread logs the script "proftools-preload-idle-MICROSECONDS". */
+static uint64_t idle_time(const struct v8_log *log)
+{
+    FOR_EACH (script, log->scripts) {
+        struct slice url = slice_of((*script)->url);
+        uint64_t microseconds;
+        if (take_prefix(&url, RECORDER_SCRIPT "-idle-") && take_unsigned(&url, &microseconds))
+            return microseconds;
+    }
+    return 0;
+}
+
 struct error *v8_tally_samples(struct v8_log *log, const struct selection *selection,
                                const struct warnings *warnings, struct time_tally *tally)
 {
     CLEANUP(vector_release) frame_list frames = {0};
     uint64_t interval = usual_interval(&log->stacks);
+    TRY(add_time(tally, &frames, KEY_WAITING, idle_time(log)));
     TRY(mentions_add(log));
     TRY(name_scripts(log, warnings));
     FOR_EACH (each, log->stacks.stacks) {
@@ -70,7 +92,8 @@ struct error *v8_tally_samples(struct v8_log *log, const struct selection *selec
             struct stack_frame named = name_frame(frame, selection);
             TRY_ALLOCATE(!named.method || VECTOR_PUSH(&frames, named));
         }
-        TRY(add_time(tally, &frames, KEY_RUNNING, saturating_multiply(stack->running, interval)));
+        TRY(add_time(tally, &frames, waits_for_child(&frames) ? KEY_WAITING : KEY_RUNNING,
+                     saturating_multiply(stack->running, interval)));
         TRY(add_time(tally, &frames, KEY_COLLECTOR,
                      saturating_multiply(stack->collecting, interval)));
         TRY(add_time(tally, &frames, KEY_WAITING, stack->microseconds_waiting));

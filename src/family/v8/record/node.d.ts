@@ -28,6 +28,7 @@ declare const process: {
     execArgv: string[];
     execPath: string;
     pid: number;
+    versions: {v8: string};
     execve?(file: string, args: string[], env: Environment): never;
     exit(status: number): never;
     kill(pid: number, signal: string): void;
@@ -65,6 +66,10 @@ declare module 'path' {
     function dirname(path: string): string;
     function isAbsolute(path: string): boolean;
     function join(...parts: string[]): string;
+}
+
+declare module 'perf_hooks' {
+    const performance: {nodeTiming: {idleTime: number}};
 }
 
 declare module 'v8' {

@@ -226,12 +226,27 @@ function passOnSignals() {
     }
 }
 
+/** Before V8 14 the log has no lines for the code of the baseline compiler, but it has for bytecode. */
+function keepLinesInSamples() {
+    if (parseInt(process.versions.v8) < 14) v8.setFlagsFromString('--no-sparkplug');
+}
+
+/** Node blocks the sampling signal while its event loop waits, but it keeps the total itself. */
+function noteIdleTime() {
+    const {nodeTiming} = require('perf_hooks').performance;
+    process.prependOnceListener('exit', () => markLog(`idle-${Math.round(nodeTiming.idleTime * 1000)}`));
+}
+
 if (isMainThread && process.env.PROFTOOLS_STARTED !== String(process.pid)) startAgain();
 startChildrenWithFlags();
 // A worker refuses V8's flags, and programs pass these on to theirs.
 if (process.execArgv[0]?.startsWith('--logfile='))
     process.execArgv.splice(0, process.execArgv.indexOf('--log-source-code') + 1);
 claimLog();
+if (fs.existsSync(path.join(__dirname, 'sampled'))) {
+    if (isMainThread) keepLinesInSamples();
+    noteIdleTime();
+}
 recordWorkers();
 noteUnrecordedChildren();
 if (process.env.NODE_V8_COVERAGE) {
