@@ -25,7 +25,9 @@ struct thread {
     jthread object;
     clockid_t clock;
     bool is_carrier; /* of virtual threads */
+    bool has_run;    /* in a sample */
     _Atomic bool has_ended;
+    int64_t final_cpu;
     int64_t seen_at, seen_cpu; /* the clocks at the last look */
     int64_t unplaced_cpu;      /* goes to the next stack in which it runs */
     int64_t asked_cpu;         /* goes to the stack that the walker was asked for */
@@ -39,6 +41,12 @@ static jthread sampler_object;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for the rest */
 static struct thread *threads;
 static bool is_stopped;
+
+/*
+ * What ended threads used after their last sample. A thread that lives for less than an interval
+ * may have none, so the next thread's first sample stands for it too.
+ */
+static int64_t unclaimed_cpu;
 
 static bool is_carrier(jvmtiEnv *jvmti, JNIEnv *jni, jthread object)
 {
@@ -74,8 +82,10 @@ void JNICALL sampler_on_thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
     (void)jni;
     (void)thread;
     struct thread *ended = (struct thread *)walk_detach();
-    if (ended)
-        ended->has_ended = true;
+    if (!ended)
+        return;
+    ended->final_cpu = read_clock(ended->clock);
+    ended->has_ended = true;
 }
 
 /* The stack and the state of one moment, at a safepoint. NULL if the thread has ended. */
@@ -155,6 +165,18 @@ static void note_wait(jvmtiEnv *jvmti, struct thread *thread, int64_t elapsed)
     }
 }
 
+static int64_t take_cpu(struct thread *thread)
+{
+    int64_t time = thread->unplaced_cpu;
+    if (!thread->has_run) {
+        time += unclaimed_cpu;
+        unclaimed_cpu = 0;
+    }
+    thread->unplaced_cpu = 0;
+    thread->has_run = true;
+    return time;
+}
+
 /*
  * Running is weighed by CPU time, so that a busy machine does not stretch it. A thread in native
  * code gets no signal, which would end a call such as poll() with EINTR.
@@ -176,14 +198,14 @@ static void look_at(jvmtiEnv *jvmti, JNIEnv *jni, struct thread *thread)
         return;
     /* JVMTI says that a carrier waits, while its virtual thread runs. */
     if (thread->is_carrier ? kernel_says_runnable(thread) : runs_java(state)) {
-        if (thread->walker.state != WALK_IDLE)
+        /* The JVM's idle service threads are runnable too, and use time just to answer. */
+        if (thread->walker.state != WALK_IDLE ||
+            (used < INTERVAL_NANOSECONDS / 5 && !kernel_says_runnable(thread)))
             return;
-        thread->asked_cpu = thread->unplaced_cpu;
-        thread->unplaced_cpu = 0;
+        thread->asked_cpu = take_cpu(thread);
         walk_ask(&thread->walker);
     } else if (state & JVMTI_THREAD_STATE_RUNNABLE && kernel_says_runnable(thread)) {
-        write_running(jvmti, jni, thread, thread->unplaced_cpu);
-        thread->unplaced_cpu = 0;
+        write_running(jvmti, jni, thread, take_cpu(thread));
     } else {
         note_wait(jvmti, thread, elapsed);
     }
@@ -206,6 +228,7 @@ static void look_at_all(jvmtiEnv *jvmti, JNIEnv *jni)
         write_walk(jvmti, jni, thread);
         if (has_ended) {
             write_wait(jvmti, jni, thread);
+            unclaimed_cpu += thread->unplaced_cpu + thread->final_cpu - thread->seen_cpu;
             *link = thread->next;
             (*jni)->DeleteGlobalRef(jni, thread->object);
             free(thread);
