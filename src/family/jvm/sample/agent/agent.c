@@ -7,6 +7,8 @@
 #include "family/jvm/sample/agent/sampler.h"
 #include "family/jvm/sample/agent/walk.h"
 
+#include <string.h>
+
 static void enable(jvmtiEnv *jvmti, jvmtiEvent event)
 {
     (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, event, NULL);
@@ -21,6 +23,30 @@ static void JNICALL on_class_load(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, 
     (void)class;
 }
 
+/* java.lang.foreign calls native code without binding a method to it. */
+static bool links_foreign_code(jvmtiEnv *jvmti, jclass class)
+{
+    char *name;
+    if ((*jvmti)->GetClassSignature(jvmti, class, &name, NULL))
+        return false;
+    bool matches = strstr(name, "Ljdk/internal/foreign/abi/") == name;
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)name);
+    return matches;
+}
+
+static void JNICALL on_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jmethodID method,
+                            void *address, void **new_address)
+{
+    (void)jni;
+    (void)thread;
+    jclass class;
+    jobject loader;
+    if (!(*jvmti)->GetMethodDeclaringClass(jvmti, method, &class) &&
+        !(*jvmti)->GetClassLoader(jvmti, class, &loader) && loader)
+        walk_use_timers();
+    *new_address = pauses_wrap(jvmti, method, address);
+}
+
 /* A method gets its id when it is first asked for, and a signal handler cannot do that. */
 static void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jclass class)
 {
@@ -30,6 +56,8 @@ static void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, jthread threa
     jmethodID *methods;
     if (!(*jvmti)->GetClassMethods(jvmti, class, &count, &methods))
         (*jvmti)->Deallocate(jvmti, (unsigned char *)methods);
+    if (links_foreign_code(jvmti, class))
+        walk_use_timers();
 }
 
 static void prepare_loaded_classes(jvmtiEnv *jvmti, JNIEnv *jni)
@@ -101,7 +129,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
         .GarbageCollectionStart = pauses_on_start,
         .GarbageCollectionFinish = pauses_on_end,
         .SampledObjectAlloc = pauses_on_allocation,
-        .NativeMethodBind = pauses_on_bind,
+        .NativeMethodBind = on_bind,
     };
     /* A harness that hands its own flags to a JVM that it forks names the agent twice. */
     static jvmtiEnv *jvmti;

@@ -71,16 +71,13 @@ static bool is_runtime_gc(jvmtiEnv *jvmti, jmethodID method)
     return matches;
 }
 
-void JNICALL pauses_on_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jmethodID method,
-                            void *address, void **new_address)
+void *pauses_wrap(jvmtiEnv *jvmti, jmethodID method, void *address)
 {
-    (void)jni;
-    (void)thread;
     if (!is_runtime_gc(jvmti, method))
-        return;
+        return address;
     *(void **)&runtime_gc = address;
     runtime_gc_jvmti = jvmti;
-    *new_address = (void *)collect_and_charge;
+    return (void *)collect_and_charge;
 }
 
 void pauses_finish(jvmtiEnv *jvmti, JNIEnv *jni)

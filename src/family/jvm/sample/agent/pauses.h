@@ -9,10 +9,11 @@
 /* Writes the pauses that no allocation followed. */
 void pauses_finish(jvmtiEnv *jvmti, JNIEnv *jni);
 
+/* The code to bind a native method to: `address`, except for Runtime.gc(). */
+void *pauses_wrap(jvmtiEnv *jvmti, jmethodID method, void *address);
+
 /* JVMTI's callbacks. */
 void JNICALL pauses_on_start(jvmtiEnv *jvmti);
 void JNICALL pauses_on_end(jvmtiEnv *jvmti);
 void JNICALL pauses_on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject object,
                                   jclass class, jlong size);
-void JNICALL pauses_on_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jmethodID method,
-                            void *address, void **new_address);

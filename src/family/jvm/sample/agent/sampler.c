@@ -23,7 +23,6 @@ struct thread {
     struct walker walker; /* first, since walk_detach() returns its address */
     struct thread *next;
     jthread object;
-    clockid_t clock;
     bool is_carrier; /* of virtual threads */
     bool has_run;    /* in a sample */
     _Atomic bool has_ended;
@@ -67,10 +66,9 @@ void JNICALL sampler_on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread threa
         return;
     added->object = (*jni)->NewGlobalRef(jni, thread);
     added->is_carrier = is_carrier(jvmti, jni, thread);
-    pthread_getcpuclockid(pthread_self(), &added->clock);
-    added->seen_at = read_clock(CLOCK_MONOTONIC);
-    added->seen_cpu = read_clock(added->clock);
     walk_attach(&added->walker, jni);
+    added->seen_at = read_clock(CLOCK_MONOTONIC);
+    added->seen_cpu = read_clock(added->walker.clock);
     added->next = arrivals;
     while (!atomic_compare_exchange_weak(&arrivals, &added->next, added))
         continue;
@@ -84,7 +82,7 @@ void JNICALL sampler_on_thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
     struct thread *ended = (struct thread *)walk_detach();
     if (!ended)
         return;
-    ended->final_cpu = read_clock(ended->clock);
+    ended->final_cpu = read_clock(ended->walker.clock);
     ended->has_ended = true;
 }
 
@@ -177,6 +175,14 @@ static int64_t take_cpu(struct thread *thread)
     return time;
 }
 
+static void ask(struct thread *thread)
+{
+    if (thread->walker.state != WALK_IDLE)
+        return;
+    thread->asked_cpu = take_cpu(thread);
+    walk_ask(&thread->walker);
+}
+
 /*
  * Running is weighed by CPU time, so that a busy machine does not stretch it. A thread in native
  * code gets no signal, which would end a call such as poll() with EINTR.
@@ -184,7 +190,7 @@ static int64_t take_cpu(struct thread *thread)
 static void look_at(jvmtiEnv *jvmti, JNIEnv *jni, struct thread *thread)
 {
     int64_t now = read_clock(CLOCK_MONOTONIC), elapsed = now - thread->seen_at;
-    int64_t used = read_clock(thread->clock) - thread->seen_cpu;
+    int64_t used = read_clock(thread->walker.clock) - thread->seen_cpu;
     thread->seen_at = now;
     if (used <= 0) {
         thread->waited += thread->wait ? elapsed : 0;
@@ -199,13 +205,13 @@ static void look_at(jvmtiEnv *jvmti, JNIEnv *jni, struct thread *thread)
     /* JVMTI says that a carrier waits, while its virtual thread runs. */
     if (thread->is_carrier ? kernel_says_runnable(thread) : runs_java(state)) {
         /* The JVM's idle service threads are runnable too, and use time just to answer. */
-        if (thread->walker.state != WALK_IDLE ||
-            (used < INTERVAL_NANOSECONDS / 5 && !kernel_says_runnable(thread)))
-            return;
-        thread->asked_cpu = take_cpu(thread);
-        walk_ask(&thread->walker);
+        if (used >= INTERVAL_NANOSECONDS / 5 || kernel_says_runnable(thread))
+            ask(thread);
     } else if (state & JVMTI_THREAD_STATE_RUNNABLE && kernel_says_runnable(thread)) {
-        write_running(jvmti, jni, thread, take_cpu(thread));
+        if (walk_uses_timers())
+            ask(thread);
+        else
+            write_running(jvmti, jni, thread, take_cpu(thread));
     } else {
         note_wait(jvmti, thread, elapsed);
     }
@@ -229,7 +235,9 @@ static void look_at_all(jvmtiEnv *jvmti, JNIEnv *jni)
         if (has_ended) {
             write_wait(jvmti, jni, thread);
             unclaimed_cpu += thread->unplaced_cpu + thread->final_cpu - thread->seen_cpu;
+            unclaimed_cpu += thread->walker.state == WALK_ASKED ? thread->asked_cpu : 0;
             *link = thread->next;
+            walker_deinit(&thread->walker);
             (*jni)->DeleteGlobalRef(jni, thread->object);
             free(thread);
         } else {

@@ -7,7 +7,6 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 struct trace {
@@ -22,6 +21,9 @@ enum { UNKNOWN_JAVA = -5, UNWALKABLE_JAVA = -6 };
 /* Long enough for the sampler to wake and ask the JVM to stop this thread. */
 enum { HOLD_NANOSECONDS = 50000 };
 
+/* A timer that is due as soon as it is set would fire at once, and not at a tick. */
+enum { TIMER_NANOSECONDS = 100000 };
+
 /* The other kinds of thread-local storage may allocate, which a handler must not. */
 #define THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
@@ -32,6 +34,7 @@ static void (*get_call_trace)(struct trace *trace, jint most, void *context);
 static int signal_number;
 static struct sigaction jvm_on_fault;
 static sem_t failures;
+static _Atomic bool uses_timers;
 
 /* HotSpot's walker can follow a bad pointer in a half-built frame. Other faults are the JVM's. */
 static void on_fault(int number, siginfo_t *info, void *context)
@@ -195,6 +198,7 @@ static uintptr_t find_stack_end(void)
 void walk_attach(struct walker *walker, JNIEnv *jni)
 {
     walker->id = (pid_t)syscall(SYS_gettid);
+    pthread_getcpuclockid(pthread_self(), &walker->clock);
     walker->jni = jni;
     walker->stack_end = find_stack_end();
     own_walker = walker;
@@ -216,10 +220,36 @@ bool walk_is_attached(void)
     return own_walker;
 }
 
+void walker_deinit(struct walker *walker)
+{
+    if (walker->has_timer)
+        timer_delete(walker->timer);
+}
+
+void walk_use_timers(void)
+{
+    uses_timers = true;
+}
+
+bool walk_uses_timers(void)
+{
+    return uses_timers;
+}
+
+static bool set_timer(struct walker *walker)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = signal_number};
+    event._sigev_un._tid = walker->id; /* glibc has no public name for it */
+    walker->has_timer = walker->has_timer || !timer_create(walker->clock, &event, &walker->timer);
+    const struct itimerspec soon = {.it_value.tv_nsec = TIMER_NANOSECONDS};
+    return walker->has_timer && !timer_settime(walker->timer, 0, &soon, NULL);
+}
+
 void walk_ask(struct walker *walker)
 {
     walker->state = WALK_ASKED;
-    if (syscall(SYS_tgkill, getpid(), walker->id, signal_number))
+    if (uses_timers ? !set_timer(walker)
+                    : syscall(SYS_tgkill, getpid(), walker->id, signal_number) != 0)
         walker->state = WALK_IDLE;
 }
 
