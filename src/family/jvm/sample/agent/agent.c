@@ -66,6 +66,8 @@ static void prepare_loaded_classes(jvmtiEnv *jvmti, JNIEnv *jni)
     jclass *classes;
     if ((*jvmti)->GetLoadedClasses(jvmti, &count, &classes))
         return;
+    if ((*jni)->EnsureLocalCapacity(jni, count)) /* or -Xcheck:jni warns of so many references */
+        (*jni)->ExceptionClear(jni);
     for (jint i = 0; i < count; i++) {
         on_class_prepare(jvmti, jni, NULL, classes[i]);
         (*jni)->DeleteLocalRef(jni, classes[i]);
