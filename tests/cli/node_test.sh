@@ -182,6 +182,7 @@ test_a_suite_from_init_to_a_failing_commit() {
     trips
     git init -q . && git config user.name test && git config user.email test@example.invalid
     expect_status 0 proftest --init -- node tolls.js
+    echo 'time: 0' >>proftest.yaml
     git add tolls.js proftest.yaml baselines && git commit -qm first
     trips 's|^function toll|// Shifted.\n\n&|; s/toll(/price(/g'
     expect_status 0 proftest

@@ -78,6 +78,7 @@ function handle(i) { return price(i) + price(i + 1); }
 for (let i = 0; i < 2000; i++) handle(i);
 JS
     proftest --init -- node app.js >/dev/null
+    echo 'time: 0' >>proftest.yaml
     commit first
     sed -i 's/ + price(i + 1)//' app.js
     commit faster
