@@ -141,7 +141,8 @@ static struct verdict join_clock(const struct evidence *evidence, struct verdict
     double predicted =
         timing->warm_share * fmax(evidence->charged.high * limits.least_borne_out, budget);
     bool may_clear = counted.ruling != RULING_PASS && clock_may_clear(evidence, &counted);
-    bool clears = may_clear && measured.impact - timing->accepted <= budget && high < predicted;
+    bool clears = may_clear && measured.impact - timing->accepted <= budget &&
+                  measured.likely_high - timing->accepted < predicted;
     struct verdict verdict = counted;
     if (low > budget)
         verdict = (struct verdict){.ruling = RULING_FAIL, .is_by_clock = true};

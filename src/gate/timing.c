@@ -5,9 +5,10 @@
 static const struct {
     /*
      * Pocock's design: every look has the same tail, so small that all the looks together miss the
-     * truth under 1% of the time on each side. tests/gate/timing_test.c holds it to that.
+     * truth about 1% of the time on each side.
      */
     double tail;
+    double likely_tail; /* the same for 10% */
 
     /* A few pairs may agree by luck, so their variance is pooled with that of typical pairs. */
     unsigned prior_freedom;
@@ -19,6 +20,7 @@ static const struct {
      */
     double first_width, narrowing;
 } design = {.tail = 0.001,
+            .likely_tail = 0.02,
             .prior_freedom = 2,
             .together_deviation = 0.015,
             .turns_deviation = 0.05,
@@ -33,10 +35,13 @@ struct measurement timing_measure(const struct timing *timing)
     double prior = timing->is_in_turns ? design.turns_deviation : design.together_deviation;
     unsigned runs = (unsigned)ratios->count, freedom = design.prior_freedom + runs - 1;
     double variance = (design.prior_freedom * prior * prior + ratios->scatter) / freedom;
-    double width = fmax(student_quantile(freedom, design.tail) * sqrt(variance / runs),
-                        design.first_width * pow(design.narrowing, runs - 1));
+    double error = sqrt(variance / runs),
+           least = design.first_width * pow(design.narrowing, runs - 1);
+    double width = fmax(student_quantile(freedom, design.tail) * error, least),
+           likely_width = fmax(student_quantile(freedom, design.likely_tail) * error, least);
     return (struct measurement){expm1(ratios->mean), expm1(ratios->mean - width),
-                                expm1(ratios->mean + width), runs};
+                                expm1(ratios->mean + width), expm1(ratios->mean + likely_width),
+                                runs};
 }
 
 bool measurement_has_size(const struct measurement *measured)

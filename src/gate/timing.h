@@ -18,7 +18,8 @@ struct timing {
 
 struct measurement {
     double impact, low, high;
-    unsigned runs; /* of each side; 0 if nothing was timed */
+    double likely_high; /* the top of a narrower interval, for a ruling that risks less */
+    unsigned runs;      /* of each side; 0 if nothing was timed */
 };
 
 /* The interval holds wherever the series is stopped, so it may be consulted after every pair. */

@@ -30,14 +30,14 @@ static double included_microseconds(const struct profile *samples)
     return total;
 }
 
-/* While the compiler works, about as much of the program's own time passes in cold code. */
+/* A program that keeps its compiler as busy as itself shows about half of a warm change. */
 double reading_warm_share(const struct reading *reading, bool at_best)
 {
     const struct profile *samples = reading->samples[OLD];
     double seconds = reading->seconds[OLD], included = at_best;
     if (samples)
         included = included_microseconds(samples) / 1e6 / (double)samples->header.runs / seconds;
-    return fmin(included, 1) * fmax(1 - reading->compiling / seconds, 0);
+    return fmin(included, 1) * seconds / (seconds + reading->compiling);
 }
 
 /* Idle threads wait all through a run, so waiting counts only if the clock saw it change. */

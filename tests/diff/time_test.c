@@ -145,7 +145,7 @@ TEST(a_run_that_is_mostly_start_or_compiling_clears_nothing)
     const struct profile *warm = SAMPLES(AT("get", 4, 900)),
                          *cold = SAMPLES(AT("get", 4, 20), AT(NULL, WHOLE, 900));
     struct reading *compiling = read_as(0, warm, warm);
-    compiling->compiling = 1.5;
+    compiling->compiling = 20;
     ck_assert(!diff_failed(after(program(11, 10, 1200000), read_as(0, warm, warm), NULL)));
     ck_assert(diff_failed(after(program(11, 10, 1200000), read_as(0, cold, cold), NULL)));
     const struct diff *diff = after(program(11, 10, 1200000), compiling, NULL);
