@@ -40,12 +40,17 @@ static double seconds_of(const struct series *series, const struct usage *usage)
 static void add_laps(struct series *series, const struct lap laps[SIDES])
 {
     struct reading *reading = &series->reading;
-    samples_add(&reading->timing.ratios,
-                log(seconds_of(series, &laps[NEW].usage) / seconds_of(series, &laps[OLD].usage)));
+    double seconds[SIDES], whole[SIDES];
+    for (enum side side = OLD; side < SIDES; side++) {
+        seconds[side] = seconds_of(series, &laps[side].usage);
+        whole[side] = seconds[side] + (series->by_wall ? 0 : laps[side].usage.compiler_cpu);
+    }
+    samples_add(&reading->timing.ratios, log(seconds[NEW] / seconds[OLD]));
+    samples_add(&reading->timing.whole_ratios, log(whole[NEW] / whole[OLD]));
     double weight = 1 / reading->timing.ratios.count;
     for (enum side side = OLD; side < SIDES; side++) {
         const struct usage *usage = &laps[side].usage;
-        reading->seconds[side] += (seconds_of(series, usage) - reading->seconds[side]) * weight;
+        reading->seconds[side] += (seconds[side] - reading->seconds[side]) * weight;
         reading->waiting[side] += (waiting_of(series, usage) - reading->waiting[side]) * weight;
     }
     reading->compiling += (laps[OLD].usage.compiler_cpu - reading->compiling) * weight;
@@ -55,8 +60,7 @@ static void add_laps(struct series *series, const struct lap laps[SIDES])
 static struct error *take_turns(struct series *series, const char *why)
 {
     TRY_ALLOCATE(why);
-    series->reading.timing.ratios = (struct samples){0};
-    series->reading.timing.is_in_turns = true;
+    series->reading.timing = (struct timing){.is_in_turns = true};
     series->reading.why_in_turns = why;
     return NULL;
 }

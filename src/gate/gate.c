@@ -130,7 +130,7 @@ static bool clock_may_clear(const struct evidence *evidence, const struct verdic
 /*
  * A rise that the clock is sure of fails, whatever the counts say. What the counts do not pass, the
  * clock passes only if it would have seen their rise, which shows in the warm part of the run
- * alone. Otherwise the counts' verdict stands.
+ * alone, or if the whole process is surely faster. Otherwise the counts' verdict stands.
  */
 static struct verdict join_clock(const struct evidence *evidence, struct verdict counted)
 {
@@ -141,8 +141,9 @@ static struct verdict join_clock(const struct evidence *evidence, struct verdict
     double predicted =
         timing->warm_share * fmax(evidence->charged.high * limits.least_borne_out, budget);
     bool may_clear = counted.ruling != RULING_PASS && clock_may_clear(evidence, &counted);
-    bool clears = may_clear && measured.impact - timing->accepted <= budget &&
-                  measured.likely_high - timing->accepted < predicted;
+    bool clears =
+        may_clear && measured.impact - timing->accepted <= budget &&
+        (measured.likely_high - timing->accepted < predicted || timing_shows_whole_gain(timing));
     struct verdict verdict = counted;
     if (low > budget)
         verdict = (struct verdict){.ruling = RULING_FAIL, .is_by_clock = true};

@@ -44,6 +44,12 @@ struct measurement timing_measure(const struct timing *timing)
                                 runs};
 }
 
+bool timing_shows_whole_gain(const struct timing *timing)
+{
+    struct timing whole = {.ratios = timing->whole_ratios, .is_in_turns = timing->is_in_turns};
+    return timing_measure(&whole).high < 0;
+}
+
 bool measurement_has_size(const struct measurement *measured)
 {
     enum { ENOUGH_PAIRS = 4 };

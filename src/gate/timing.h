@@ -10,10 +10,11 @@ enum { MOST_PAIRS = 60 };
 
 /* Starts as {0}, which says that nothing was timed. */
 struct timing {
-    struct samples ratios; /* for each pair of runs, the logarithm of NEW's time over OLD's */
-    bool is_in_turns;      /* the two runs of a pair did not share their noise */
-    double warm_share;     /* the part of the time in which an estimated change would show */
-    double accepted;       /* the rise that the policy accepts */
+    struct samples ratios;       /* for each pair of runs, the logarithm of NEW's time over OLD's */
+    struct samples whole_ratios; /* the same with the compiler's time, which those leave out */
+    bool is_in_turns;            /* the two runs of a pair did not share their noise */
+    double warm_share;           /* the part of the time in which an estimated change would show */
+    double accepted;             /* the rise that the policy accepts */
 };
 
 struct measurement {
@@ -24,6 +25,9 @@ struct measurement {
 
 /* The interval holds wherever the series is stopped, so it may be consulted after every pair. */
 struct measurement timing_measure(const struct timing *timing);
+
+/* Whether NEW is surely faster with its compiler's time counted too. */
+bool timing_shows_whole_gain(const struct timing *timing);
 
 /* Whether the interval is narrow enough to tell a reader how large the change is. */
 bool measurement_has_size(const struct measurement *measured);

@@ -64,6 +64,17 @@ TEST(the_clock_clears_an_estimate_only_where_it_would_have_seen_it)
 }
 END_TEST
 
+TEST(a_process_that_is_surely_faster_as_a_whole_passes_unless_its_warm_part_is_over)
+{
+    struct evidence evidence = estimated(0.04, 0.1);
+    assert_decided(timed(evidence, 8, 0, 0.02), RULING_FAIL, false);
+    for (int pair = 0; pair < 8; pair++)
+        samples_add(&evidence.timing.whole_ratios, pair % 2 ? -0.12 : -0.08);
+    assert_decided(timed(evidence, 8, 0, 0.02), RULING_PASS, true);
+    assert_decided(timed(evidence, 8, 0.03, 0.02), RULING_FAIL, false);
+}
+END_TEST
+
 TEST(an_estimated_gain_that_the_clock_does_not_see_is_none)
 {
     struct verdict verdict = timed(estimated(-0.5, 1), 12, 0, 0.01);
