@@ -233,3 +233,31 @@ test_another_release_of_node_is_no_regression_in_unedited_code() {
     expect_in stdout 'The sides ran on different VMs'
     expect_not_in stdout 'tolls.js:9: regression'
 }
+
+test_keys_that_are_data_are_never_stored() {
+    cat >app.js <<'END'
+const secret = process.env.SECRET;
+const Made = new Function(`return class ${secret} { constructor() { this.größe = 1; } }`)();
+const dropped = new Made();
+dropped.other = 2;
+delete dropped.größe;
+const tables = [
+    {[secret]: 1, größe: 1, 'content-type': 1},
+    JSON.parse(`{"größe": 1, "${secret}@example.invalid": 2}`),
+    {größe: 1, [Symbol(secret)]: 1, [Symbol.iterator]: 1},
+    new Made(),
+    dropped,
+];
+function size(table) { return table.größe; }
+for (let i = 0; i < 5000; i++) size(tables[i % tables.length]);
+END
+    SECRET=madeUpToken51 profrecord -o run.prof -- node app.js
+    SECRET=madeUpToken51 node --log-ic --log-code --log-maps --no-logfile-per-isolate app.js
+    profdump -o run.baseline run.prof
+    profdump -o log.baseline v8.log
+    expect_equal "$(grep -il madeUpToken run.prof run.baseline log.baseline || true)" ''
+    for shape in 'Object{?,größe,content-type}' 'Object{größe,?}' '[?],[Symbol.iterator]}' '?(dictionary)'; do
+        expect_in run.baseline "$shape"
+    done
+    expect_in log.baseline 'Object{größe,?}'
+}

@@ -49,7 +49,8 @@ static size_t list_extra(struct buffer *out, const char *lead, struct slice own,
         if (has_property(other, property) || ++count > MOST_DIFFERENCES_SHOWN || !out)
             continue;
         put_string(out, count == 1 ? lead : ", ");
-        put_slice(out, property);
+        put_slice(out,
+                  slice_equals(property, SHAPE_UNNAMED) ? slice_of("an unnamed key") : property);
     }
     if (out && count > MOST_DIFFERENCES_SHOWN)
         put_format(out, " and %zu more", count - MOST_DIFFERENCES_SHOWN);
@@ -72,6 +73,11 @@ static void put_order(struct buffer *out, struct slice own, struct slice other)
                SLICE_ARGUMENTS(early), SLICE_ARGUMENTS(late));
 }
 
+static bool has_unnamed(struct shape shape)
+{
+    return has_property(shape.properties, slice_of(SHAPE_UNNAMED));
+}
+
 static void put_difference(struct buffer *out, struct shape own, struct shape other)
 {
     size_t start = out->length;
@@ -84,7 +90,9 @@ static void put_difference(struct buffer *out, struct shape own, struct shape ot
                own.properties);
     if (out->length > start)
         return;
-    if (!slice_same(own.properties, other.properties))
+    if (has_unnamed(own) || has_unnamed(other))
+        put_string(out, "has keys that the source does not name; if they are data, use a Map");
+    else if (!slice_same(own.properties, other.properties))
         put_order(out, own.properties, other.properties);
     else if (!slice_same(own.elements, other.elements))
         put_string(out, "holds another kind of elements");

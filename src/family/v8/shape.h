@@ -9,6 +9,9 @@
 /* In place of the properties, for an object that keeps them in a hash table. */
 #define SHAPE_DICTIONARY "(dictionary)"
 
+/* In place of a name that does not stand in the program's source. */
+#define SHAPE_UNNAMED "?"
+
 /* With at most a few of its properties. */
 void put_brief_shape(struct buffer *out, const char *shape);
 

@@ -94,15 +94,14 @@ static struct error *find_event(struct log_reader *reader, struct script *script
 static struct error *note_dictionary(struct log_reader *reader, struct map *map,
                                      struct function *function, struct position position)
 {
-    CLEANUP(buffer_deinit) struct buffer shape = {0};
-    struct event like = {.kind = EVENT_CREATION, .position = position, .function = function},
+    struct event like = {.kind = EVENT_CREATION,
+                         .position = position,
+                         .function = function,
+                         .maps = {map},
+                         .map_count = 1},
                  *event;
-    put_map_shape(&shape, map);
-    TRY(buffer_status(&shape));
     map->is_listed = true;
-    return shape.length
-               ? find_event(reader, function->script, like, buffer_slice(&shape), true, &event)
-               : NULL;
+    return find_event(reader, function->script, like, reader->fields[4], true, &event);
 }
 
 static void note_origin(const struct log_reader *reader, const struct map *from, struct map *to)

@@ -6,6 +6,8 @@
 
 #include <ctype.h>
 
+#define UNLOGGED_PROPERTIES "..."
+
 /* An object that serves as a table may have a thousand. The last ones tell most shapes apart. */
 enum { FIRST_PROPERTIES = 24, LAST_PROPERTIES = 16 };
 
@@ -26,19 +28,39 @@ static void put_lower_case(struct buffer *out, struct slice constant)
         put_char(out, (char)(*next == '_' ? ' ' : tolower((unsigned char)*next)));
 }
 
-static void put_constructor(struct buffer *out, const struct map *map, struct slice details)
+static void put_constructor(struct buffer *out, const struct map *map, struct slice details,
+                            const struct vocabulary *vocabulary)
 {
     struct slice rest = detail(details, " - constructor: "), name;
+    size_t start = out->length;
     if (!slice_is_empty(map->constructor))
         put_field(out, map->constructor);
     else if (take_until(&rest, "<JSFunction ", &name) && take_until(&rest, " (sfi", &name))
         put_slice(out, name);
     else
         put_string(out, "Object");
+    name = buffer_slice(out);
+    name.start += start;
+    if (vocabulary_is_generated(vocabulary, name)) {
+        out->length = start;
+        put_string(out, SHAPE_UNNAMED);
+    }
+}
+
+/* The details escape a name once more than the log does. */
+static void put_key(struct buffer *out, struct slice escaped, const struct vocabulary *vocabulary)
+{
+    CLEANUP(buffer_deinit) struct buffer name = {0};
+    put_field(&name, escaped);
+    struct slice word = buffer_slice(&name);
+    take_prefix(&word, "Symbol.");
+    bool is_shown = slice_equals(word, UNLOGGED_PROPERTIES) || vocabulary_has(vocabulary, word);
+    put_slice(out, is_shown ? buffer_slice(&name) : slice_of(SHAPE_UNNAMED));
+    out->failed |= name.failed;
 }
 
 /* "  [0]: 0x1f: [String] in OldSpace: #x (const data field 0:s, p: 1, attrs: [WEC]) @ Any" */
-static void put_property(struct buffer *out, struct slice line)
+static void put_property(struct buffer *out, struct slice line, const struct vocabulary *vocabulary)
 {
     static const char *const kinds[] = {" (const ", " (data ", " (accessor "};
     struct slice before;
@@ -49,11 +71,13 @@ static void put_property(struct buffer *out, struct slice line)
     if (take_until(&line, "<Symbol", &before)) {
         take_prefix(&line, ": ");
         take_suffix(&line, ">");
-        put_format(out, "[%.*s]", SLICE_ARGUMENTS(line));
+        put_char(out, '[');
+        put_key(out, line, vocabulary);
+        put_char(out, ']');
     } else if (take_until(&line, "#", &before)) {
-        put_slice(out, line);
+        put_key(out, line, vocabulary);
     } else {
-        put_char(out, '?');
+        put_string(out, SHAPE_UNNAMED);
     }
 }
 
@@ -66,7 +90,8 @@ static bool take_property(struct slice *details, bool is_array, struct slice *li
     return false;
 }
 
-static void put_properties(struct buffer *out, struct slice details, bool is_array)
+static void put_properties(struct buffer *out, struct slice details, bool is_array,
+                           const struct vocabulary *vocabulary)
 {
     size_t count = 0, number = 0;
     struct slice line;
@@ -79,14 +104,15 @@ static void put_properties(struct buffer *out, struct slice details, bool is_arr
         bool is_shown = number < FIRST_PROPERTIES || number + LAST_PROPERTIES >= count;
         put_string(out, number && (is_shown || number == FIRST_PROPERTIES) ? "," : "");
         if (is_shown)
-            put_property(out, line);
+            put_property(out, line, vocabulary);
         else if (number == FIRST_PROPERTIES)
             put_format(out, "(%zu more)", count - FIRST_PROPERTIES - LAST_PROPERTIES);
     }
     put_char(out, '}');
 }
 
-static void put_shape(struct buffer *out, const struct map *map, struct slice details)
+static void put_shape(struct buffer *out, const struct map *map, struct slice details,
+                      const struct vocabulary *vocabulary)
 {
     struct slice type = detail(details, " - type: "),
                  elements = detail(details, " - elements kind: ");
@@ -102,11 +128,11 @@ static void put_shape(struct buffer *out, const struct map *map, struct slice de
         put_string(out, "globalThis");
         return;
     }
-    put_constructor(out, map, details);
+    put_constructor(out, map, details, vocabulary);
     if (slice_find_line(details, " - dictionary_map"))
         put_string(out, SHAPE_DICTIONARY);
     else
-        put_properties(out, details, is_array);
+        put_properties(out, details, is_array, vocabulary);
     if (slice_is_empty(elements) || (!is_array && slice_equals(elements, "HOLEY_ELEMENTS")))
         return;
     take_suffix(&elements, "ELEMENTS");
@@ -133,19 +159,19 @@ static void put_derived_details(struct buffer *out, const struct map *map)
     if (slice_is_empty(map->details) && map->origin == MAP_DICTIONARY)
         put_string(out, " - dictionary_map\n");
     if (slice_is_empty(map->details) && map->origin == MAP_REBUILT)
-        put_string(out, "  [0]: #...\n");
+        put_string(out, "  [0]: #" UNLOGGED_PROPERTIES "\n");
     while (count--) {
         struct slice name = added[count], description = slice_of("");
         bool is_symbol = take_prefix(&name, "symbol(");
         if (is_symbol && take_prefix(&name, "\""))
             take_until(&name, "\" hash ", &description);
         put_string(out, is_symbol ? "  [0]: <Symbol: " : "  [0]: #");
-        put_field(out, is_symbol ? description : name);
+        put_slice(out, is_symbol ? description : name);
         put_string(out, is_symbol ? ">\n" : "\n");
     }
 }
 
-void put_map_shape(struct buffer *out, const struct map *map)
+void put_map_shape(struct buffer *out, const struct map *map, const struct vocabulary *vocabulary)
 {
     CLEANUP(buffer_deinit) struct buffer details = {0};
     if (slice_is_empty(map->details) && map->origin == MAP_UNLOGGED) {
@@ -153,6 +179,6 @@ void put_map_shape(struct buffer *out, const struct map *map)
         return;
     }
     put_derived_details(&details, map);
-    put_shape(out, map, buffer_slice(&details));
+    put_shape(out, map, buffer_slice(&details), vocabulary);
     out->failed |= details.failed;
 }

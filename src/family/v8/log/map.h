@@ -1,7 +1,7 @@
 /* One of V8's maps, as the log describes it. family/v8/shape.h has how it is spelled. */
 #pragma once
 
-#include "family/v8/script/script.h"
+#include "family/v8/script/vocabulary.h"
 
 enum map_origin {
     MAP_UNLOGGED, /* it came with a context, as those of arrays do */
@@ -28,4 +28,4 @@ struct map {
 };
 
 /* Without details it goes by the events that made the map. */
-void put_map_shape(struct buffer *out, const struct map *map);
+void put_map_shape(struct buffer *out, const struct map *map, const struct vocabulary *vocabulary);

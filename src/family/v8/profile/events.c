@@ -19,16 +19,18 @@ static struct error *spell_map(struct maker *maker, struct map *map)
 {
     if (map->shape)
         return NULL;
-    put_map_shape(&maker->text, map);
+    put_map_shape(&maker->text, map, &maker->vocabulary);
     return maker_take_text(maker, &map->shape);
 }
 
 /* Only where shapes meet, or one is a dictionary, does anyone ask where they come from. */
-static struct error *note_creations(struct maker *maker, const struct event *cache)
+static struct error *note_creations(struct maker *maker, struct event *cache)
 {
     for (size_t i = 0; i < cache->map_count; i++) {
         struct map *map = cache->maps[i];
         TRY(spell_map(maker, map));
+        if (cache->kind == EVENT_CREATION)
+            cache->key = map->shape;
         if (map->is_listed || !map->maker || !*map->shape ||
             (cache->map_count == 1 && !strstr(map->shape, SHAPE_DICTIONARY)))
             continue;
@@ -233,7 +235,8 @@ static struct error *add_script_events(struct maker *maker, const struct script 
     uint32_t rank = 0; /* stands for the ordinal where there are no tokens */
     for (const struct event *event = script->events; event; event = event->next) {
         struct placed placed = place_event(script, event);
-        TRY_ALLOCATE(!placed.function || VECTOR_PUSH(&all, placed));
+        bool is_blank = event->key && !*event->key;
+        TRY_ALLOCATE(!placed.function || is_blank || VECTOR_PUSH(&all, placed));
     }
     SORT(all, compare_placed);
     for (size_t start = 0, end = 0; start < all.length; start = end) {
@@ -249,9 +252,10 @@ static struct error *add_script_events(struct maker *maker, const struct script 
 
 struct error *add_events(struct maker *maker)
 {
+    FOR_EACH (script, maker->log->scripts)
+        TRY(vocabulary_add(&maker->vocabulary, *script));
     FOR_EACH (script, maker->log->scripts) {
-        for (const struct event *event = (*script)->events; event && (*script)->path;
-             event = event->next)
+        for (struct event *event = (*script)->events; event && (*script)->path; event = event->next)
             TRY(note_creations(maker, event));
     }
     FOR_EACH (script, maker->log->scripts)

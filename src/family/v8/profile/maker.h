@@ -2,6 +2,7 @@
 #pragma once
 
 #include "family/v8/log/log.h"
+#include "family/v8/script/vocabulary.h"
 
 /* A site's index is its token's ordinal times ten, plus one of these. */
 enum { SLOT_STATEMENT, SLOT_FIRST_ACCESS, SLOT_CREATION = 8, SLOT_DEOPTIMIZATION, SLOTS };
@@ -20,6 +21,7 @@ struct maker {
     VECTOR(struct draft) drafts; /* by function.number */
     struct buffer text;
     struct name_table texts;
+    struct vocabulary vocabulary;
 };
 
 static inline int32_t index_of(uint32_t ordinal, int slot)

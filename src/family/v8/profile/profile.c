@@ -17,6 +17,7 @@ static void maker_deinit(struct maker *maker)
     vector_release(&maker->drafts);
     buffer_deinit(&maker->text);
     name_table_deinit(&maker->texts);
+    vocabulary_deinit(&maker->vocabulary);
 }
 
 struct error *maker_take_text(struct maker *maker, const char **text)

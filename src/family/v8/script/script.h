@@ -32,7 +32,7 @@ enum event_kind { EVENT_LOAD, EVENT_STORE, EVENT_CREATION, EVENT_DEOPTIMIZATION 
 struct event {
     enum event_kind kind;
     struct position position;
-    const char *key;           /* a property, a shape or a reason; NULL for a keyed access */
+    const char *key; /* a property, a reason, or a shape once it is spelled; NULL if keyed */
     struct function *function; /* the logged one that it is in; may be NULL */
     struct event *next;
     uint64_t count; /* of deoptimizations */

@@ -29,7 +29,7 @@ static char narrow(uint16_t unit)
     return (char)(unit < 0x80 ? unit : unit | 0x80);
 }
 
-static bool is_word_part(char character)
+bool is_word_part(char character)
 {
     return isalnum((unsigned char)character) || character & 0x80 || character == '_' ||
            character == '$' || character == '#' || character == '\\';

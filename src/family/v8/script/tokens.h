@@ -41,6 +41,8 @@ static inline struct slice token_text(const struct source *source, size_t number
                           text + source->tokens.items[number].end};
 }
 
+bool is_word_part(char character);
+
 /* Whether the token is one of `words`, which each have a blank before and after: " if for ". */
 bool token_is(const struct source *source, size_t number, const char *words);
 
