@@ -24,6 +24,7 @@ interface WorkerOptions {
 declare const __dirname: string;
 
 declare const process: {
+    argv: string[];
     env: Environment;
     execArgv: string[];
     execPath: string;

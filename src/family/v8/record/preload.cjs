@@ -40,15 +40,18 @@ function startAgain() {
     process.exit(result.status ?? 1);
 }
 
+/** @param {unknown} file */
+function isPathOfNode(file) {
+    return file === process.execPath || (typeof file === 'string' && path.isAbsolute(file) &&
+        path.basename(file) === 'node' && file !== starter && fs.existsSync(file));
+}
+
 /** Spares children that second start, which would lose their channel and their signals. */
 function startChildrenWithFlags() {
     const {spawn} = childProcess.ChildProcess.prototype;
     /** @param {SpawnOptions} options */
     childProcess.ChildProcess.prototype.spawn = function(options) {
-        const isNode = options.file === process.execPath ||
-            (path.isAbsolute(options.file) && path.basename(options.file) === 'node' &&
-             options.file !== starter && fs.existsSync(options.file));
-        return spawn.call(this, !isNode ? options : {
+        return spawn.call(this, !isPathOfNode(options.file) ? options : {
             ...options,
             file: '/bin/sh',
             args: ['sh', starter, ...options.args.slice(1)],
@@ -61,14 +64,14 @@ function startChildrenWithFlags() {
  * A child that is waited for does not pass through the function above. With an environment of its
  * own it is not recorded, and it may be gone before the recorder looks at it.
  */
-function noteUnrecordedChildren() {
+function followAwaitedChildren() {
     for (const name of /** @type {const} */ (['spawnSync', 'execFileSync'])) {
         const original = childProcess[name];
         childProcess[name] = function(...args) {
             const escapes = startsUnrecordedNode(...args);
             let outcome;
             try {
-                return outcome = original.apply(this, args);
+                return outcome = original.apply(this, escapes ? args : withFlags(...args));
             } catch (error) {
                 throw outcome = error;
             } finally {
@@ -78,6 +81,17 @@ function noteUnrecordedChildren() {
             }
         };
     }
+}
+
+/**
+ * @param {Parameters<SyncSpawner>} args
+ * @returns {Parameters<SyncSpawner>}
+ */
+function withFlags(...args) {
+    const [file, words, options] = args;
+    if (!isPathOfNode(file) || !Array.isArray(words) || options?.shell) return args;
+    const env = {...options?.env ?? process.env, PROFTOOLS_NODE: file};
+    return ['/bin/sh', [starter, ...words], {...options, env}];
 }
 
 /** @param {unknown} file @param {string[] | SyncOptions} [words] @param {SyncOptions} [options] */
@@ -226,6 +240,33 @@ function passOnSignals() {
     }
 }
 
+/**
+ * Only one process of the recording gets true.
+ * @param {string} name
+ */
+function claim(name) {
+    try {
+        closeSync(openSync(path.join(__dirname, `claim-${name}`), 'wx'));
+        return true;
+    } catch (error) {
+        return /** @type {{code?: string}} */ (error).code !== 'EEXIST';
+    }
+}
+
+/**
+ * --predictable gives all the same Math.random(), and so the same temporary names and ports. A later
+ * process gets its seed from the name of its script, which repeats in whatever order they start.
+ */
+function drawOwnNumbers() {
+    // The flag is the whole process's, so a thread starts further along the sequence instead.
+    for (let skipped = threadId * 10007; skipped > 0; skipped--) Math.random();
+    if (!isMainThread || claim('first')) return;
+    let seed = 1;
+    for (const letter of path.basename(process.argv[1] ?? '')) seed = (seed * 31 + letter.charCodeAt(0)) % 1e9;
+    do seed++; while (!claim(`seed-${seed}`));
+    v8.setFlagsFromString(`--random-seed=${seed}`);
+}
+
 /** Before V8 14 the log has no lines for the code of the baseline compiler, but it has for bytecode. */
 function keepLinesInSamples() {
     if (parseInt(process.versions.v8) < 14) v8.setFlagsFromString('--no-sparkplug');
@@ -248,8 +289,9 @@ if (fs.existsSync(path.join(__dirname, 'sampled'))) {
     noteIdleTime();
 }
 recordWorkers();
-noteUnrecordedChildren();
+followAwaitedChildren();
 if (process.env.NODE_V8_COVERAGE) {
+    if (!fs.existsSync(path.join(__dirname, 'tiered'))) drawOwnNumbers();
     listOtherModules();
     process.prependOnceListener('exit', timeCounting);
 }
