@@ -27,6 +27,7 @@ enum {
     OPTION_AGAINST,
     OPTION_BISECT,
     OPTION_TAP,
+    OPTION_SKIP_BAD,
     OPTION_CHECK_BASELINES
 };
 
@@ -36,7 +37,7 @@ struct session {
     struct run_options options;
     const char *junit, *html, *markdown, *against, *bisect;
     double time_limit;
-    bool has_time_limit, list, tap, github, check_baselines, init;
+    bool has_time_limit, list, tap, github, check_baselines, init, skips_bad;
     struct invocation *invocation;
     struct suite suite;
     struct results results;
@@ -95,6 +96,7 @@ static struct error *take_option(void *context, struct invocation *invocation, i
         session->github |= option == OPTION_GITHUB;
         options->bless |= option == OPTION_BLESS;
         session->list |= option == OPTION_LIST;
+        session->skips_bad |= option == OPTION_SKIP_BAD;
         session->tap |= option == OPTION_TAP;
         session->check_baselines |= option == OPTION_CHECK_BASELINES;
         return NULL;
@@ -234,7 +236,7 @@ static struct error *run(void *context, struct invocation *invocation)
     if (session->init) {
         if (!invocation->operands.length)
             return usage_error("name the command to record, as in --init -- java -cp classes Main");
-        TRY(suite_init(*path, invocation->operands, options, &session->out));
+        TRY(suite_init(*path, invocation->operands, session->skips_bad, options, &session->out));
         progress_clear();
         return output_write(invocation->output, &session->out);
     }
@@ -253,6 +255,7 @@ static struct error *run(void *context, struct invocation *invocation)
     TRY(suite_select(&session->suite, invocation->operands));
     FOR_EACH (test, session->suite.tests) {
         test->time_limit = session->has_time_limit ? session->time_limit : test->time_limit;
+        test->skip_bad |= session->skips_bad;
         if (session->list) {
             put_escaped(&session->out, test->name);
             put_char(&session->out, '\n');
@@ -281,6 +284,7 @@ int proftest_main(int argc, char **argv)
         {"init", no_argument, NULL, OPTION_INIT},
         {"against", required_argument, NULL, OPTION_AGAINST},
         {"bisect", required_argument, NULL, OPTION_BISECT},
+        {"skip-bad", no_argument, NULL, OPTION_SKIP_BAD},
         {"tap", no_argument, NULL, OPTION_TAP},
         {"check-baselines", no_argument, NULL, OPTION_CHECK_BASELINES},
         {0}};
@@ -301,6 +305,7 @@ int proftest_main(int argc, char **argv)
             "      --bisect GOOD..BAD  name the first commit that fails against GOOD\n"
             "      --time SECONDS      the most to spend on timing one comparison (default: 30)\n"
             "      --timeout SECONDS   end a test that takes longer (default: 1800)\n"
+            "      --skip-bad          go on past a process that leaves no profile\n"
             "      --list              only list the tests\n"
             "      --junit FILE        also write JUnit XML\n"
             "      --html FILE         also write the run as one page\n"

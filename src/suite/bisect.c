@@ -7,8 +7,10 @@
 struct bisection {
     struct suite *suite;
     struct past *past;
-    struct run_options options; /* those for a run against GOOD */
-    result_list trial;          /* of the commit that ran last */
+    struct run_options options;       /* those for a run against GOOD */
+    VECTOR(struct run_options) forks; /* and against each merge base */
+    const char *reference_of_bad;
+    result_list trial; /* of the commit that ran last */
     const char *bad;
     bool has_failure; /* `bad` is known to fail, and the results are its own */
     VECTOR(const char *) good, skipped;
@@ -16,6 +18,7 @@ struct bisection {
 
 static void bisection_deinit(struct bisection *bisection)
 {
+    vector_release(&bisection->forks);
     vector_release(&bisection->good);
     vector_release(&bisection->skipped);
     results_clear(&bisection->trial);
@@ -25,17 +28,18 @@ static void bisection_deinit(struct bisection *bisection)
  * No test runs if the tree has a failure. We work in the checkout meanwhile, so that findings quote
  * that commit's sources, under the names that they have in the work tree.
  */
-static struct error *run_commit(struct bisection *bisection, const char *commit, struct tree **tree)
+static struct error *run_commit(struct bisection *bisection, struct run_options options,
+                                const char *commit, struct tree **tree)
 {
     const char *home = bisection->past->work_tree.home;
     results_clear(&bisection->trial);
     TRY(past_check_out(bisection->past, commit, NULL, tree));
     if ((*tree)->failure)
         return NULL;
-    bisection->options.tree = *tree;
+    options.tree = *tree;
     if (chdir((*tree)->home) != 0)
         return error_system("%s", (*tree)->home);
-    struct error *error = suite_run(bisection->suite, &bisection->options, bisection->trial);
+    struct error *error = suite_run(bisection->suite, &options, bisection->trial);
     return chdir(home) == 0 || error ? error : error_system("%s", home);
 }
 
@@ -48,12 +52,55 @@ static void keep_results(result_list trial, struct results *results)
     }
 }
 
+/* A side branch lacks GOOD's later speed-ups, so it is held to the last commit that the two share.
+ */
+static struct error *choose_reference(struct bisection *bisection, const char *commit,
+                                      struct run_options *options)
+{
+    const char *good = bisection->good.items[0], *name;
+    name_list bases = {0};
+    *options = bisection->options;
+    TRY(repository_ask(&bisection->past->repository,
+                       (const char *[]){"merge-base", good, commit, NULL}, &bases));
+    if (!bases.length || !strcmp(bases.items[0], good))
+        return NULL;
+    FOR_EACH (known, bisection->forks) {
+        if (!strcmp(known->reference_tree->commit, bases.items[0])) {
+            *options = *known;
+            return NULL;
+        }
+    }
+    TRY_ALLOCATE(name = arena_format(&bisection->suite->arena, "%.7s", bases.items[0]));
+    TRY(reference_record(options, name, bases.items[0]));
+    TRY_ALLOCATE(VECTOR_PUSH(&bisection->forks, *options));
+    return NULL;
+}
+
+static struct error *skip_branch(struct bisection *bisection, const char *commit)
+{
+    const char *description, *message;
+    TRY(past_describe(bisection->past, commit, &description));
+    TRY_ALLOCATE(
+        (message = arena_format(&bisection->suite->arena,
+                                "skipped, since the start of its branch cannot be tested: %s",
+                                description)) &&
+        VECTOR_PUSH(&bisection->skipped, commit));
+    bisection->options.on_step(message);
+    return NULL;
+}
+
 static struct error *try_commit(struct bisection *bisection, const char *commit,
                                 struct results *results)
 {
     struct tree *tree;
+    struct run_options options;
     const char *description, *message;
-    TRY(run_commit(bisection, commit, &tree));
+    struct error *error = choose_reference(bisection, commit, &options);
+    if (error) {
+        TRY(unless_refusal(error));
+        return skip_branch(bisection, commit);
+    }
+    TRY(run_commit(bisection, options, commit, &tree));
     bool fails = false, is_unknown = tree->failure;
     FOR_EACH (result, bisection->trial) {
         fails |= result->status == TEST_FAIL && !result->did_not_run;
@@ -71,8 +118,10 @@ static struct error *try_commit(struct bisection *bisection, const char *commit,
         if (sighting->objection)
             bisection->options.on_step(sighting->objection);
     }
-    if (fails || (!is_unknown && commit == bisection->bad))
+    if (fails || (!is_unknown && commit == bisection->bad)) {
         keep_results(bisection->trial, results);
+        bisection->reference_of_bad = options.reference_name;
+    }
     bisection->has_failure |= fails;
     if (fails)
         bisection->bad = commit;
@@ -99,7 +148,7 @@ static struct error *check_good(struct bisection *bisection, const char *commit)
         has_expectations |= test->expectations.length > 0;
     if (!has_expectations)
         return NULL;
-    TRY(run_commit(bisection, commit, &tree));
+    TRY(run_commit(bisection, bisection->options, commit, &tree));
     FOR_EACH (result, bisection->trial) {
         if (result->status == TEST_FAIL && !result->did_not_run)
             return error_new("the test '%s' fails at %s too; start from an earlier commit",
@@ -144,7 +193,7 @@ static struct error *conclude(struct bisection *bisection, name_list suspects,
     put_format(&text,
                bisection->has_failure ? "The first commit that fails against %s is %s"
                                       : "Nothing fails against %s at %s",
-               bisection->options.reference_name, description);
+               bisection->reference_of_bad, description);
     FOR_EACH (commit, suspects) {
         if (!strcmp(*commit, bisection->bad))
             continue;

@@ -8,6 +8,7 @@
 #include "model/run_facts.h"
 #include "record/run.h"
 #include "render/view.h"
+#include "suite/project.h"
 #include "suite/verdict.h"
 
 #include <unistd.h>
@@ -16,7 +17,9 @@
 
 struct draft {
     const char *path, *folder;
-    name_list command, build;
+    name_list command;
+    struct project_steps steps;
+    bool skips_bad;
     struct run_options options;
     struct arena arena;
     const char *temporary, *cwd;
@@ -37,26 +40,6 @@ static void draft_deinit(struct draft *draft)
     buffer_deinit(&draft->text);
     buffer_deinit(&draft->warnings);
     arena_deinit(&draft->arena);
-}
-
-/* A command that is itself the build tool needs no build before it. */
-static name_list usual_build(const struct draft *draft)
-{
-    static const struct {
-        const char *file, *tool, *words[3];
-    } builds[] = {{"mvnw", "mvn", {"./mvnw", "-q", "test-compile"}},
-                  {"pom.xml", "mvn", {"mvn", "-q", "test-compile"}},
-                  {"gradlew", "gradle", {"./gradlew", "-q", "testClasses"}},
-                  {"build.gradle", "gradle", {"gradle", "-q", "testClasses"}},
-                  {"build.gradle.kts", "gradle", {"gradle", "-q", "testClasses"}}};
-    bool runs_jar = names_contain(draft->command, "-jar");
-    for (size_t i = 0; i < LENGTH_OF(builds) && !strcmp(draft->cwd, ".") && !runs_jar; i++) {
-        if (path_is_file(builds[i].file))
-            return strstr(draft->command.items[0], builds[i].tool)
-                       ? (name_list){0}
-                       : (name_list){(const char **)builds[i].words, LENGTH_OF(builds[i].words)};
-    }
-    return (name_list){0};
 }
 
 static void put_word(struct buffer *out, const char *word)
@@ -84,11 +67,12 @@ static struct error *compose(struct draft *draft, const struct selection *select
     CLEANUP(input_deinit) struct input input = {0};
     struct buffer *out = &draft->text;
     out->length = 0;
-    put_string(out, "# See proftest(1). A test fails if its estimated cost rises by more than the "
+    put_string(out, "# See proftest(1). A test fails if its time or cost rises by more than the "
                     "budget.\nbudget: 2%\n");
     put_words(out, "architectures: [", (name_list){&draft->options.architecture, 1});
-    put_words(out, "build: [", draft->build);
-    if (!draft->build.length)
+    put_words(out, "install: [", draft->steps.install);
+    put_words(out, "build: [", draft->steps.build);
+    if (!draft->steps.build.length)
         put_string(
             out,
             "# build: [make]    # if a fresh checkout needs it, as for --against and --bisect\n");
@@ -99,6 +83,7 @@ static struct error *compose(struct draft *draft, const struct selection *select
         put_quoted(out, draft->cwd);
         put_char(out, '\n');
     }
+    put_string(out, draft->skips_bad ? "  skip_bad: true\n" : "");
     put_words(out, "  include: [", selection->include);
     put_words(out, "  exclude: [", selection->exclude);
     TRY(buffer_status(out));
@@ -206,19 +191,20 @@ static struct error *check_unused(struct draft *draft)
                : NULL;
 }
 
-struct error *suite_init(const char *path, name_list command, const struct run_options *options,
-                         struct buffer *report)
+struct error *suite_init(const char *path, name_list command, bool skips_bad,
+                         const struct run_options *options, struct buffer *report)
 {
     /* Ctrl-C waits until the temporary folder is gone. */
     CLEANUP(signals_release) struct held_signals signals;
     signals_hold(&signals);
     CLEANUP(draft_deinit)
-    struct draft draft = {.path = path, .command = command, .options = *options};
+    struct draft draft = {
+        .path = path, .command = command, .skips_bad = skips_bad, .options = *options};
     draft.options.on_result = NULL;
     TRY_ALLOCATE(draft.folder = path_folder(&draft.arena, path));
     TRY(check_unused(&draft));
     TRY(path_between(&draft.arena, draft.folder, ".", &draft.cwd));
-    draft.build = usual_build(&draft);
+    TRY(strcmp(draft.cwd, ".") != 0 ? NULL : project_find_steps(command, &draft.steps));
     TRY(record_first(&draft));
     TRY(write_files(&draft));
     return put_report(&draft, report);

@@ -4,5 +4,5 @@
 #include "suite/runner.h"
 
 /* Writes nothing unless all goes well. `report` gets what to tell the user. */
-MUST_CHECK struct error *suite_init(const char *path, name_list command,
+MUST_CHECK struct error *suite_init(const char *path, name_list command, bool skips_bad,
                                     const struct run_options *options, struct buffer *report);

@@ -78,10 +78,13 @@ static struct error *build(struct past *past, struct tree *tree, struct buffer *
 {
     struct run_options options = past->options;
     options.tree = tree;
-    if (!past->suite->build.length)
+    name_list install = tree->commit ? past->suite->install : (name_list){0};
+    if (!install.length && !past->suite->build.length)
         return NULL;
     TRY(tree_begin_build(tree));
-    struct error *error = suite_build(past->suite, &options, failure);
+    struct error *error = suite_build(past->suite, install, &options, failure);
+    if (!error && !failure->length)
+        error = suite_build(past->suite, past->suite->build, &options, failure);
     tree_end_build(tree);
     return error;
 }
@@ -118,7 +121,7 @@ struct error *past_restore_build(struct past *past)
         last = last->next;
         culprit = may_have_written_outside(past, last) ? last : culprit;
     }
-    if (!culprit)
+    if (!culprit || !past->suite->build.length)
         return NULL;
     TRY(tell(past, "building the work tree, whose output may have been overwritten by that of",
              culprit->name));

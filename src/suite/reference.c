@@ -29,10 +29,11 @@ static struct error *check_results(const struct suite *suite, const char *suite_
     if (!failed || (has_run && !is_old))
         return NULL;
     struct slice details = test_result_complaint(failed);
-    return error_new("the test '%s' does not run at %s (%s)%s\n%.*s", failed->test->name, revision,
-                     buffer_string(&failed->summary),
-                     suite->build.length ? "" : "; a fresh checkout may need the suite's 'build'",
-                     (int)slice_length(details), details.start);
+    return error_new(
+        "the test '%s' does not run at %s (%s)%s\n%.*s", failed->test->name, revision,
+        buffer_string(&failed->summary),
+        suite->build.length ? "" : "; a fresh checkout may need the suite's 'install' or 'build'",
+        (int)slice_length(details), details.start);
 }
 
 struct error *reference_record(struct run_options *options, const char *revision,
@@ -49,7 +50,8 @@ struct error *reference_record(struct run_options *options, const char *revision
     TRY_ALLOCATE(results.items = arena_allocate(&tree->arena, past->suite->tests.length,
                                                 sizeof *results.items));
     results.length = past->suite->tests.length;
-    keeping.keep_in = past->repository.folder;
+    TRY_ALLOCATE(keeping.keep_in = path_join(&tree->arena, past->repository.folder, commit));
+    TRY(folder_create(&tree->arena, keeping.keep_in));
     TRY(suite_run(past->suite, &keeping, results));
     TRY_ALLOCATE(suite_then = path_join(&tree->arena, tree->home, past->suite_path));
     TRY(check_results(past->suite, suite_then, results, revision));

@@ -334,18 +334,18 @@ struct error *test_run_and_keep(struct test test, const struct run_options *opti
 }
 
 /* As a test of its own, so that it has a time-out and a process group, and its output is quoted. */
-struct error *suite_build(const struct suite *suite, const struct run_options *options,
-                          struct buffer *failure)
+struct error *suite_build(const struct suite *suite, name_list command,
+                          const struct run_options *options, struct buffer *failure)
 {
     struct test build = {
-        .name = "build", .action = ACTION_BUILD, .words = suite->build, .folder = suite->folder};
+        .name = "build", .action = ACTION_BUILD, .words = command, .folder = suite->folder};
     struct run_options quiet = {.architecture = options->architecture,
                                 .jobs = 1,
                                 .timeout = options->timeout,
                                 .tree = options->tree,
                                 .on_progress = options->on_progress};
     CLEANUP(test_result_deinit) struct test_result result = {0};
-    if (!suite->build.length)
+    if (!command.length)
         return NULL;
     TRY(suite_run(&(struct suite){.tests = {&build, 1, 1}}, &quiet, (result_list){&result, 1}));
     if (result.status == TEST_PASS)
@@ -362,6 +362,6 @@ struct error *suite_build(const struct suite *suite, const struct run_options *o
 struct error *suite_require_build(const struct suite *suite, const struct run_options *options)
 {
     CLEANUP(buffer_deinit) struct buffer failure = {0};
-    TRY(suite_build(suite, options, &failure));
+    TRY(suite_build(suite, suite->build, options, &failure));
     return failure.length ? error_new("the build failed: %s", buffer_string(&failure)) : NULL;
 }

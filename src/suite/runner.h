@@ -43,11 +43,12 @@ MUST_CHECK struct error *test_run_and_keep(struct test test, const struct run_op
                                            struct arena *arena, struct test_result *result,
                                            const char **path);
 
-/* Runs the suite's `build`, if it has one. If that fails, `failure` gets why, and its output. */
-MUST_CHECK struct error *suite_build(const struct suite *suite, const struct run_options *options,
-                                     struct buffer *failure);
+/* Runs the suite's `install` or `build`, unless it is empty. If that fails, `failure` gets why, and
+ * its output. */
+MUST_CHECK struct error *suite_build(const struct suite *suite, name_list command,
+                                     const struct run_options *options, struct buffer *failure);
 
-/* The same, but a failure is an error. */
+/* The same for `build`, but a failure is an error. */
 MUST_CHECK struct error *suite_require_build(const struct suite *suite,
                                              const struct run_options *options);
 

@@ -415,11 +415,20 @@ enum {
     TOP_PER,
     TOP_COMPILER,
     TOP_BUILD,
+    TOP_INSTALL,
     TOP_TIME
 };
 
-static const char *const top_keys[] = {"tests", "baselines", "architectures", "policy", "budget",
-                                       "per",   "compiler",  "build",         "time",   NULL};
+static const char *const top_keys[] = {"tests", "baselines", "architectures", "policy",  "budget",
+                                       "per",   "compiler",  "build",         "install", "time",
+                                       NULL};
+
+static struct error *read_step(struct reader *reader, name_list *command)
+{
+    TRY(read_command(reader, command));
+    TRY_ALLOCATE(concatenate(&reader->suite->arena, *command, (name_list){0}, command));
+    return NULL;
+}
 
 static struct error *read_top_key(struct reader *reader, int key, struct test *defaults)
 {
@@ -435,10 +444,9 @@ static struct error *read_top_key(struct reader *reader, int key, struct test *d
     case TOP_PER:
         return read_per(reader, &defaults->per);
     case TOP_BUILD:
-        TRY(read_command(reader, &reader->suite->build));
-        TRY_ALLOCATE(concatenate(&reader->suite->arena, reader->suite->build, (name_list){0},
-                                 &reader->suite->build));
-        return NULL;
+    case TOP_INSTALL:
+        return read_step(reader,
+                         key == TOP_BUILD ? &reader->suite->build : &reader->suite->install);
     case TOP_TIME:
         return read_time_limit(reader, &defaults->time_limit);
     case TOP_COMPILER:

@@ -38,8 +38,8 @@ struct test {
 struct suite {
     struct arena arena;
     const char *folder, *baselines;
-    name_list architectures; /* all that it is run on; empty if it does not say */
-    name_list build;         /* a command, followed by NULL; may be empty */
+    name_list architectures;  /* all that it is run on; empty if it does not say */
+    name_list install, build; /* commands, each followed by NULL; may be empty */
     struct policy policy;
     VECTOR(struct policy *) test_policies;
     VECTOR(struct test) tests;

@@ -167,6 +167,36 @@ test_bisect_names_the_first_commit_and_skips_what_does_not_build() {
     expect_in stdout "may also be this one, which was skipped: $(git rev-parse --short HEAD^) h"
 }
 
+test_bisect_holds_a_side_branch_to_its_own_start() {
+    project
+    commit start 2000000
+    git branch harmless && git branch harmful
+    commit faster 1000000
+    git tag good && git branch trunk
+    git checkout -q harmless && for subject in a b c; do commit $subject 2000000; done
+    git checkout -q harmful && commit slower 3000000
+    git checkout -q trunk && git merge -q --no-edit harmless && commit culprit 1500000
+    expect_status 1 proftest -f sub/proftest.yaml --bisect good..trunk
+    expect_in stdout "fails against good is $(git rev-parse --short trunk) culprit"
+    expect_status 0 proftest -f sub/proftest.yaml --bisect good..harmless
+    expect_status 1 proftest -f sub/proftest.yaml --bisect good..harmful
+    expect_in stdout "fails against $(git rev-parse --short=7 good^) is $(git rev-parse --short harmful) slower"
+    expect_in stdout '+50.0%'
+}
+
+test_install_runs_before_the_build_and_only_in_a_checkout() {
+    project
+    echo 'test -e installed' >sub/hook
+    echo "install: [sh, -c, 'echo fresh >installed']" >>sub/proftest.yaml
+    commit first 1000000
+    echo own >sub/installed
+    expect_status 0 proftest -f sub/proftest.yaml --against HEAD
+    expect_equal "$(cat sub/installed)" own
+    sed -i 's/echo fresh/echo no network; false/' sub/proftest.yaml
+    expect_status 2 proftest -f sub/proftest.yaml --against HEAD
+    expect_in stderr 'no network'
+}
+
 test_ctrl_c_leaves_no_work_tree_or_process_behind_and_the_users_build_in_place() {
     project
     echo "echo old >'$PWD/../shared'; echo \$\$ >'$PWD/../building'; exec sleep 100" >sub/hook

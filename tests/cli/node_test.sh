@@ -261,3 +261,31 @@ END
     done
     expect_in log.baseline 'Object{größe,?}'
 }
+
+test_children_keep_their_descriptors_and_draw_their_own_numbers() {
+    # shellcheck disable=SC2016 # JavaScript's templates
+    hot main.js inMain 'const say = () => require("fs").writeSync(3, `${process.pid} ${Math.random()}`);
+        if (process.argv[2]) say();
+        else for (let i = 0; i < 2; i++) {
+            const child = require("child_process").spawnSync(process.execPath, [__filename, "child"], {stdio: [0, 1, 2, "pipe"]});
+            const [id, number] = `${child.output[3]}`.split(" ");
+            console.log(+id === child.pid ? number : "another process");
+            console.log(Math.random());
+        }'
+    expect_status 0 profrecord -o out.prof -- node main.js
+    expect_equal "$(sort -u stdout | grep -c '^0\.')" 4
+    expect_equal "$(calls out.prof main.js:inMain)" 3000
+}
+
+test_init_takes_its_steps_from_package_json_and_can_skip_a_killed_child() {
+    mkdir bin && printf '#!/bin/sh\ncp main.js built.js\n' >bin/pnpm && chmod +x bin/pnpm
+    echo '{"build": 1, "files": ["a"], "scripts": {"test": "node built.js", "build": "cp main.js built.js"}}' >package.json
+    touch pnpm-lock.yaml
+    hot main.js inMain 'for (let i = 0; i < 50000; i++) inMain({x: i});
+        const {execSync, spawnSync} = require("child_process");
+        if (process.argv[2]) execSync("kill -9 " + process.pid); else spawnSync("node", [__filename, "child"]);'
+    PATH=$PWD/bin:$PATH expect_status 0 proftest --skip-bad --init -- node built.js
+    expect_in proftest.yaml 'install: [pnpm, install, --frozen-lockfile]'
+    expect_in proftest.yaml 'build: [pnpm, run, build]'
+    expect_in proftest.yaml 'skip_bad: true'
+}
