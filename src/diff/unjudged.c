@@ -13,15 +13,25 @@ void put_too_short(struct buffer *out, const char *name)
 
 void put_gap(struct buffer *out, const char *name, unsigned gaps)
 {
-    static const char *const words[GAP_COUNT] = {
-        [GAP_UNRECORDED] = "a VM that the command started was not recorded, so part of the run is "
-                           "missing; pass the recording's variables on to it, or leave it out with "
-                           "profrecord --skip-bad or 'skip_bad: true'",
-        [GAP_OTHER_VM] =
-            "the command started both a JVM and a node, and one was not recorded; choose with "
+    switch ((enum gap)__builtin_ctz(gaps)) {
+    case GAP_UNRECORDED:
+        put_format(out,
+                   "%s: a VM that the command started was not recorded, so part of the run is "
+                   "missing; pass the recording's variables on to it, or leave it out with "
+                   "profrecord --skip-bad or 'skip_bad: true'",
+                   name);
+        break;
+    case GAP_OTHER_VM:
+        put_format(
+            out,
+            "%s: the command started both a JVM and a node, and one was not recorded; choose with "
             "profrecord --family or 'family', and give each a test of its own",
-        [GAP_COUNTERS] = "its counters overflowed, so its cost is unknown; record a shorter run"};
-    put_format(out, "%s: %s", name, words[__builtin_ctz(gaps)]);
+            name);
+        break;
+    default:
+        put_format(out, "%s: its counters overflowed, so its cost is unknown; record a shorter run",
+                   name);
+    }
 }
 
 static void put_amount(struct buffer *out, const char *before, double impact, const char *after)

@@ -111,7 +111,7 @@ static struct error *open_accounts(struct time_ledger *times, const struct ledge
 {
     const struct reading *reading = ledger->options->reading;
     CLEANUP(name_table_deinit) struct name_table numbers = {0};
-    struct time_account *account, outside = {0};
+    struct time_account outside = {0}, *account = &outside;
     for (enum side side = OLD; side < SIDES; side++) {
         FOR_EACH (info, reading->samples[side]->methods) {
             TRY(open_account(times, &numbers, ledger_line_named(ledger, side, info->name),

@@ -39,19 +39,19 @@ static bool find_jvm_steps(name_list command, struct project_steps *steps)
     return false;
 }
 
-/* Whether the next value has the member `path[0]`, which has `path[1]`, and so on. */
-static struct error *has_member(struct document *document, const char *const *path, bool *has)
+/* Steps into the next value, up to that of its member `name`, if it has one. */
+static struct error *find_member(struct document *document, const char *name, bool *is_found)
 {
-    const char *const keys[] = {*path, NULL};
+    const char *const keys[] = {name, NULL};
     struct mapping mapping;
     int key;
-    *has = !*path;
-    if (*has || document_peek(document) != NODE_MAPPING)
+    *is_found = false;
+    if (document_peek(document) != NODE_MAPPING)
         return document_status(document);
     TRY(document_mapping(document, keys, &mapping));
     mapping.skips_unknown = true;
-    return document_next_key(document, &mapping, &key) ? has_member(document, path + 1, has)
-                                                       : document_status(document);
+    *is_found = document_next_key(document, &mapping, &key);
+    return document_status(document);
 }
 
 static struct error *has_build_script(bool *has)
@@ -60,7 +60,8 @@ static struct error *has_build_script(bool *has)
     CLEANUP(document_destroy) struct document *document = NULL;
     TRY(input_open(&input, MANIFEST));
     TRY(document_create(&input, input.text.start, DOCUMENT_JSON, &document));
-    return has_member(document, (const char *const[]){"scripts", "build", NULL}, has);
+    TRY(find_member(document, "scripts", has));
+    return *has ? find_member(document, "build", has) : NULL;
 }
 
 static struct error *find_node_steps(struct project_steps *steps)

@@ -10,28 +10,27 @@ enum test_action { ACTION_RECORD, ACTION_RUN, ACTION_PROFILE, ACTION_BUILD, ACTI
 /* A test, or a variant of one. Its paths are as the process's own folder sees them. */
 struct test {
     const char *name; /* also the stem of its baseline */
-    enum test_action action;
-    name_list words; /* the command, followed by NULL; or the files */
+    name_list words;  /* the command, followed by NULL; or the files */
     uint64_t runs;
     const struct family *family; /* the one to record; may be NULL */
-    bool tiered, keeps_build_tools, compiler;
+    enum test_action action;
+    bool tiered, keeps_build_tools, compiler, skip_bad;
     struct selection selection;
     name_list environment; /* NAME=VALUE; a later one wins */
     const char *folder;
     name_list skip;    /* architectures */
     double timeout;    /* in seconds; 0 for the runner's own */
     double time_limit; /* in seconds, for timing one comparison */
+    double budget;     /* a fraction of the baseline's cost */
     unsigned fail_on;
     bool has_budget;   /* then the cost decides the verdict, and fail_on does not */
-    double budget;     /* a fraction of the baseline's cost */
     bool is_gate_open; /* the suite states neither, so the profiles choose */
-    bool skip_bad;
+    bool has_no_baseline;
     const char *per; /* may be NULL */
     uint64_t stated; /* a bit for each key that it, or the test that it varies, has in the file */
     const struct policy *policies[2]; /* the test's own and the variant's; either may be NULL */
     name_list class_path, source_path;
     expectation_list expectations;
-    bool has_no_baseline;
 };
 
 /* Starts as {0}. */

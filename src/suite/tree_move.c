@@ -39,7 +39,7 @@ static struct error *move_path(struct tree *tree, struct slice path, const char 
 /* For a path that is known to be one, as our own working folder sees it. */
 static struct error *move_file(struct tree *tree, const char **path)
 {
-    const char *moved;
+    const char *moved = NULL;
     TRY_ALLOCATE(*path = path_join(&tree->arena, tree->work_tree->home, *path));
     TRY(move_path(tree, slice_of(*path), &moved));
     *path = moved ? moved : *path;

@@ -54,8 +54,11 @@ test_odd_names_and_wrapped_counters() {
     profdump "$hotspot/paired-17.txt.gz" >shop
     expect_in shop 'Shop.合計('
     expect_not_in shop Fake
-    expect_status 0 profdiff "$hotspot"/overflow-25.txt.gz{,}
-    expect_in stdout 'may have wrapped in 1 method'
+    # Both main's loop and the method that it calls ran 5 billion times.
+    expect_status 2 profdiff "$hotspot"/overflow-25.txt.gz{,}
+    expect_in stdout 'may have wrapped in 2 methods'
+    expect_in stdout 'its counters overflowed, so its cost is unknown'
+    expect_status 0 profdiff --fail-on regression "$hotspot"/overflow-25.txt.gz{,}
 }
 
 test_one_program_on_other_jvms_has_the_same_code_and_no_findings() {

@@ -109,7 +109,7 @@ TEST(the_spread_of_whole_runs_survives_a_merge)
 {
     CLEANUP(profile_deinit) struct profile all = {0};
     for (unsigned i = 1; i <= 3; i++) {
-        struct profile *run = run_with(MILLION << i, "");
+        struct profile *run = run_with((unsigned)MILLION << i, "");
         assert_ok(profile_note_run_cost(run, NULL));
         assert_ok(combine_headers(&all.arena, &all.header, &run->header, 1, &(unsigned){0}));
     }

@@ -171,7 +171,7 @@ TEST(a_jvm_that_left_no_samples_is_named_with_the_reason)
 }
 END_TEST
 
-#define SPENDER "tests/fixtures/Spender.java"
+#define SPENDER "tests/family/jvm/Spender.java"
 
 /* Of the method's time under `key`, at least one part in `one_in` is on the line with that mark. */
 static void assert_time_at(const struct profile *samples, const char *method, const char *key,
