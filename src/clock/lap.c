@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <sched.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -81,13 +80,16 @@ static void track_deinit(struct track *track)
 }
 
 /* The user's own options follow ours, and so win. */
-static bool keep_cores(const struct recorder *recorder)
+static bool set_duet_options(const struct lap_options *options)
 {
-    const char *option = recorder->threads->cores_option, *own = getenv(recorder->variable);
-    char *value;
-    return !option || (asprintf(&value, "%s=%s%u %s", recorder->variable, option, available_cores(),
-                                own ? own : "") >= 0 &&
-                       !putenv(value));
+    const struct recorder *recorder = options->recorder;
+    const char *own = getenv(recorder->variable);
+    CLEANUP(buffer_deinit) struct buffer value = {0};
+    if (!recorder->threads->put_duet_options)
+        return true;
+    recorder->threads->put_duet_options(&value, available_cores(), options->pair);
+    put_format(&value, " %s", own ? own : "");
+    return !setenv(recorder->variable, buffer_string(&value), true) && !value.failed;
 }
 
 static bool prepare_child(const struct track *track, const struct timed_command *command,
@@ -103,7 +105,7 @@ static bool prepare_child(const struct track *track, const struct timed_command 
     is_ready = is_ready && !chdir(command->folder) && getcwd(here, sizeof here) &&
                !setenv("PWD", here, true);
     return is_ready &&
-           (!CPU_COUNT(&track->core) || (keep_cores(track->options->recorder) &&
+           (!CPU_COUNT(&track->core) || (set_duet_options(track->options) &&
                                          !sched_setaffinity(0, sizeof track->core, &track->core)));
 }
 

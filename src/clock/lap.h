@@ -24,6 +24,7 @@ struct lap_options {
     const struct recorder *recorder;
     bool keeps_build_tools;
     const struct held_signals *signals;
+    unsigned pair; /* how many came before */
 };
 
 /*

@@ -191,7 +191,8 @@ struct error *series_add_pair(struct series *series)
     const double least_patience = 5;
     struct lap laps[SIDES] = {{.command = &series->commands[OLD]},
                               {.command = &series->commands[NEW]}};
-    enum side first = (unsigned)series->reading.timing.ratios.count % 2 ? NEW : OLD;
+    series->options.pair = (unsigned)series->reading.timing.ratios.count;
+    enum side first = series->options.pair % 2 ? NEW : OLD;
     struct lap *order[SIDES] = {&laps[first], &laps[!first]};
     bool is_together = !series->reading.timing.is_in_turns;
     double started = seconds_now(),

@@ -9,7 +9,7 @@
 
 /* The threads that have work to do, whether or not a core is free for them. */
 struct runnable {
-    unsigned program, helpers, tools;
+    unsigned program, helpers, compilers, tools;
 };
 
 void usage_watch_deinit(struct usage_watch *watch)
@@ -100,8 +100,9 @@ static struct error *look_at_process(struct usage_watch *watch, pid_t process,
         if (is_tool || kind == THREAD_COMPILER)
             TRY(leave_out(watch, process, id,
                           is_tool ? &watch->usage.tool_cpu : &watch->usage.compiler_cpu));
-        if (slice_starts_with(state, " R") && kind != THREAD_COMPILER)
-            ++*(is_tool                  ? &runnable->tools
+        if (slice_starts_with(state, " R"))
+            ++*(kind == THREAD_COMPILER  ? &runnable->compilers
+                : is_tool                ? &runnable->tools
                 : kind == THREAD_PROGRAM ? &runnable->program
                                          : &runnable->helpers);
     }
@@ -118,7 +119,7 @@ struct error *usage_look(struct usage_watch *watch, double seconds)
     for (pid_t id; next_id(processes, &id);)
         TRY(getpgid(id) == watch->group ? look_at_process(watch, id, &runnable) : NULL);
     bool program_works = runnable.program || runnable.helpers;
-    watch->is_idle = !program_works && !runnable.tools;
+    watch->is_idle = !program_works && !runnable.tools && !runnable.compilers;
     usage->waiting += watch->is_idle ? seconds : 0;
     usage->tool_wall += !program_works && runnable.tools ? seconds : 0;
     usage->busy += runnable.program ? seconds : 0;

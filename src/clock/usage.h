@@ -14,7 +14,7 @@ struct usage {
     double wall, cpu;
     double compiler_cpu, tool_cpu; /* parts of `cpu`; a build tool's compiler counts as the tool */
     double tool_wall;              /* while only build tools had work to do */
-    double waiting;                /* while no thread had any, or only a compiler's */
+    double waiting;                /* while no thread had any */
     double busy, demand; /* while the program's threads had work, and the same for each of them */
     bool saw_vm, saw_program; /* the second is a VM that is no build tool */
 };

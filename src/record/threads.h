@@ -1,6 +1,7 @@
 /* What the clock must know of a family's VMs, to time the program and not its start. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/slice.h"
 
 enum thread_kind {
@@ -17,8 +18,8 @@ struct vm_threads {
     bool (*is_build_tool)(struct slice words);
 
     /*
-     * A VM that is held to one core may choose another collector. This option, followed by the
-     * machine's cores, stops that; it goes into the recorder's variable. May be NULL.
+     * Options for the recorder's variable, for a VM that shares one of the machine's `cores` with
+     * the other side. Both sides get the same `pair`, which counts from 0. May be NULL.
      */
-    const char *cores_option;
+    void (*put_duet_options)(struct buffer *out, unsigned cores, unsigned pair);
 };

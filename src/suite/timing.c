@@ -145,7 +145,7 @@ struct error *time_tests(const struct test tests[SIDES], const struct diff *diff
     signals_hold(&signals);
     struct timer timer = {tests, diff, options,
                           .series = {.options = {diff->new_profile->header.family->recorder,
-                                                 tests[NEW].keeps_build_tools, &signals},
+                                                 tests[NEW].keeps_build_tools, .signals = &signals},
                                      .arena = arena,
                                      .deadline = seconds_now() + tests[NEW].time_limit}};
     for (enum side side = OLD; side < SIDES; side++)

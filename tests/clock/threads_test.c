@@ -40,3 +40,14 @@ TEST(a_vms_own_threads_are_told_from_the_programs)
     ck_assert_int_eq(v8_threads.kind_of(slice_of("node"), 7), THREAD_PROGRAM);
 }
 END_TEST
+
+TEST(a_jvm_in_a_duet_waits_for_its_compiler_with_thresholds_that_vary)
+{
+    CLEANUP(buffer_deinit) struct buffer first = {0};
+    CLEANUP(buffer_deinit) struct buffer second = {0};
+    jvm_threads.put_duet_options(&first, 4, 0);
+    jvm_threads.put_duet_options(&second, 4, 1);
+    ck_assert_ptr_nonnull(strstr(buffer_string(&first), "-XX:ActiveProcessorCount=4 -Xbatch"));
+    ck_assert_str_ne(buffer_string(&first), buffer_string(&second));
+}
+END_TEST

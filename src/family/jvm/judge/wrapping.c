@@ -1,6 +1,7 @@
 /*
- * A method's own counters stick at 2^30, but its sites count on until one wraps at 2^32. A wrap
- * leaves no mark, so a site's shares are doubted if its count is too small to fit the others.
+ * A method's own counters jump from 2^29 to 2^30 and stick, but its sites count on until one wraps
+ * at 2^32. A wrap leaves no mark, so a site's shares are doubted if its count is too small to fit
+ * the others.
  */
 #include "family/jvm/judge/stages.h"
 

@@ -46,4 +46,17 @@ static bool is_build_tool(struct slice words)
     return is_tool;
 }
 
-const struct vm_threads jvm_threads = {kind_of, is_build_tool, "-XX:ActiveProcessorCount="};
+/*
+ * On one core, a JVM would choose another collector, and run slow code for as long as the scheduler
+ * happens to keep its compiler waiting; -Xbatch makes it wait for the compiler instead. But then
+ * every run would compile in one order, whose luck no interval could show, so each pair has its
+ * own.
+ */
+static void put_duet_options(struct buffer *out, unsigned cores, unsigned pair)
+{
+    static const char *const scalings[] = {"1.0", "0.8", "1.25", "0.9", "1.1", "0.7", "1.4"};
+    put_format(out, "-XX:ActiveProcessorCount=%u -Xbatch -XX:CompileThresholdScaling=%s", cores,
+               scalings[pair % LENGTH_OF(scalings)]);
+}
+
+const struct vm_threads jvm_threads = {kind_of, is_build_tool, put_duet_options};
