@@ -124,8 +124,11 @@ static void keep_tools_if_alone(struct series *series, struct lap laps[SIDES])
     if (laps[OLD].usage.saw_program && laps[NEW].usage.saw_program)
         return;
     series->options.keeps_build_tools = true;
-    for (enum side side = OLD; side < SIDES; side++)
-        laps[side].usage.tool_cpu = laps[side].usage.tool_wall = 0;
+    for (enum side side = OLD; side < SIDES; side++) {
+        struct usage *usage = &laps[side].usage;
+        usage->waiting += usage->tool_waiting;
+        usage->tool_cpu = usage->tool_wall = usage->tool_waiting = 0;
+    }
 }
 
 /* A side that was cut off takes at least that long, which is enough if the other is far faster. */

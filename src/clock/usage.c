@@ -10,6 +10,7 @@
 /* The threads that have work to do, whether or not a core is free for them. */
 struct runnable {
     unsigned program, helpers, compilers, tools;
+    bool has_tool, has_program; /* VMs of either kind exist */
 };
 
 void usage_watch_deinit(struct usage_watch *watch)
@@ -108,6 +109,8 @@ static struct error *look_at_process(struct usage_watch *watch, pid_t process,
     }
     watch->usage.saw_vm |= has_vm;
     watch->usage.saw_program |= has_vm && !is_tool;
+    runnable->has_tool |= is_tool;
+    runnable->has_program |= has_vm && !is_tool;
     return NULL;
 }
 
@@ -120,8 +123,10 @@ struct error *usage_look(struct usage_watch *watch, double seconds)
         TRY(getpgid(id) == watch->group ? look_at_process(watch, id, &runnable) : NULL);
     bool program_works = runnable.program || runnable.helpers;
     watch->is_idle = !program_works && !runnable.tools && !runnable.compilers;
-    usage->waiting += watch->is_idle ? seconds : 0;
-    usage->tool_wall += !program_works && runnable.tools ? seconds : 0;
+    bool is_tools_time =
+        !program_works && (runnable.tools || (runnable.has_tool && !runnable.has_program));
+    *(is_tools_time ? &usage->tool_waiting : &usage->waiting) += watch->is_idle ? seconds : 0;
+    usage->tool_wall += is_tools_time ? seconds : 0;
     usage->busy += runnable.program ? seconds : 0;
     usage->demand += runnable.program * seconds;
     return NULL;

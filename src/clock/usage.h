@@ -13,8 +13,9 @@ struct recorder;
 struct usage {
     double wall, cpu;
     double compiler_cpu, tool_cpu; /* parts of `cpu`; a build tool's compiler counts as the tool */
-    double tool_wall;              /* while only build tools had work to do */
-    double waiting;                /* while no thread had any */
+    double tool_wall;              /* while only build tools had work to do, or were there */
+    double tool_waiting;           /* the part of that in which they had none */
+    double waiting;                /* the rest of the time in which no thread had any */
     double busy, demand; /* while the program's threads had work, and the same for each of them */
     bool saw_vm, saw_program; /* the second is a VM that is no build tool */
 };

@@ -65,6 +65,16 @@ static const struct group *find_most_changed(const group_vector *places, enum si
     return best;
 }
 
+/* The first site that does the same, or NULL. */
+static const struct site *find_like(const struct profiling_info *info, const struct site *like)
+{
+    for (size_t i = 0; info && like->op && i < info->sites.length; i++) {
+        if (!compare_optional_names(info->sites.items[i].op, like->op))
+            return &info->sites.items[i];
+    }
+    return NULL;
+}
+
 static struct error *show_at(struct comparison *comparison, enum side side, int32_t index,
                              struct change *change)
 {
@@ -76,6 +86,8 @@ static struct error *show_at(struct comparison *comparison, enum side side, int3
     bool is_edited = comparison->cost.line->is_edited;
     /* Unedited code has the place on both sides, which gives an improvement its line too. */
     *(side == NEW || !is_edited ? &change->new_site : &change->old_site) = site;
+    if (!change->new_site)
+        change->new_site = find_like(comparison->infos[NEW], site);
     change->has_index = change->new_site;
     return NULL;
 }

@@ -266,6 +266,20 @@ static struct error *explain_largest(struct explanation *explanation)
     return NULL;
 }
 
+/* A cost that is too small to explain its method's time is still part of the same finding. */
+static void gather_estimates(const struct explanation *explanation)
+{
+    change_vector *changes = &explanation->comparison->changes;
+    struct change *timed = changes->items + explanation->counted;
+    for (struct change *head = timed; head < changes->items + changes->length; head++) {
+        for (struct change *change = changes->items; !head->cause && change < timed; change++) {
+            if (!change->cause && change->is_about_cost && change->severity == head->severity &&
+                fabs(change->measured) <= 0 && !strcmp(change->method, head->method))
+                put_beneath(changes, change, head);
+        }
+    }
+}
+
 /* An estimate that goes against the clock stands only if the samples show it in that method. */
 static void doubt_estimates(const struct explanation *explanation)
 {
@@ -316,6 +330,7 @@ struct error *explain_time(struct comparison *comparison)
                                       comparison->changes.length};
     doubt_estimates(&explanation);
     TRY(has_failed || verdict->has_gain ? explain_largest(&explanation) : NULL);
+    gather_estimates(&explanation);
     FOR_EACH (change, comparison->changes)
         change->is_brief = fabs(change->measured) <= 0;
     return NULL;

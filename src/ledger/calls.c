@@ -130,7 +130,7 @@ static void link_to_callers(const struct ledger *ledger, struct ledger_line *lin
                             const call_vector *calls, struct ledger_line **of_unknown_callers)
 {
     double least = LEAST_CHANGE_IN_CALLS * MAX_OF(line->calls[OLD], line->calls[NEW]);
-    enum side more = line->calls[NEW] > line->calls[OLD] ? NEW : OLD;
+    enum side more = line->calls[NEW] >= line->calls[OLD] ? NEW : OLD;
     double most = least;
     for (size_t start = 0, end = 0; start < calls->length; start = end) {
         struct ledger_line *caller = calls->items[start].caller;

@@ -40,19 +40,37 @@ double reading_warm_share(const struct reading *reading, bool at_best)
     return fmin(included, 1) * seconds / (seconds + reading->compiling);
 }
 
-/* Idle threads wait all through a run, so waiting counts only if the clock saw it change. */
+/* In one run, as a fraction of the old side's time. */
+static double time_on_locks(const struct reading *reading, enum side side)
+{
+    const struct profile *samples = reading->samples[side];
+    double total = 0;
+    FOR_EACH (info, samples->methods)
+        total += (double)sections_total(info->sections, KEY_LOCK);
+    return total / 1e6 / (double)samples->header.runs / reading->seconds[OLD];
+}
+
+/*
+ * Idle threads wait all through a run, so waiting counts only if the clock saw it change. Locks
+ * have the first claim to that, since whoever waits for the blocked threads waits longer too.
+ */
 static void set_scales(struct time_ledger *times, const struct reading *reading)
 {
     double factors[SIDES] = {1, exp(reading->timing.ratios.mean)};
-    bool waiting_changed = fabs(reading->waiting[NEW] - reading->waiting[OLD]) >
-                           fabs(reading->seconds[NEW] - reading->seconds[OLD]) / 4;
+    double waited = (reading->waiting[NEW] - reading->waiting[OLD]) / reading->seconds[OLD],
+           blocked = time_on_locks(reading, NEW) - time_on_locks(reading, OLD);
+    bool waiting_changed =
+        fabs(waited) > fabs(reading->seconds[NEW] / reading->seconds[OLD] - 1) / 4;
+    bool is_by_locks = waiting_changed && blocked / waited > 0.5;
     for (enum side side = OLD; side < SIDES; side++) {
         const struct profile *samples = reading->samples[side];
-        double busy = included_microseconds(samples) + busy_microseconds(samples->header.sections);
+        double busy = included_microseconds(samples) + busy_microseconds(samples->header.sections),
+               each = 1e-6 / (double)samples->header.runs / reading->seconds[OLD];
         times->busy_scale[side] =
             factors[side] * (1 - reading->waiting[side] / reading->seconds[side]) / fmax(busy, 1);
-        times->waiting_scale[side] =
-            waiting_changed / 1e6 / (double)samples->header.runs / reading->seconds[OLD];
+        times->waiting_scale[side] = waiting_changed && !is_by_locks ? each : 0;
+        times->lock_scale[side] =
+            times->busy_scale[side] + (is_by_locks ? each * waited / blocked : 0);
     }
 }
 
@@ -61,8 +79,9 @@ double time_of_entry(const struct time_ledger *times, enum side side,
 {
     if (!strcmp(entry->key, KEY_CALLEE))
         return 0;
-    return (double)entry->count *
-           (strcmp(entry->key, KEY_WAITING) ? times->busy_scale : times->waiting_scale)[side];
+    return (double)entry->count * (!strcmp(entry->key, KEY_WAITING) ? times->waiting_scale
+                                   : !strcmp(entry->key, KEY_LOCK)  ? times->lock_scale
+                                                                    : times->busy_scale)[side];
 }
 
 static bool is_edited(const struct ledger_line *line)

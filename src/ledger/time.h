@@ -22,7 +22,7 @@ struct time_account {
 /* Starts as {0}. Borrows from the ledger and its reading. It has no accounts without samples. */
 struct time_ledger {
     VECTOR(struct time_account) accounts;
-    double busy_scale[SIDES], waiting_scale[SIDES]; /* from microseconds */
+    double busy_scale[SIDES], lock_scale[SIDES], waiting_scale[SIDES]; /* from microseconds */
     double accepted;
 };
 

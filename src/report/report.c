@@ -111,6 +111,8 @@ void put_measurement(struct buffer *out, const struct diff *diff)
                    budget * 100);
     else if (measured->high <= budget)
         put_string(out, ", which does not overrule the counts");
+    else if (!measurement_has_size(measured))
+        put_string(out, ", too few to tell; raise --time or 'time'");
     if (verdict->is_by_clock && verdict->has_gain && !diff->options.is_between_commits)
         put_string(out, "; a bless would lock it in");
     put_string(out, verdict->is_by_clock ? ". The clock decided." : ". The counts decided.");

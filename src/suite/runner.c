@@ -250,7 +250,9 @@ static struct error *fill_free_slots(struct runner *runner)
 static struct error *report_or_repeat(struct runner *runner, struct job *job,
                                       struct test_result *result)
 {
+    double started = seconds_now();
     TRY(conclude(runner, job, result));
+    result->seconds += seconds_now() - started;
     if (interruption_is_pending()) /* it may have cut short the recording of another commit */
         return NULL;
     job->is_waiting = job->recordings.wants_to_be_alone;

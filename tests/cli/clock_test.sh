@@ -50,6 +50,30 @@ JAVA
     expect_equal "$(jq -r '.changes[0] | "\(.severity) \(.method)"' stdout)" 'improvement Copy.copy()void'
 }
 
+test_a_copy_in_the_jdk_is_one_finding_at_its_call_and_not_at_the_boxing() {
+    for side in 'old:queue.size() - 1' new:0; do
+        mkdir "${side%:*}"
+        cat >"${side%:*}/Line.java" <<JAVA
+public class Line {
+    static long drain(java.util.List<Integer> queue) {
+        long sum = 0;
+        for (int i = 0; i < 6000; i++) queue.add(i & 127);
+        while (!queue.isEmpty())
+            sum += queue.remove(${side#*:});
+        return sum;
+    }
+    public static void main(String[] args) { for (int i = 0; i < 600; i++) drain(new java.util.ArrayList<>()); }
+}
+JAVA
+        javac "${side%:*}/Line.java"
+    done
+    local leads='[.changes[] | select(.cause == null and .severity == "regression") | .line]'
+    expect_status 1 profdiff --format json old new -- java Line
+    expect_equal "$(jq -c "$leads" stdout)" '[6]'
+    expect_status 1 profdiff --time 0 --format json old new -- java Line
+    expect_equal "$(jq -c "$leads" stdout)" '[6]'
+}
+
 test_a_shared_file_is_timed_in_turns_and_a_sleep_counts() {
     # It fails if the other side is running.
     local lock="const fs = require('fs'); fs.mkdirSync('$PWD/lock'); process.on('exit', () => fs.rmdirSync('$PWD/lock'));"
@@ -60,6 +84,34 @@ test_a_shared_file_is_timed_in_turns_and_a_sleep_counts() {
     expect_in stdout 'timed in turns'
     expect_not_in stdout 'failed when both'
     [ ! -e lock ] || fail 'a run was cut short'
+}
+
+test_waiting_in_a_build_tool_is_not_the_programs() {
+    searcher old $FAST
+    searcher new $SLOW
+    echo "require('child_process').execSync('sleep 0.5 && node app.js');" | tee old/yarn.js >new/yarn.js
+    expect_status 1 profdiff old new -- node yarn.js
+    expect_not_in stdout 'timed in turns'
+}
+
+test_a_lock_leads_and_not_the_wait_for_its_threads() {
+    for side in old:this new:Pool.class; do
+        mkdir "${side%:*}"
+        cat >"${side%:*}/Pool.java" <<JAVA
+public class Pool extends Thread {
+    void call() throws Exception { synchronized (${side#*:}) { Thread.sleep(20); } }
+    public void run() { try { for (int i = 0; i < 8; i++) call(); } catch (Exception e) { } }
+    public static void main(String[] args) throws Exception {
+        Pool[] pool = new Pool[12];
+        for (int i = 0; i < 12; i++) (pool[i] = new Pool()).start();
+        for (Pool each : pool) each.join();
+    }
+}
+JAVA
+        javac "${side%:*}/Pool.java"
+    done
+    expect_status 1 profdiff --format json old new -- java Pool
+    expect_equal "$(first_change)" 'time regression new/Pool.java:2'
 }
 
 test_a_command_that_cannot_be_timed_leaves_the_counts_to_decide() {

@@ -33,8 +33,9 @@ static struct error *write_agent(struct run *run)
 }
 
 /*
- * Without DebugNonSafepoints, compiled code knows its line only at safepoints. The id of a method
- * whose class was unloaded is not safe to use. An "=" would end the agent's path.
+ * Without DebugNonSafepoints, compiled code knows its line only at safepoints. With
+ * EliminateAutoBox, C2 inlines boxing last, and gives that line to other code too. The id of a
+ * method whose class was unloaded is not safe to use. An "=" would end the agent's path.
  */
 struct error *jvm_prepare_sampling(struct run *run)
 {
@@ -43,7 +44,8 @@ struct error *jvm_prepare_sampling(struct run *run)
     TRY(run_name_folder(run, AWKWARD_IN_FLAGS "=", &folder));
     return run_set_variable(run, OPTIONS_VARIABLE,
                             arena_format(&run->arena,
-                                         "-XX:-ClassUnloading %s%s-XX:+UnlockDiagnosticVMOptions "
+                                         "-XX:-ClassUnloading -XX:-EliminateAutoBox %s%s"
+                                         "-XX:+UnlockDiagnosticVMOptions "
                                          "-XX:+DebugNonSafepoints -agentpath:\"%s/" AGENT_NAME
                                          "=%s\"",
                                          own ? own : "", own ? " " : "", folder, folder));
