@@ -191,6 +191,31 @@ public class Probes {
         return total;
     }
 
+    static final Object LOCK = new Object();
+    static final java.util.concurrent.atomic.AtomicInteger COUNTER = new java.util.concurrent.atomic.AtomicInteger();
+    static volatile int published;
+
+    /** Apart, so that C2 cannot join the locks of several turns. */
+    static void apartStore(boolean locks, int value) {
+        if (locks) synchronized (LOCK) { position = value; }
+        else position = value;
+    }
+
+    static long locks(boolean locks) {
+        for (int number : NUMBERS) apartStore(locks, number);
+        return position;
+    }
+
+    static long updates(boolean atomic) {
+        for (int number : NUMBERS) {
+            if (atomic) COUNTER.addAndGet(number);
+            else published = number;
+        }
+        return published;
+    }
+
+    static int sumDown(int i) { return i < 0 ? 0 : NUMBERS[i] + sumDown(i - 1); }
+
     static LongSupplier probe(String name, int first, int second) {
         Shape[] shapes = shapes(Math.max(1, Math.min(first, 4)), second), absent = new Shape[STEPS];
         switch (name) {
@@ -206,6 +231,9 @@ public class Probes {
         case "traps": return traps(first);
         case "copies": return copies(first);
         case "comparisons": return comparisons(first);
+        case "locks": return () -> locks(first == 1);
+        case "updates": return () -> updates(first == 1);
+        case "recursion": return () -> sumDown(STEPS - 1);
         case "roots": return Probes::roots;
         case "minima": return Probes::minima;
         default: throw new IllegalArgumentException("no probe is named " + name);

@@ -41,6 +41,15 @@ const probes = {
     loads: shapes => loads(objects(shapes)),
     stores: shapes => stores(objects(shapes)),
     dictionary: () => loads(objects(1, intoDictionary)),
+    elements(largest) {
+        const table = {[largest]: 0};
+        for (let i = 0; i < 16; i++) table[i] = i;
+        return () => {
+            let sum = 0;
+            for (let i = 0; i < SIZE; i++) sum += table[numbers[i] & 15];
+            return sum;
+        };
+    },
 
     // A fresh function gets hot, sees one odd number or none, and gets hot again.
     deoptimizations: odd => () => {

@@ -41,6 +41,18 @@ static void put_amount(struct buffer *out, const char *before, double impact, co
     put_string(out, after);
 }
 
+static void put_swap(struct buffer *out, const struct diff *diff)
+{
+    enum side side = diff->evidence.charged.low > diff->evidence.budget ? OLD : NEW;
+    struct swap swap = ledger_swap(&diff->ledger, side);
+    put_format(out, "the %s side uses %s ", side == OLD ? "old" : "new",
+               swap.name ? swap.name : "");
+    put_counted(out, round_count(swap.calls), "more time");
+    put_string(out,
+               ", and counts do not show how long what is built in takes; time the change with "
+               "profdiff OLD NEW -- COMMAND, or proftest --against REV");
+}
+
 static void put_obstacle(struct buffer *out, const struct diff *diff)
 {
     const char *old_name = diff->options.old_name, *new_name = diff->options.new_name;
@@ -102,6 +114,9 @@ static void put_obstacle(struct buffer *out, const struct diff *diff)
         put_amount(out, "", evidence->charged.high,
                    ", and the baseline does not keep enough to say where; compare two whole "
                    "profiles, as proftest --against REV does");
+        break;
+    case OBSTACLE_SWAP:
+        put_swap(out, diff);
         break;
     case OBSTACLE_LESS_WORK:
         put_amount(out, "the run did less work, and the same work would cost ",

@@ -55,7 +55,7 @@ static bool leads_to(const struct change *change, const struct change *cause)
 static void follow_head(const struct comparison *comparison, const struct heads *heads,
                         struct change *change)
 {
-    const struct ledger_line *first = first_called_differently(change->line);
+    const struct ledger_line *first = first_call_to_show(change->line);
     const struct change *head = find_head(comparison, heads, change->line, change);
     /* What the compiler decided about a new method is news in itself, whoever calls it. */
     bool stands_alone = head && head->rule->kind == CHANGE_MORPHISM && !head->is_about_cost;

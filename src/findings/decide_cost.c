@@ -62,7 +62,7 @@ struct error *for_each_cost_subject(struct comparison *comparison, subject_judge
     for (const struct ledger_line *line = lines; line < lines + count; line++) {
         if (line->is_unlisted)
             continue;
-        const struct ledger_line *first = first_called_differently(line);
+        const struct ledger_line *first = first_call_to_show(line);
         double sums[SIDES] = {0};
         for (enum cost_part part = 0; part < COST_PART_COUNT; part++) {
             struct cost_subject cost = measure_part(comparison, line, part);
@@ -220,7 +220,7 @@ static void put_counts(struct buffer *out, const struct comparison *comparison, 
     size_t start = out->length;
     if (comparison->sites[side])
         own = sections_at(all, SECTION_COST, comparison->sites[side]->index);
-    FOR_EACH (weight, comparison->headers[side]->family->weights) {
+    FOR_EACH (weight, comparison->ledger->priced.weights) {
         double count = (cost->is_whole_method && cost->part == COST_DISPATCH
                             ? 0
                             : (double)sections_total(own, weight->key)) +

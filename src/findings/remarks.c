@@ -50,6 +50,12 @@ static struct error *remark_on_cost(struct comparison *comparison)
         put_string(&comparison->text, "; compare two whole profiles to see which.");
         TRY(take_remark(comparison));
     }
+    if (comparison->ledger->has_cost && comparison->ledger->is_recounted) {
+        put_string(&comparison->text,
+                   "Two versions of the estimate counted the sides, so only what both count is "
+                   "compared; record the older side again, or bless, to judge all of it.");
+        TRY(take_remark(comparison));
+    }
     if (comparison->ledger->has_cost)
         return NULL;
     if (only_one_side_records(comparison, SECTION_COST))

@@ -48,6 +48,13 @@ static bool is_over(const struct evidence *evidence, double impact)
     return impact > evidence->budget + limits.rounding;
 }
 
+/* Once the clock has given the change a size, a slow built-in function would have shown. */
+static struct range range_of_swap(const struct evidence *evidence)
+{
+    struct measurement measured = timing_measure(&evidence->timing);
+    return measured.runs && measurement_has_size(&measured) ? (struct range){0} : evidence->swapped;
+}
+
 /* The cost rose by more than the budget and chance together. */
 static struct verdict rule_on_rise(const struct evidence *evidence)
 {
@@ -56,6 +63,8 @@ static struct verdict rule_on_rise(const struct evidence *evidence)
     /* A child that neither side recorded takes nothing from the rise in what both did record. */
     if (evidence->old_gaps & (~evidence->new_gaps | 1U << GAP_COUNTERS))
         return verdict_unjudged(OBSTACLE_OLD_GAP);
+    if (!is_over(evidence, evidence->charged.low + range_of_swap(evidence).low))
+        return verdict_unjudged(OBSTACLE_SWAP);
     return (struct verdict){.ruling = RULING_FAIL};
 }
 
@@ -75,8 +84,10 @@ static enum obstacle obstacle_to_pass(const struct evidence *evidence)
         return OBSTACLE_UNLISTED;
     if (is_over(evidence, evidence->charged.high + evidence->work_not_done))
         return OBSTACLE_LESS_WORK;
-    return evidence->old_is_baseline && is_over(evidence, evidence->part_rise) ? OBSTACLE_SLACK
-                                                                               : OBSTACLE_NONE;
+    if (evidence->old_is_baseline && is_over(evidence, evidence->part_rise))
+        return OBSTACLE_SLACK;
+    return is_over(evidence, evidence->charged.high + range_of_swap(evidence).high) ? OBSTACLE_SWAP
+                                                                                    : OBSTACLE_NONE;
 }
 
 static bool wants_more_runs(const struct evidence *evidence, const struct verdict *verdict)

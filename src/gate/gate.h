@@ -15,6 +15,7 @@ struct evidence {
     double budget;
     double impact;        /* the change in the whole run's cost */
     struct range charged; /* that, less what the policy accepts; wide if a baseline cannot say */
+    struct range swapped; /* how far built-in functions that one side calls more could move it */
     double work_not_done; /* what NEW would cost more, had it done as much work as OLD */
     double part_rise;     /* what rose, before the parts that fell are set against it */
     double gross_rise;    /* the same, with cost that seems only to have moved between methods */

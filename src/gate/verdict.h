@@ -19,6 +19,7 @@ enum obstacle {
     OBSTACLE_SAME_CODE, /* the cost rose, and no code that ran has changed */
     OBSTACLE_SPREAD,    /* the cost rose, but no more than it varies between runs */
     OBSTACLE_UNLISTED,  /* it depends on what a baseline does not keep */
+    OBSTACLE_SWAP,      /* it depends on built-in functions, whose time no count shows */
     OBSTACLE_LESS_WORK, /* it is within the budget only because it did less */
     OBSTACLE_SLACK,     /* it is within the budget only because of a gain that nobody blessed */
 };

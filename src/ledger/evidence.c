@@ -104,6 +104,7 @@ struct evidence ledger_evidence(const struct ledger *ledger, const struct pairin
         .charged = {ledger->impact - ledger->accepted.high, ledger->impact - ledger->accepted.low},
         .work_not_done = cost_of_work_not_done(ledger),
         .part_rise = rise_of_parts(ledger, counts_untraced),
+        .swapped = {-ledger_swap(ledger, OLD).cost, ledger_swap(ledger, NEW).cost},
         .old_runs = profile_run_costs(&old->header, ledger->options->per),
         .new_runs = profile_run_costs(&new->header, ledger->options->per),
         .gross_rise = rise_beside_edits(ledger),

@@ -1,6 +1,7 @@
 #include "ledger/steps.h"
 
 #include "model/prune.h"
+#include "model/run_facts.h"
 #include "model/selection.h"
 
 void ledger_deinit(struct ledger *ledger)
@@ -20,8 +21,7 @@ struct ledger_line *ledger_line_named(const struct ledger *ledger, enum side sid
 struct cost ledger_price(const struct ledger *ledger, enum side side, section_list entries)
 {
     struct cost cost = {0};
-    cost_add_entries(&cost, ledger->profiles[side]->header.family, entries,
-                     ledger->scale[side] / ledger->base);
+    cost_add_entries(&cost, &ledger->priced, entries, ledger->scale[side] / ledger->base);
     return cost;
 }
 
@@ -32,14 +32,26 @@ double ledger_least_listed(const struct ledger *ledger, enum side side)
 
 enum change_kind kind_of_part(enum cost_part part)
 {
-    static const enum change_kind kinds[COST_PART_COUNT] = {[COST_WORK] = CHANGE_WORK,
-                                                            [COST_DISPATCH] = CHANGE_MORPHISM,
-                                                            [COST_INLINING] = CHANGE_INLINING,
-                                                            [COST_ALLOCATION] = CHANGE_ALLOCATION,
-                                                            [COST_EXCEPTIONS] = CHANGE_EXCEPTION,
-                                                            [COST_DEOPTIMIZATION] =
-                                                                CHANGE_DEOPTIMIZATION};
+    static const enum change_kind kinds[COST_PART_COUNT] = {
+        [COST_WORK] = CHANGE_WORK,
+        [COST_DISPATCH] = CHANGE_MORPHISM,
+        [COST_INLINING] = CHANGE_INLINING,
+        [COST_ALLOCATION] = CHANGE_ALLOCATION,
+        [COST_EXCEPTIONS] = CHANGE_EXCEPTION,
+        [COST_DEOPTIMIZATION] = CHANGE_DEOPTIMIZATION,
+        [COST_LOCKING] = CHANGE_LOCKING,
+    };
     return kinds[part];
+}
+
+static void choose_weights(struct ledger *ledger)
+{
+    struct count_range was = profile_estimates(&ledger->profiles[OLD]->header),
+                       now = profile_estimates(&ledger->profiles[NEW]->header);
+    ledger->priced = *ledger->profiles[NEW]->header.family;
+    ledger->is_recounted = MIN_OF(was.low, now.low) < MAX_OF(was.high, now.high);
+    if (ledger->is_recounted)
+        ledger->priced.weights.length = ledger->priced.first_weights;
 }
 
 /* Sets has_cost, and if so the scales, the base and the totals. */
@@ -49,7 +61,7 @@ static struct error *price_runs(struct ledger *ledger)
     for (enum side side = OLD; side < SIDES; side++) {
         const struct profile *profile = ledger->profiles[side];
         const char *name = side == OLD ? options->old_name : options->new_name;
-        struct cost run = cost_of_profile(profile);
+        struct cost run = cost_of_profile_in(&ledger->priced, profile);
         if (!profile_has_cost(&profile->header) || cost_total(&run) <= 0)
             return options->has_budget || options->per ? no_cost_error(name) : NULL;
         double units = profile_units(profile, options->per);
@@ -88,7 +100,7 @@ static struct error *enter_side(struct ledger *ledger, enum side side)
         entry->pointer = entry->pointer ? entry->pointer : line;
         ledger->by_record[side][info - profile->methods.items] = line;
         line->calls[side] = (double)info->invocations * ledger->scale[side];
-        cost_add_method(&line->costs[side], profile->header.family, info,
+        cost_add_method(&line->costs[side], &ledger->priced, info,
                         ledger->scale[side] / ledger->base);
         /* From twice the size at which it would be listed, so that nothing flips at that size. */
         line->is_unlisted =
@@ -145,6 +157,7 @@ struct error *ledger_build(struct ledger *ledger, const struct pairing *pairing,
     TRY_ALLOCATE(ledger->is_entry_used = arena_allocate(
                      &ledger->arena, options->policy ? options->policy->acceptances.length : 0,
                      sizeof(bool)));
+    choose_weights(ledger);
     TRY(price_runs(ledger));
     if (!ledger->has_cost)
         return NULL;
@@ -157,6 +170,8 @@ struct error *ledger_build(struct ledger *ledger, const struct pairing *pairing,
         line->is_edited =
             !pair->old_info || !pair->new_info || code_was_edited(pair->old_info, pair->new_info);
         line->is_platform = family->is_platform && family->is_platform(latest_info(pair)->name);
+        line->is_generated =
+            family->name_is_generated && family->name_is_generated(latest_info(pair)->name);
     }
     for (enum side side = OLD; side < SIDES; side++) {
         TRY(enter_side(ledger, side));

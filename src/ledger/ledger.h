@@ -14,10 +14,11 @@ struct ledger_line {
     struct cost costs[SIDES]; /* as fractions of the old run */
     double calls[SIDES];      /* in one run, or for each call of diff_options.per */
 
-    bool is_edited;   /* or only one side has it */
-    bool is_platform; /* it is in the VM's own library */
-    bool is_unlisted; /* a pruned side lacks it, and it is so small that this says nothing */
-    bool follows_vm;  /* its dispatch differs only because the VM does */
+    bool is_edited;    /* or only one side has it */
+    bool is_platform;  /* it is in the VM's own library */
+    bool is_generated; /* it has no source, as a lambda's class has none */
+    bool is_unlisted;  /* a pruned side lacks it, and it is so small that this says nothing */
+    bool follows_vm;   /* its dispatch differs only because the VM does */
 
     /* The call that explains most of the change in how often it is called. */
     struct main_call {
@@ -45,8 +46,10 @@ struct ledger {
     struct arena arena;
     const struct profile *profiles[SIDES];
     const struct diff_options *options;
-    bool has_cost;   /* both sides have an estimate, and the two can be compared */
-    bool is_upgrade; /* the sides ran on different releases of the VM */
+    bool has_cost;        /* both sides have an estimate, and the two can be compared */
+    bool is_upgrade;      /* the sides ran on different releases of the VM */
+    bool is_recounted;    /* different versions of the estimate counted them */
+    struct family priced; /* theirs, with only the weights of what both sides count */
 
     SPAN(struct ledger_line) lines; /* as the pairing's pairs */
     double scale[SIDES];            /* from a count in the profile to one run, or one call */
@@ -73,6 +76,15 @@ MUST_CHECK struct error *ledger_build(struct ledger *ledger, const struct pairin
 /* What the gate needs to know, for a ledger that has a budget. */
 struct evidence ledger_evidence(const struct ledger *ledger, const struct pairing *pairing);
 
+/* The calls of built-in functions that one side makes and the other does not. */
+struct swap {
+    double cost;      /* what they may take, as a fraction of the old run */
+    const char *name; /* of the one with the most such calls, or NULL */
+    double calls;
+};
+
+struct swap ledger_swap(const struct ledger *ledger, enum side side);
+
 /* NULL for a record that the pairing left out. */
 static inline struct ledger_line *ledger_line_of(const struct ledger *ledger, enum side side,
                                                  const struct profiling_info *info)
@@ -95,6 +107,16 @@ double ledger_least_listed(const struct ledger *ledger, enum side side);
  * that: its caller does not merely pass on a change in its own calls. Otherwise NULL.
  */
 const struct ledger_line *first_called_differently(const struct ledger_line *line);
+
+/* The same, but a call that has no source gives way to the one that led to it, or to NULL. */
+static inline const struct ledger_line *first_call_to_show(const struct ledger_line *line)
+{
+    const struct ledger_line *first = first_called_differently(line);
+    if (!first || !first->main_call.caller->is_generated)
+        return first;
+    first = first->main_call.caller;
+    return first->main_call.caller && !first->main_call.caller->is_generated ? first : NULL;
+}
 
 static inline double cost_rise(const struct cost sides[SIDES])
 {

@@ -68,12 +68,16 @@ static bool has_steady_edit(const struct ledger *ledger)
 
 /*
  * A callback, such as the comparator of a sort, has no caller in the profile. If it runs less
- * while an edited method runs as often as before, that method may well be the one that passes it.
+ * while an edited method runs as often as before, that method may well be the one that passes it,
+ * or the hashCode() that spares it.
  */
 static bool is_called_from_outside(const struct ledger *ledger, const struct ledger_line *line,
                                    bool edit_is_steady)
 {
-    return !known_caller(ledger, line) && !(edit_is_steady && !main_caller(line->methods.old_info));
+    const struct profiling_info *info = line->methods.old_info;
+    bool (*is_comparison)(const char *) = ledger->priced.name_is_comparison;
+    bool is_callback = !main_caller(info) || (is_comparison && is_comparison(info->name));
+    return !known_caller(ledger, line) && !(edit_is_steady && is_callback);
 }
 
 /* For a line whose calls did not change because of another's. */

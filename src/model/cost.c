@@ -3,7 +3,7 @@
 #include "model/selection.h"
 
 const char *const cost_part_names[] = {"work",       "dispatch",       "inlining", "allocation",
-                                       "exceptions", "deoptimization", NULL};
+                                       "exceptions", "deoptimization", "locking",  NULL};
 
 const struct cost_weight *cost_weight_of(const struct family *family, const char *key)
 {
@@ -47,17 +47,15 @@ double profile_units(const struct profile *profile, const char *per)
     return calls;
 }
 
-struct cost cost_of_profile(const struct profile *profile)
+struct cost cost_of_profile_in(const struct family *family, const struct profile *profile)
 {
     struct cost cost = {0};
-    cost_add_entries(&cost, profile->header.family,
-                     sections_tagged(profile->header.sections, SECTION_REST),
+    cost_add_entries(&cost, family, sections_tagged(profile->header.sections, SECTION_REST),
                      1 / (double)profile->header.runs);
-    cost_add_entries(&cost, profile->header.family,
-                     sections_tagged(profile->header.sections, SECTION_UNTRACED),
+    cost_add_entries(&cost, family, sections_tagged(profile->header.sections, SECTION_UNTRACED),
                      1 / (double)profile->header.runs);
     FOR_EACH (info, profile->methods)
-        cost_add_method(&cost, profile->header.family, info, 1 / (double)profile->header.runs);
+        cost_add_method(&cost, family, info, 1 / (double)profile->header.runs);
     return cost;
 }
 

@@ -13,6 +13,7 @@ enum cost_part {
     COST_ALLOCATION,
     COST_EXCEPTIONS,
     COST_DEOPTIMIZATION,
+    COST_LOCKING,
     COST_PART_COUNT
 };
 
@@ -24,6 +25,9 @@ struct cost_advice {
     const char *kind;  /* as a diff names it: "morphism" */
     const char *title; /* "call through a table" */
     const char *fix;   /* a sentence or two */
+
+    /* A fix that suits the site better, or NULL. It may be NULL itself. */
+    const char *(*fix_at)(const struct site *site);
 };
 
 /* One thing that is counted. */
@@ -69,7 +73,12 @@ void cost_add(struct cost *sum, const struct cost *part, double factor);
 double profile_units(const struct profile *profile, const char *per);
 
 /* The whole cost of one run, with what is untraced and what a pruned profile has summed. */
-struct cost cost_of_profile(const struct profile *profile);
+struct cost cost_of_profile_in(const struct family *family, const struct profile *profile);
+
+static inline struct cost cost_of_profile(const struct profile *profile)
+{
+    return cost_of_profile_in(profile->header.family, profile);
+}
 
 /* Says that the profile called `name` has no cost, and what to do. */
 NEW_ERROR struct error *no_cost_error(const char *name);

@@ -93,10 +93,12 @@ static void fold_places(cost_ranking *items, uint64_t runs)
 
 const char *cost_item_fix(const struct cost_item *item)
 {
-    return item->is_outside
-               ? "It happens in other code that this call leads to. Call that less often, "
-                 "or do without it on the hot path."
-               : item->weight->advice->fix;
+    const struct cost_advice *advice = item->weight->advice;
+    if (item->is_outside)
+        return "It happens in other code that this call leads to. Call that less often, or do "
+               "without it on the hot path.";
+    const char *fix = item->site && advice->fix_at ? advice->fix_at(item->site) : NULL;
+    return fix ? fix : advice->fix;
 }
 
 struct error *rank_costs(const struct profile *profile, cost_ranking *items)

@@ -110,6 +110,9 @@ struct family {
      * Whether one name may stand for many bodies, so that differing code is no news. May be NULL.
      */
     bool (*name_is_generated)(const char *name);
+
+    /* Whether collections call it to search or sort, so that it drives no workload. May be NULL. */
+    bool (*name_is_comparison)(const char *name);
     /*
      * For a dynamic call, 1 if it has one target, 2 if the compiler tests for it, and 3 or more if
      * it uses a table; without a stored dispatch, the types seen. 0 for any other site. May be
@@ -135,6 +138,7 @@ struct family {
     struct error *(*read_label)(const struct family *family, const char *label, struct site *site);
 
     SPAN(const struct cost_weight) weights; /* empty if it has no estimate of cost */
+    size_t first_weights; /* how many of them, from the first, version 1 of the estimate counted */
     const struct baseline_syntax *baseline;
     const struct input_format *const *inputs; /* its producers' formats; ends with NULL */
     const struct output_format *outputs;      /* may be NULL; ends with {0} */

@@ -10,6 +10,9 @@
 #define SECTION_SPREAD "spread"     /* how the whole cost varied between runs */
 #define SECTION_GAPS "gaps"         /* what the counts are known to lack */
 
+/* Under KEY_CALLS and by name: the built-in functions whose time no count shows. */
+#define SECTION_BUILT_INS "built_ins"
+
 /* The keys in SECTION_CODE. An entry's name is the digest, and its count the runs that had it. */
 #define KEY_LOADED "loaded"   /* all code that the VMs loaded, except their own library */
 #define KEY_COMMAND "command" /* the recorded command, and the options that it gave the VMs */
@@ -37,8 +40,9 @@ enum tristate profiles_share_digest(const struct profile_header *a, const struct
                                     const char *key);
 
 /*
- * Raise it whenever the same run would be counted differently, and say in ledger/evidence.c what
- * the versions still count alike. A profile that states none is of version 1.
+ * Raise it whenever the same run would be counted differently. New counts get new keys, which
+ * ledger/ledger.c leaves out of a diff with an older version. A profile that states none is of
+ * version 1.
  */
 enum { ESTIMATE_VERSION = 2 };
 

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 const char *const change_kind_names[] = {
-    "morphism",       "receiver",   "branch",         "switch", "null", "exception",
-    "deoptimization", "value_type", "implicit_calls", "method", "site", "hotness",
-    "inlining",       "allocation", "work",           "time",   NULL};
+    "morphism",       "receiver",   "branch",         "switch", "null",    "exception",
+    "deoptimization", "value_type", "implicit_calls", "method", "site",    "hotness",
+    "inlining",       "allocation", "work",           "time",   "locking", NULL};
 const char *const severity_names[] = {"regression", "change", "improvement", "note", NULL};
 
 struct error *severities_parse(const char *list, unsigned *mask)

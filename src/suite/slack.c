@@ -18,8 +18,8 @@ static struct error *judge_against(struct trial *trial, const char *commit, bool
     TRY(past_describe(past, commit, &options.old_name));
     TRY(side.profile ? NULL : past_record(past, commit, trial->result->test, &side));
     if (!side.profile) {
-        test_result_say(trial->result, "the commit before this change could not be compared: %s",
-                        side.why_not);
+        test_result_say(trial->result, "the commit before this change could not be compared: %.*s",
+                        (int)strcspn(side.why_not, "\n"), side.why_not);
         return NULL;
     }
     recordings->before.hash = commit;

@@ -76,9 +76,85 @@ test_a_deoptimization_has_its_reason_and_line() {
     profrecord -o old.prof -- node tolls.js 400
     trips 's/^console.log/bill([makeTrip(2 ** 30, "night")]);\n&/'
     profrecord -o new.prof -- node tolls.js 400
-    expect_status 1 profdiff old.prof new.prof
+    expect_status 1 profdiff --fail-on regression old.prof new.prof
     expect_in stdout 'tolls.js:9: regression: new deoptimization'
     expect_in stdout 'new: overflow (1 time)'
+    # It happens once, however long the program runs.
+    expect_status 0 profdiff old.prof new.prof
+    expect_not_in stdout 'regression: new deoptimization'
+}
+
+# looping NAME KINDS BODY: NAME.prof, of a function with that body over points of so many shapes.
+looping() {
+    cat >loop.js <<JS
+const points = Array.from({length: 1000}, (_, i) => ({['k' + i % $2]: 0, x: i}));
+const sparse = {9000000: 1, 0: 1}, dense = {0: 1}, named = {9000000: 1, x: 1}, key = 'x';
+let sum = 0;
+function add(point) { sum += point.x; }
+function total() { $3 }
+const tools = {add};
+for (let i = 0; i < 500; i++) total();
+JS
+    profrecord -o "$1.prof" -- node loop.js
+}
+
+test_a_loop_costs_the_same_however_it_is_spelled() {
+    local body
+    looping indexed 6 'for (let i = 0; i < points.length; i++) sum += points[i].x;'
+    for body in 'for (const point of points) sum += point.x;' 'for (const {x} of points) sum += x;' \
+        'points.forEach(point => { sum += point.x; });' 'points.forEach(add);' \
+        'points.forEach(function each({x}) { sum += x; });' 'points.forEach(tools.add);'; do
+        looping other 6 "$body"
+        expect_status 0 profdiff indexed.prof other.prof
+        expect_status 0 profdiff other.prof indexed.prof
+    done
+}
+
+test_an_access_in_a_loops_head_counts_on_every_turn() {
+    looping old 1 'for (const {x} of points) sum += x;'
+    looping new 6 'for (const {x} of points) sum += x;'
+    expect_status 1 profdiff old.prof new.prof
+    expect_in stdout 'loop.js:5: regression: access went megamorphic'
+}
+
+test_only_an_access_by_index_follows_the_kind_of_elements() {
+    looping dense 1 'for (let i = 0; i < 1000; i++) sum += dense[i & 0];'
+    looping sparse 1 'for (let i = 0; i < 1000; i++) sum += sparse[i & 0];'
+    looping named 1 'for (let i = 0; i < 1000; i++) sum += named[key] & 1;'
+    expect_status 1 profdiff dense.prof sparse.prof
+    expect_status 0 profdiff dense.prof named.prof
+}
+
+test_the_programs_own_names_are_not_taken_for_built_in_ones() {
+    local body='const box = {MAP(f) { return f(1); }}, TEST = [add][0];
+        for (const point of points) TEST(point, box.MAP(n => n + 1));'
+    looping plain 1 "$body"
+    body=${body//MAP/map}
+    looping renamed 1 "${body//TEST/test}"
+    expect_status 0 profdiff plain.prof renamed.prof
+}
+
+test_advice_fits_strings_and_arrays() {
+    local kinds advice
+    for kinds in "['a', 'b'.repeat(9) + process.pid + 'c'.repeat(9), '\\u0100']|two-byte strings" \
+        '[[1], [1.5], [{}]]|one kind of element' '[{length: 1}, {a: 1, length: 1}]|the same properties'; do
+        advice=${kinds#*|}
+        echo "const all = ${kinds%|*}; function size(item) { return item.length; }
+            for (let i = 0; i < 9000; i++) size(all[i % all.length]);" >sizes.js
+        profrecord -o run.prof -- node sizes.js
+        expect_status 0 profdump --costs 1 run.prof
+        expect_in stdout "$advice"
+    done
+}
+
+test_a_swap_with_a_built_in_function_is_not_judged_on_counts() {
+    looping own 1 'for (const point of points) sum += {x: point.x, y: point.x + 1}.x;'
+    looping built-in 1 'for (const point of points) sum += points.indexOf(point);'
+    profdump --budget 2% -o own.baseline own.prof
+    expect_status 2 profdiff own.baseline built-in.prof
+    expect_in stdout "the new side uses includes or indexOf 500,000 more times"
+    expect_status 2 profdiff built-in.prof own.prof
+    expect_in stdout "the old side uses includes or indexOf 500,000 more times"
 }
 
 test_children_workers_and_modules_are_one_run() {

@@ -198,6 +198,70 @@ JAVA
     expect_equal "$(section logged.json Pairs.read decisions | grep -o 'removed.*0')" 'removed 20000'
 }
 
+test_locks_atomic_updates_and_volatile_stores_count_once_each() {
+    cat >Shared.java <<'JAVA'
+import java.util.concurrent.atomic.*;
+public class Shared {
+    static class Base { volatile int seen; int plain; void set(int n) { seen = n; } }
+    static class Cell extends Base { synchronized int get() { return plain; } }
+    static final Cell CELL = new Cell();
+    static final AtomicLong COUNT = new AtomicLong();
+    static final AtomicBoolean FLAG = new AtomicBoolean();
+    static synchronized void method(int n) { CELL.plain = n; }
+    static void block(int n) { synchronized (CELL) { CELL.plain = n; } }
+    static void getter(int n) { CELL.plain = n + CELL.get(); }
+    static void store(int n) { CELL.seen = n; }
+    static void setter(int n) { CELL.set(n + 1); }
+    static void load(int n) { CELL.plain = n + CELL.seen; }
+    static void unsafe(int n) { COUNT.addAndGet(n); }
+    static void handle(int n) { FLAG.compareAndSet(n < 0, false); }
+    public static void main(String[] args) {
+        for (int i = 0; i < 200000; i++) { method(i); block(i); getter(i); store(i); setter(i); load(i); unsafe(i); handle(i); }
+    }
+}
+JAVA
+    javac Shared.java
+    expect_status 0 profrecord -o run.json --include 'Shared.*' java Shared
+    expect_equal "$(jq -r '[.methods[] | (.name | split("(")[0][7:]) as $name | .sections[]?
+        | select((.key | IN("monitor", "atomic", "volatile")) and .count > 1000)
+        | "\($name) \(.key) \(.count / 10000 | round)"] | sort | join(", ")' run.json)" \
+        'block monitor 20, getter monitor 20, handle atomic 20, method monitor 20, setter volatile 20, store volatile 20, unsafe atomic 20'
+}
+
+test_a_lambdas_class_does_not_head_the_cost_of_its_body() {
+    cat >Cache.java <<'JAVA'
+public class Cache {
+    static int work(int n) { int sum = 0; for (int i = 0; i < 999; i++) sum += i * n; return sum; }
+    public static void main(String[] args) {
+        java.util.Map<Integer, Integer> known = new java.util.HashMap<>();
+        for (int i = 0, keys = Integer.parseInt(args[0]); i < 50000; i++) known.computeIfAbsent(i % keys, Cache::work);
+    }
+}
+JAVA
+    javac Cache.java
+    for keys in 90 50000; do profrecord -o $keys.prof --include 'Cache*' java Cache $keys; done
+    expect_status 1 profdiff --format json 90.prof 50000.prof
+    expect_equal "$(jq -r '.changes[0] | "\(.method) \(.line)"' stdout)" 'Cache.work(int)int 2'
+}
+
+test_recursion_costs_the_same_through_a_helper() {
+    cat >Chain.java <<'JAVA'
+public class Chain {
+    static int direct(int n) { return n == 0 ? 0 : n + direct(n - 1); }
+    static int mutual(int n) { return n == 0 ? 0 : helper(n); }
+    static int helper(int n) { return n + mutual(n - 1); }
+    public static void main(String[] args) {
+        for (int i = 0; i < 2000; i++) { direct(100); mutual(100); }
+        for (int i = 1; i < 200000; i++) once(-i);
+    }
+    static int once(int n) { return n < 0 ? once(-n) : n; }
+}
+JAVA
+    javac Chain.java
+    expect_status 0 profrecord -o run.json --include 'Chain*' java Chain
+    expect_equal "$(jq -c '[.methods[].sections[]? | select(.key == "recursive") | .count / 10000 | round] - [0]' run.json)" '[10,10]'
+}
+
 # switches FOLDER FIRST_CONSTANT FIRST_CASE: a program whose switches have those in front.
 switches() {
     mkdir "$1"

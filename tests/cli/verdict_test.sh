@@ -102,6 +102,27 @@ JS
     expect_in stdout 'a gain beyond'
 }
 
+test_fewer_calls_of_equals_after_a_better_hash_are_a_gain() {
+    for side in 'old:id & 63' new:id; do
+        cat >Key.java <<JAVA
+public class Key {
+    final int id;
+    Key(int id) { this.id = id; }
+    public int hashCode() { return 1 + (${side#*:}); }
+    public boolean equals(Object other) { return other instanceof Key && ((Key) other).id == id; }
+    public static void main(String[] args) {
+        java.util.Set<Key> keys = new java.util.HashSet<>();
+        for (int i = 0; i < 90000; i++) keys.add(new Key(i % 400));
+    }
+}
+JAVA
+        javac Key.java
+        profrecord -o "${side%:*}.prof" --include 'Key*' java Key
+    done
+    expect_status 0 profdiff old.prof new.prof
+    expect_not_in stdout 'did less work'
+}
+
 test_cost_that_moves_into_an_accepted_method_is_no_credit() {
     cat >app.js <<'JS'
 function price(s) { for (let i = 0; i < 1000; i++) s = (s * 31 + 7) % 1009; return s; }

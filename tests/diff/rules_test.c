@@ -129,6 +129,7 @@ static const struct example {
     {PLAIN(""), PLAIN(ENTRY("cost", "object", 9000)), "allocation-rose", "allocation-fell"},
     {PLAIN(""), PLAIN(ENTRY("cost", "throw", 9000)), "exceptions-rose", "exceptions-fell"},
     {PLAIN(""), PLAIN(ENTRY("cost", "trap", 90)), "traps-rose", "traps-fell"},
+    {PLAIN(""), PLAIN(ENTRY("cost", "monitor", 9000)), "locking-rose", "locking-fell"},
     {PLAIN(""), COSTED("", WORK("bytecodes", 900000)), "work-rose", "work-fell"},
     {CALLING(9000), CALLING(900000), "callees-rose", "callees-fell"},
 

@@ -139,3 +139,17 @@ TEST(a_baseline_is_recorded_twice_and_more_if_the_runs_differ)
     ck_assert(!gate_wants_runs_for_baseline(RUNS(100, 104, 90, 95, 110, 99, 93, 107), 0.02));
 }
 END_TEST
+
+TEST(a_swap_with_a_built_in_function_is_left_to_the_clock)
+{
+    struct evidence into = change_of(-0.8), out_of = change_of(3), slight = change_of(3);
+    into.swapped.high = 5;
+    out_of.swapped.low = -5;
+    slight.swapped = (struct range){-1, 5};
+    assert_unjudged(into, OBSTACLE_SWAP);
+    assert_unjudged(out_of, OBSTACLE_SWAP);
+    assert_ruling(slight, RULING_FAIL);
+    into.timing.ratios = RUNS(1, 1.02, 0.98, 1);
+    assert_ruling(into, RULING_PASS);
+}
+END_TEST

@@ -131,3 +131,14 @@ TEST(the_budget_is_the_default_only_where_both_sides_have_a_sound_cost)
         !diffed_with(jvm_profile(two_methods(CALLS, CALLS)), with, open, NULL)->options.has_budget);
 }
 END_TEST
+
+TEST(what_only_a_later_version_counts_is_not_held_against_an_earlier_one)
+{
+    const char *locked = working("a", CALLS, MILLION, "{tag: cost, key: monitor, count: 90000},");
+    const struct profile *new = costed(formatted("%ssections: [" VERSION("2") "]", locked));
+    const struct diff *diff = diffed_with(run_with(MILLION, ""), new, BUDGET, NULL);
+    ck_assert_int_eq(diff->verdict.ruling, RULING_PASS);
+    ck_assert_str_eq(rules_fired(diff), "");
+    ck_assert(diff_failed(diffed_with(run_with(MILLION, VERSION("2")), new, BUDGET, NULL)));
+}
+END_TEST

@@ -168,6 +168,13 @@ void put_jvm_method_descriptor(struct buffer *buffer, const struct jvm_method_na
     put_jvm_type_descriptor(buffer, method->result);
 }
 
+bool jvm_name_is_comparison(const char *name)
+{
+    static const char *const names[] = {"equals", "hashCode", "compare", "compareTo", NULL};
+    struct jvm_method_name parts;
+    return jvm_name_split(name, &parts) && slice_find_word(parts.name, names) >= 0;
+}
+
 bool jvm_name_is_generated(const char *name)
 {
     static const char *const marks[] = {"$$Lambda",         "java.lang.invoke.LambdaForm$",

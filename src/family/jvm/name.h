@@ -42,6 +42,9 @@ void put_jvm_method_descriptor(struct buffer *buffer, const struct jvm_method_na
 /* Whether the VM made the class, so that one name may stand for many bodies. */
 bool jvm_name_is_generated(const char *name);
 
+/* equals, hashCode, compare or compareTo. */
+bool jvm_name_is_comparison(const char *name);
+
 /* Whether the class or method is the JDK's own. */
 bool jvm_name_is_platform(const char *name);
 

@@ -97,6 +97,7 @@ const struct family v8_family = {
     .put_label = put_label,
     .read_label = read_label,
     .weights = {v8_weights, V8_WEIGHT_COUNT},
+    .first_weights = V8_FIRST_WEIGHTS,
     .baseline = &v8_baseline_syntax,
     .inputs = inputs,
     .line_finder = &v8_line_finder,

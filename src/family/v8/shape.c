@@ -114,7 +114,10 @@ void put_shape_difference(struct buffer *out, const char *shape, row_list others
         least = MIN_OF(least, apart);
     }
     if (strstr(shape, SHAPE_DICTIONARY))
-        put_string(out, "keeps its properties in a hash table, as after a delete");
+        put_string(
+            out, "keeps its properties in a hash table, as after a delete or with very many keys");
+    else if (strstr(shape, SHAPE_SPARSE))
+        put_string(out, "keeps its elements in a hash table, as after a very large index");
     else if (least == SIZE_MAX)
         put_string(out, "is another shape");
     else

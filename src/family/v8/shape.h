@@ -9,6 +9,9 @@
 /* In place of the properties, for an object that keeps them in a hash table. */
 #define SHAPE_DICTIONARY "(dictionary)"
 
+/* The same for its elements. */
+#define SHAPE_SPARSE "[dictionary]"
+
 /* In place of a name that does not stand in the program's source. */
 #define SHAPE_UNNAMED "?"
 

@@ -1,20 +1,50 @@
 /* What each counted thing costs. docs/node.md has the measurement behind each row. */
 #include "family/v8/family.h"
 
+#include <fnmatch.h>
+
+static bool all_shapes_match(const struct site *site, const char *pattern)
+{
+    FOR_EACH (shape, site->rows) {
+        if (!shape->name || fnmatch(pattern, shape->name, 0))
+            return false;
+    }
+    return site->rows.length;
+}
+
+/* Strings and arrays differ in how V8 stores them, and not in their properties. */
+static const char *fix_by_shapes(const struct site *site)
+{
+    if (all_shapes_match(site, "[a-z]*string*"))
+        return "V8 stores joined, sliced and two-byte strings in different ways. In a hot loop, "
+               "read "
+               "one string by index instead of passing its pieces around.";
+    return all_shapes_match(site, "Array\\[*")
+               ? "Keep one kind of element in these arrays, and fill them from 0 without holes."
+               : NULL;
+}
+
 static const struct cost_advice megamorphic = {
     "morphism", "megamorphic access",
     "Make these objects with one constructor, which sets every property in one order; or give each "
-    "kind its own copy of this code. For keys that vary, use a Map."};
+    "kind its own copy of this code. For keys that vary, use a Map.",
+    fix_by_shapes};
 static const struct cost_advice polymorphic = {
     "morphism", "polymorphic access",
-    "Give these objects the same properties, in the same order, when they are made."};
-static const struct cost_advice dictionary = {
-    "morphism", "access to a dictionary",
-    "Set a property to undefined instead of deleting it, and use a Map for keys that vary."};
+    "Give these objects the same properties, in the same order, when they are made.",
+    fix_by_shapes};
+static const struct cost_advice dictionary = {"morphism", "access to a dictionary",
+                                              "Use a Map for keys that vary. If a delete made it a "
+                                              "dictionary, set the property to undefined instead.",
+                                              NULL};
+static const struct cost_advice sparse = {
+    "morphism", "access to sparse elements",
+    "Number the elements from 0 without large gaps, or use a Map.", NULL};
 static const struct cost_advice deoptimization = {
     "deoptimization", "deoptimization",
     "Keep the types here the same from the start: one shape, one kind of number, no reads past "
-    "the end of an array."};
+    "the end of an array.",
+    NULL};
 
 /* Pruning takes the first weight of dispatch as what is at stake at an access. */
 const struct cost_weight v8_weights[V8_WEIGHT_COUNT] = {
@@ -23,7 +53,11 @@ const struct cost_weight v8_weights[V8_WEIGHT_COUNT] = {
     {KEY_MEGAMORPHIC_STORE, COST_DISPATCH, 4.1, "megamorphic store", &megamorphic},
     {KEY_DICTIONARY, COST_DISPATCH, 6.1, "dictionary lookup", &dictionary},
     {KEY_SHAPE_TEST, COST_DISPATCH, 0.3, "extra shape test", &polymorphic},
-    {KEY_DEOPTIMIZATION, COST_DEOPTIMIZATION, 180000, "deoptimization", &deoptimization},
+    {KEY_IMPLIED, COST_WORK, 1, "implied operation", NULL},
+    {KEY_PATTERN_LOOKUP, COST_DISPATCH, 4, "pattern lookup", &megamorphic},
+    {KEY_PATTERN_TEST, COST_DISPATCH, 0.3, "pattern shape test", &polymorphic},
+    {KEY_SPARSE, COST_DISPATCH, 33, "sparse lookup", &sparse},
+    {KEY_DEOPTIMIZATION, COST_DEOPTIMIZATION, 180000, "repeated deoptimization", &deoptimization},
 };
 
 bool reason_is_warm_up(const char *reason)

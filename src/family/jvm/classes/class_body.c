@@ -81,6 +81,23 @@ static struct error *read_dynamic_calls(struct arena *arena, const struct class_
     return buffer_status(&descriptor);
 }
 
+/* aload_0, a load of the argument, putfield and return, as in HotSpot's Method::is_setter(). */
+static struct error *read_set_field(struct arena *arena, const struct class_reader *reader,
+                                    struct slice body, struct declared_method *method)
+{
+    enum { SETTER_SIZE = 6, PUTFIELD = 0xb5, LONGEST_NAME = 1024 };
+    CLEANUP(buffer_deinit) struct buffer text = {0};
+    struct cursor code = cursor_over(body);
+    if (slice_length(body) != SETTER_SIZE || !slice_starts_with(body, "\x2a") ||
+        (cursor_big_endian(&code, 3) & UINT8_MAX) != PUTFIELD)
+        return NULL;
+    struct slice name = member_at(reader, read_u16(&code)).name;
+    if (slice_length(name) > LONGEST_NAME)
+        return NULL;
+    put_utf8(&text, name);
+    return buffer_take(&text, arena, &method->set_field);
+}
+
 static struct error *read_code(struct arena *arena, struct class_reader *reader,
                                struct cursor attributes, struct declared_method *method)
 {
@@ -94,6 +111,7 @@ static struct error *read_code(struct arena *arena, struct class_reader *reader,
     method->is_getter = method->code_size == 5 && slice_starts_with(body, "\x2a\xb4");
     if (code.failed)
         cursor_fail(&reader->cursor);
+    TRY(read_set_field(arena, reader, body, method));
     return read_dynamic_calls(arena, reader, body, method);
 }
 
@@ -127,6 +145,22 @@ static int compare_signatures(const void *a, const void *b)
     return order ? order : memcmp(left.start, right.start, slice_length(left));
 }
 
+static struct error *keep_volatile_fields(struct arena *arena, const struct class_reader *reader,
+                                          struct buffer *scratch, struct class_body *body)
+{
+    size_t name_bytes = 0;
+    TRY_ALLOCATE(body->volatile_fields.items = arena_allocate(arena, reader->volatile_fields.length,
+                                                              sizeof *body->volatile_fields.items));
+    FOR_EACH (name, reader->volatile_fields) {
+        if ((name_bytes += slice_length(*name)) > MOST_NAME_BYTES)
+            break;
+        put_utf8(scratch, *name);
+        TRY(buffer_take(scratch, arena,
+                        &body->volatile_fields.items[body->volatile_fields.length++]));
+    }
+    return NULL;
+}
+
 struct error *class_body_read(struct arena *arena, struct slice bytes, const char *class_name,
                               bool is_trusted, struct class_body *body)
 {
@@ -140,6 +174,7 @@ struct error *class_body_read(struct arena *arena, struct slice bytes, const cha
     *body = (struct class_body){.major_version = reader.major_version, .access = reader.access};
     body->methods.items = arena_allocate(arena, reader.methods_left, sizeof *body->methods.items);
     TRY_ALLOCATE(body->methods.items);
+    TRY(keep_volatile_fields(arena, &reader, &scratch, body));
     for (struct class_member member; class_reader_next_method(&reader, &member);) {
         struct body_method *method = &body->methods.items[body->methods.length++];
         method->access = member.access;
@@ -147,6 +182,7 @@ struct error *class_body_read(struct arena *arena, struct slice bytes, const cha
             (struct declared_method){.is_abstract = member.access & ACCESS_ABSTRACT,
                                      .is_native = member.access & ACCESS_NATIVE,
                                      .is_static = member.access & ACCESS_STATIC,
+                                     .is_synchronized = member.access & ACCESS_SYNCHRONIZED,
                                      .is_final = member.access & (ACCESS_FINAL | ACCESS_PRIVATE) ||
                                                  reader.access & ACCESS_FINAL};
         TRY(name_method(arena, class_name, &member, &scratch, method));

@@ -16,6 +16,7 @@ struct class_body {
     uint32_t major_version, access;
     SPAN(struct body_method) methods; /* sorted by signature */
     enum_key_list enum_keys;
+    SPAN(const char *) volatile_fields;
 };
 
 /* `is_trusted` if the JVM heeds the JDK's annotations in this class. Keeps nothing of `bytes`. */

@@ -100,8 +100,11 @@ struct error *class_reader_init(struct class_reader *reader, struct slice bytes)
     reader->name = class_name_at(reader, read_u16(cursor));
     read_u16(cursor);                                     /* the superclass */
     cursor_bytes(cursor, (uint64_t)read_u16(cursor) * 2); /* the interfaces */
-    for (uint32_t left = read_u16(cursor); left && !cursor->failed; left--)
+    for (uint32_t left = read_u16(cursor); left && !cursor->failed; left--) {
         read_member(reader, &field);
+        TRY_ALLOCATE(!(field.access & ACCESS_VOLATILE) ||
+                     VECTOR_PUSH(&reader->volatile_fields, field.name));
+    }
     reader->methods_left = read_u16(cursor);
     return NULL;
 }
@@ -109,6 +112,7 @@ struct error *class_reader_init(struct class_reader *reader, struct slice bytes)
 void class_reader_deinit(struct class_reader *reader)
 {
     vector_release(&reader->pool);
+    vector_release(&reader->volatile_fields);
 }
 
 bool class_reader_next_method(struct class_reader *reader, struct class_member *method)

@@ -25,6 +25,8 @@ enum access_flag {
     ACCESS_PROTECTED = 0x4,
     ACCESS_STATIC = 0x8,
     ACCESS_FINAL = 0x10,
+    ACCESS_SYNCHRONIZED = 0x20,
+    ACCESS_VOLATILE = 0x40,
     ACCESS_NATIVE = 0x100,
     ACCESS_INTERFACE = 0x200,
     ACCESS_ABSTRACT = 0x400
@@ -39,6 +41,7 @@ struct constant {
 struct class_reader {
     struct cursor cursor; /* after the last method, at the attributes of the class */
     VECTOR(struct constant) pool;
+    VECTOR(struct slice) volatile_fields; /* their names */
     uint32_t major_version, access, methods_left;
     struct slice name; /* with slashes */
 };

@@ -17,6 +17,7 @@ enum question {
     IS_SUBTYPE,
     IS_INTERFACE,
     IS_SECONDARY,
+    IS_VOLATILE,
     BODY
 };
 
@@ -112,6 +113,19 @@ static struct loaded_class *supertype_named(struct linker *linker, struct loaded
     return NULL;
 }
 
+static bool has_volatile(struct linker *linker, struct loaded_class *class, struct slice field)
+{
+    const class_list *supertypes = linker_supertypes(linker, class);
+    FOR_EACH (type, *supertypes) {
+        const struct class_body *body = class_store_body(&linker->store, *type);
+        for (size_t i = 0; body && i < body->volatile_fields.length; i++) {
+            if (slice_equals(field, body->volatile_fields.items[i]))
+                return true;
+        }
+    }
+    return false;
+}
+
 static struct answer answer_for(struct linker *linker, const struct query *query,
                                 struct loaded_class *class)
 {
@@ -133,6 +147,8 @@ static struct answer answer_for(struct linker *linker, const struct query *query
         return !super && class->lacks_supers ? unknown : (struct answer){.truth = truth_of(super)};
     case IS_INTERFACE:
         return (struct answer){.truth = linker_is_interface(linker, class)};
+    case IS_VOLATILE:
+        return (struct answer){.truth = truth_of(has_volatile(linker, class, query->signature))};
     case BODY:
         return (struct answer){.body = class_store_body(&linker->store, class)};
     case IS_SECONDARY:
@@ -257,6 +273,14 @@ enum tristate hierarchy_is_interface(struct hierarchy *hierarchy, struct slice c
     if (hierarchy && is_array(class_name))
         return TRI_FALSE;
     struct query query = {.question = IS_INTERFACE, .class = class_named(hierarchy, class_name)};
+    return ask(hierarchy, query).truth;
+}
+
+enum tristate hierarchy_is_volatile(struct hierarchy *hierarchy, struct slice class_name,
+                                    struct slice field)
+{
+    struct query query = {
+        .question = IS_VOLATILE, .class = class_named(hierarchy, class_name), .signature = field};
     return ask(hierarchy, query).truth;
 }
 

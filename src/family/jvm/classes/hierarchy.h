@@ -19,9 +19,10 @@ struct dynamic_call {
 
 /* What a class file says of a method. It lives as long as the hierarchy. */
 struct declared_method {
-    const char *name; /* as its record is named: "pkg.Shop.cost(int)int" */
+    const char *name;      /* as its record is named: "pkg.Shop.cost(int)int" */
+    const char *set_field; /* if it only stores its argument there, or else NULL */
     uint32_t code_size;
-    bool is_abstract, is_native, is_static;
+    bool is_abstract, is_native, is_static, is_synchronized;
     bool is_final;                  /* final or private, or in a final class */
     bool is_getter;                 /* it only returns a field of its receiver */
     bool is_intrinsic;              /* marked as a candidate, so that C2 may replace its body */
@@ -77,6 +78,10 @@ const struct declared_method *hierarchy_implementor_target(struct hierarchy *hie
                                                            struct slice signature);
 
 enum tristate hierarchy_is_interface(struct hierarchy *hierarchy, struct slice class_name);
+
+/* Whether the class or one of its supertypes declares a volatile field of that name. */
+enum tristate hierarchy_is_volatile(struct hierarchy *hierarchy, struct slice class_name,
+                                    struct slice field);
 
 /* Either may be an array type. */
 enum tristate hierarchy_is_subtype(struct hierarchy *hierarchy, struct slice class_name,

@@ -59,7 +59,8 @@ static struct target find_target(const struct call *call, struct slice class_nam
     if (!target.method && target.declared)
         target.method = find_in(&estimator->by_name, slice_of(target.declared->name));
     else if (!target.method && !(target.method = find_method(call, call->holder)))
-        target.method = find_sole_namesake(call);
+        /* A method that names another class, as with super, does not call itself. */
+        target.method = find_sole_namesake(call) == call->caller ? NULL : find_sole_namesake(call);
     return target;
 }
 
@@ -111,6 +112,8 @@ static void count_target(const struct call *call, struct target target, double c
     const struct declared_method *declared = target.declared;
     if (target.method)
         note_caller(estimator, target.method, call->caller, call->step, calls);
+    else if (declared)
+        count_locks_of_callee(estimator, call->caller, call->step, declared, calls);
     if (declared && declared->is_native) {
         count_native(call, declared, calls);
         return;
@@ -234,11 +237,7 @@ static struct slice dynamic_signature(const struct call *call)
 {
     if (slice_starts_with(call->step->code.operands, "bsm="))
         return call->signature;
-    struct slice holder = {call->caller->info->name, call->caller->signature.start};
-    const struct declared_method *declared =
-        take_suffix(&holder, ".")
-            ? hierarchy_resolve(call->estimator->hierarchy, holder, call->caller->signature)
-            : NULL;
+    const struct declared_method *declared = declaration_of(call->estimator, call->caller);
     for (size_t i = 0; declared && i < declared->dynamic_calls.length; i++) {
         if (declared->dynamic_calls.items[i].bci == call->step->code.bci)
             return slice_of(declared->dynamic_calls.items[i].signature);

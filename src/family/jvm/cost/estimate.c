@@ -126,13 +126,19 @@ static bool takes_time(const struct method *method, const struct step *step)
     return step->kind == STEP_WORK || step->kind == STEP_SWITCH || step->kind == STEP_CHECK;
 }
 
-static bool is_vectorised(struct estimator *estimator, const struct method *method)
+const struct declared_method *declaration_of(const struct estimator *estimator,
+                                             const struct method *method)
 {
     struct slice holder = {method->info->name, method->signature.start};
+    return take_suffix(&holder, ".")
+               ? hierarchy_resolve(estimator->hierarchy, holder, method->signature)
+               : NULL;
+}
+
+static bool is_vectorised(const struct estimator *estimator, const struct method *method)
+{
     const struct declared_method *declared =
-        method->info->backedges && take_suffix(&holder, ".")
-            ? hierarchy_resolve(estimator->hierarchy, holder, method->signature)
-            : NULL;
+        method->info->backedges ? declaration_of(estimator, method) : NULL;
     return declared && declared->is_intrinsic;
 }
 
@@ -230,8 +236,10 @@ struct error *estimate_cost(struct profile *profile, step_list steps, const size
         first += count;
         TRY(index_method(&estimator, method));
     }
-    FOR_EACH (method, estimator.methods)
+    FOR_EACH (method, estimator.methods) {
         count_method(&estimator, method);
+        count_locks(&estimator, method);
+    }
     trace_untyped_calls(&estimator);
     count_mixed_calls(&estimator);
     count_cache_misses(&estimator);
@@ -242,5 +250,6 @@ struct error *estimate_cost(struct profile *profile, step_list steps, const size
         count_objects(&estimator, method);
     count_throws(&estimator);
     count_implicit_exceptions(&estimator);
+    count_recursion(&estimator);
     return store_sections(&estimator);
 }

@@ -16,7 +16,8 @@ struct method {
     double omitted_part; /* of its calls, the part that compiled code would not make */
     VECTOR(struct section_entry) entries;
     const struct inlined_call *inlined_at;
-    value_list *operands; /* read them with operand_of() */
+    const struct inlined_call *searched_for; /* a mark of recursion.c */
+    value_list *operands;                    /* read them with operand_of() */
 };
 
 /* A place where C2 would inline a method. */
@@ -79,6 +80,10 @@ static inline void count_cost(struct estimator *estimator, struct method *method
 /* Empties estimator->signature, and spells there the class that the bytecode names. */
 void spell_class(struct estimator *estimator, const struct bytecode *code);
 
+/* What its class file says of it, or NULL. */
+const struct declared_method *declaration_of(const struct estimator *estimator,
+                                             const struct method *method);
+
 /* The method that an entry of SECTION_CALLERS names. NULL for any other entry. */
 struct method *caller_of(const struct estimator *estimator, const struct section_entry *entry);
 
@@ -109,6 +114,19 @@ double share_bound_by_callers(struct estimator *estimator, const struct mixed_ca
 
 void count_array(struct estimator *estimator, struct method *method, const struct step *step);
 void count_copy(struct estimator *estimator, struct method *method, const struct step *step);
+
+/* locks.c */
+
+void count_locks(struct estimator *estimator, struct method *method);
+
+/* For a getter, a setter or a native method, of which the VM keeps no record. */
+void count_locks_of_callee(struct estimator *estimator, struct method *caller,
+                           const struct step *call, const struct declared_method *callee,
+                           double calls);
+
+/* recursion.c */
+
+void count_recursion(struct estimator *estimator);
 
 /* checks.c */
 

@@ -14,11 +14,7 @@ struct value operand_of(struct estimator *estimator, struct method *method, cons
                         size_t place)
 {
     if (!method->operands) {
-        struct slice holder = {method->info->name, method->signature.start};
-        const struct declared_method *declared =
-            take_suffix(&holder, ".")
-                ? hierarchy_resolve(estimator->hierarchy, holder, method->signature)
-                : NULL;
+        const struct declared_method *declared = declaration_of(estimator, method);
         method->operands =
             values_trace(&estimator->scratch, method->info->name,
                          declared ? tristate_of(declared->is_static) : TRI_UNKNOWN, method->steps);

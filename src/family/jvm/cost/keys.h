@@ -13,25 +13,29 @@
 #define KEY_NATIVE "native"           /* calls of native methods and intrinsics */
 
 /* SECTION_COST, at the bci. */
-#define KEY_VTABLE "vtable"     /* virtual calls through a table */
-#define KEY_ITABLE "itable"     /* interface calls through a table */
-#define KEY_GUARD "guard"       /* calls that have to choose between two inlined receivers */
-#define KEY_SCAN "scan"         /* type checks that search a class's list of supertypes */
-#define KEY_TOO_BIG "too_big"   /* hot calls that are not inlined; the entry names the callee */
-#define KEY_OBJECT "object"     /* objects allocated, capturing lambdas included */
-#define KEY_ARRAY "array"       /* arrays allocated */
-#define KEY_CLEARED "cleared"   /* bytes of new arrays of constant length, past 64 elements */
-#define KEY_COPIED "copied"     /* the same for System.arraycopy */
-#define KEY_THROW "throw"       /* executions of athrow, unless C2 makes it a jump */
-#define KEY_CATCH "catch"       /* entries into a handler, other than by such a jump */
-#define KEY_TRACE "trace"       /* stack traces filled in */
-#define KEY_IMPLICIT "implicit" /* exceptions that the VM throws itself, such as on null */
-#define KEY_TRAP "trap"         /* deoptimizations */
+#define KEY_VTABLE "vtable"       /* virtual calls through a table */
+#define KEY_ITABLE "itable"       /* interface calls through a table */
+#define KEY_GUARD "guard"         /* calls that have to choose between two inlined receivers */
+#define KEY_SCAN "scan"           /* type checks that search a class's list of supertypes */
+#define KEY_TOO_BIG "too_big"     /* hot calls that are not inlined; the entry names the callee */
+#define KEY_OBJECT "object"       /* objects allocated, capturing lambdas included */
+#define KEY_ARRAY "array"         /* arrays allocated */
+#define KEY_CLEARED "cleared"     /* bytes of new arrays of constant length, past 64 elements */
+#define KEY_COPIED "copied"       /* the same for System.arraycopy */
+#define KEY_THROW "throw"         /* executions of athrow, unless C2 makes it a jump */
+#define KEY_CATCH "catch"         /* entries into a handler, other than by such a jump */
+#define KEY_TRACE "trace"         /* stack traces filled in */
+#define KEY_IMPLICIT "implicit"   /* exceptions that the VM throws itself, such as on null */
+#define KEY_TRAP "trap"           /* deoptimizations */
+#define KEY_RECURSIVE "recursive" /* calls that are not inlined because they close a cycle */
+#define KEY_MONITOR "monitor"     /* entries into a synchronized block, or method at WHOLE */
+#define KEY_ATOMIC "atomic"       /* atomic updates, such as a compare-and-set */
+#define KEY_VOLATILE "volatile"   /* volatile stores and full fences */
 
 /* SECTION_COST, at the bci, and without a weight: objects that C2 is predicted to remove. */
 #define KEY_LOCAL "local"
 
-enum { JVM_WEIGHT_COUNT = 17 };
+enum { JVM_FIRST_WEIGHTS = 17, JVM_WEIGHT_COUNT = 21 };
 extern const struct cost_weight jvm_weights[JVM_WEIGHT_COUNT];
 
 /*

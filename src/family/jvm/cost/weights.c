@@ -4,25 +4,38 @@
 static const struct cost_advice table_call = {
     "morphism", "call through a table",
     "Give the hot type a call site of its own, test for it first, or fold the implementations into "
-    "one class."};
+    "one class.",
+    NULL};
 static const struct cost_advice slow_check = {
     "morphism", "type check that searches the supertypes",
-    "Test against a class, or against only one interface."};
+    "Test against a class, or against only one interface.", NULL};
 static const struct cost_advice too_large_to_inline = {
     "inlining", "method too large to inline",
-    "Move its rare paths into a method of their own, until it has at most 325 bytes of bytecode."};
+    "Move its rare paths into a method of their own, until it has at most 325 bytes of bytecode.",
+    NULL};
 static const struct cost_advice too_large_to_compile = {
     "inlining", "method too large to compile",
-    "Split it: a method of more than 8,000 bytes of bytecode is always interpreted."};
+    "Split it: a method of more than 8,000 bytes of bytecode is always interpreted.", NULL};
 static const struct cost_advice allocation = {
     "allocation", "allocation",
-    "Reuse the object, keep it inside one method, or avoid boxing and varargs."};
+    "Reuse the object, keep it inside one method, or avoid boxing and varargs.", NULL};
 static const struct cost_advice exception = {
     "exception", "exception",
-    "Test the condition instead of catching the exception, or throw one without a stack trace."};
+    "Test the condition instead of catching the exception, or throw one without a stack trace.",
+    NULL};
 static const struct cost_advice trap = {
     "deoptimization", "repeated deoptimization",
-    "Let the rare paths run during warm-up, or move them into a method of their own."};
+    "Let the rare paths run during warm-up, or move them into a method of their own.", NULL};
+static const struct cost_advice recursion = {
+    "inlining", "recursive call", "Use a loop: C2 inlines a method into itself only once.", NULL};
+static const struct cost_advice lock = {"locking", "lock",
+                                        "Take the lock once, outside the loop, or use a class "
+                                        "without one where a single thread has the "
+                                        "object.",
+                                        NULL};
+static const struct cost_advice fence = {"locking", "atomic or volatile update",
+                                         "Work in a local variable, and publish the result once.",
+                                         NULL};
 
 const struct cost_weight jvm_weights[JVM_WEIGHT_COUNT] = {
     {KEY_BYTECODES, COST_WORK, 0.15, "bytecode", NULL},
@@ -42,4 +55,8 @@ const struct cost_weight jvm_weights[JVM_WEIGHT_COUNT] = {
     {KEY_TRACE, COST_EXCEPTIONS, 900, "stack trace", &exception},
     {KEY_IMPLICIT, COST_EXCEPTIONS, 15, "implicit exception", &exception},
     {KEY_TRAP, COST_DEOPTIMIZATION, 5700, "trap", &trap},
+    {KEY_RECURSIVE, COST_INLINING, 3, "recursive call", &recursion},
+    {KEY_MONITOR, COST_LOCKING, 5, "lock", &lock},
+    {KEY_ATOMIC, COST_LOCKING, 2, "atomic update", &fence},
+    {KEY_VOLATILE, COST_LOCKING, 1, "volatile store", &fence},
 };

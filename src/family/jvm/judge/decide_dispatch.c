@@ -80,7 +80,8 @@ struct error *jvm_decide_cost(struct comparison *comparison)
         [COST_INLINING] = {INLINING_GAINED, INLINING_LOST},
         [COST_ALLOCATION] = {ALLOCATION_FELL, ALLOCATION_ROSE},
         [COST_EXCEPTIONS] = {EXCEPTIONS_FELL, EXCEPTIONS_ROSE},
-        [COST_DEOPTIMIZATION] = {TRAPS_FELL, TRAPS_ROSE}};
+        [COST_DEOPTIMIZATION] = {TRAPS_FELL, TRAPS_ROSE},
+        [COST_LOCKING] = {LOCKING_FELL, LOCKING_ROSE}};
     const struct cost_subject *cost = &comparison->cost;
     enum side dearer = cost->sides[NEW] > cost->sides[OLD] ? NEW : OLD;
     enum jvm_rule rule = rules[cost->part][dearer];

@@ -42,9 +42,9 @@ struct error *jvm_remark(struct comparison *comparison)
     if (comparison->ledger->has_cost &&
         !(producer_records(&old_header->producer, RECORDS_CLASSES) &&
           producer_records(&new_header->producer, RECORDS_CLASSES))) {
-        put_string(out,
-                   "A side has no class hierarchy, so its estimate guesses which calls are bound, "
-                   "and lacks slow type checks and native calls; profrecord records it.");
+        put_string(
+            out, "A side has no class hierarchy, so its estimate guesses which calls are bound, "
+                 "and lacks slow type checks, native calls and some locks; profrecord records it.");
         TRY(take_remark(comparison));
     }
     size_t stuck = 0;

@@ -175,13 +175,14 @@ const struct rule jvm_rules[JVM_RULE_COUNT] = {
          cost_doubts, put_cost_evidence},
     [INLINING_LOST] = {"inlining-lost", CHANGE_INLINING, SEVERITY_REGRESSION,
                        "more calls are not inlined",
-                       "C2 does not inline a method past its size limit. Each call then has a cost "
+                       "C2 does not inline a method past its size limit, nor twice into itself. "
+                       "Each call then has a cost "
                        "of its own, and objects that cross it must be allocated.",
                        cost_doubts, put_size_evidence},
-    [INLINING_GAINED] = {"inlining-gained", CHANGE_INLINING, SEVERITY_IMPROVEMENT,
-                         "fewer calls are not inlined",
-                         "Fewer calls reach a method that is too big for C2 to inline.",
-                         cost_doubts, put_size_evidence},
+    [INLINING_GAINED] =
+        {"inlining-gained", CHANGE_INLINING, SEVERITY_IMPROVEMENT, "fewer calls are not inlined",
+         "Fewer calls reach a method that is too big for C2 to inline, or recursive.", cost_doubts,
+         put_size_evidence},
     [COMPILING_LOST] = {"compiling-lost", CHANGE_INLINING, SEVERITY_REGRESSION,
                         "method is never compiled",
                         "HotSpot interprets a method of more than 8,000 bytes, or one that a flag "
@@ -215,6 +216,13 @@ const struct rule jvm_rules[JVM_RULE_COUNT] = {
                     "fewer traps are taken",
                     "Compiled code falls back to the interpreter less often here.", cost_doubts,
                     put_cost_evidence},
+    [LOCKING_ROSE] = {"locking-rose", CHANGE_LOCKING, SEVERITY_REGRESSION, "more locking",
+                      "A lock, an atomic update or a volatile store makes the core wait for its "
+                      "memory, even with one thread. Contention adds to that.",
+                      cost_doubts, put_cost_evidence},
+    [LOCKING_FELL] = {"locking-fell", CHANGE_LOCKING, SEVERITY_IMPROVEMENT, "less locking",
+                      "The run takes fewer locks here, or makes fewer atomic or volatile updates.",
+                      cost_doubts, put_cost_evidence},
     [WORK_ROSE] = {"work-rose", CHANGE_WORK, SEVERITY_REGRESSION, "more work",
                    "The method, with what it calls outside the included methods, executes more "
                    "bytecodes or native calls.",

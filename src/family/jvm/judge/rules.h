@@ -56,6 +56,8 @@ enum jvm_rule {
     EXCEPTIONS_FELL,
     TRAPS_ROSE,
     TRAPS_FELL,
+    LOCKING_ROSE,
+    LOCKING_FELL,
     WORK_ROSE,
     WORK_FELL,
     CALLEES_ROSE,

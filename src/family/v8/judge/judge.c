@@ -72,13 +72,39 @@ static struct error *decide_state(struct comparison *comparison)
     return claim_state(comparison, has_more ? ACCESS_MORE_SHAPES : ACCESS_FEWER_SHAPES, has_more);
 }
 
+static bool has_failure(const struct site *site)
+{
+    for (size_t i = 0; site && i < site->traps.length; i++) {
+        if (!reason_is_warm_up(site->traps.items[i].name))
+            return true;
+    }
+    return false;
+}
+
+/* One that does not repeat has no cost, but a gate on findings still wants to hear of it. */
+static struct error *decide_single_failure(struct comparison *comparison)
+{
+    enum side worse = has_failure(comparison->sites[NEW]) ? NEW : OLD;
+    const struct site *site = comparison->sites[worse];
+    if (!has_failure(site) || has_failure(comparison->sites[!worse]) ||
+        !comparison->ledger->has_cost ||
+        ledger_price(comparison->ledger, worse,
+                     sections_at(comparison->infos[worse]->sections, SECTION_COST, site->index))
+                .parts[COST_DEOPTIMIZATION] > 0)
+        return NULL;
+    return propose(
+        comparison,
+        (struct claim){&v8_rules[worse == NEW ? DEOPTIMIZATION_NEW : DEOPTIMIZATION_FELL], worse,
+                       NO_CHOICE, .is_faint = site->count < comparison->infos[worse]->runs});
+}
+
 static struct error *decide_site(struct comparison *comparison)
 {
     const struct site *was = comparison->sites[OLD], *now = comparison->sites[NEW];
     const double *costs = comparison->cost.sides;
     enum side dearer = costs[NEW] > costs[OLD] ? NEW : OLD;
     if ((was && !site_is_access(was)) || (now && !site_is_access(now)))
-        return NULL;
+        return decide_single_failure(comparison);
     if (was && now)
         TRY(decide_state(comparison));
     if (!comparison->ledger->has_cost) {

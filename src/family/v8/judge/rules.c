@@ -17,7 +17,14 @@ static const char *doubt_if_access_is_cold(const struct comparison *comparison,
 static const char *doubt_if_deoptimization_is_cheap(const struct comparison *comparison,
                                                     const struct claim *claim)
 {
-    return comparison->ledger->has_cost ? doubt_if_impact_is_small(comparison, claim) : NULL;
+    const struct ledger *ledger = comparison->ledger;
+    if (!ledger->has_cost || claim->has_impact)
+        return ledger->has_cost ? doubt_if_impact_is_small(comparison, claim) : NULL;
+    double once = cost_weight_of(&v8_family, KEY_DEOPTIMIZATION)->nanoseconds / ledger->base;
+    return comparison->options->has_budget || ledger->is_upgrade ||
+                   once < comparison->thresholds[METHOD_SHARE] / 10
+               ? "It does not repeat, so it belongs to warming up."
+               : NULL;
 }
 
 static doubt_test *const state_doubts[] = {doubt_if_access_is_cold, NULL};
@@ -53,7 +60,7 @@ static void put_reasons(struct buffer *out, const struct comparison *comparison,
     }
     if (out->length > start)
         return;
-    if (comparison->ledger->has_cost)
+    if (comparison->ledger->has_cost && comparison->cost.is_whole_method)
         put_cost_evidence(out, comparison, side);
     else
         put_string(out, "none");

@@ -220,8 +220,10 @@ struct error *read_cache(struct log_reader *reader)
     TRY(find_event(reader, code->function->script, like,
                    is_keyed ? slice_of("") : stable_key(reader->fields[8]), !code->is_optimized,
                    &cache));
-    if (cache)
-        note_map(cache, state, map);
+    if (!cache)
+        return NULL;
+    cache->is_by_index |= is_keyed && is_digit(slice_peek(reader->fields[8]));
+    note_map(cache, state, map);
     return NULL;
 }
 

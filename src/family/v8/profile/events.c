@@ -128,19 +128,33 @@ static struct error *list_shapes(struct maker *maker, const struct event *cache,
     return NULL;
 }
 
-/* The log has no count for each shape, so all are taken to be equally common. */
-static struct error *add_access_cost(struct maker *maker, const struct function *function,
-                                     const struct site *site, uint64_t dictionaries)
+static uint64_t count_shapes(const struct site *site, const char *mark)
 {
-    uint64_t shapes = MAX_OF(site->rows.length, 1),
-             in_dictionaries = site->count / shapes * dictionaries;
-    TRY(maker_add_cost(maker, function, site->index, KEY_DICTIONARY, in_dictionaries));
+    uint64_t count = 0;
+    FOR_EACH (shape, site->rows)
+        count += strstr(shape->name, mark) != NULL;
+    return count;
+}
+
+/* The log has no count for each shape, so all are taken to be equally common. */
+static struct error *add_access_cost(struct maker *maker, const struct placed *access,
+                                     const struct site *site, bool is_in_loop_head)
+{
+    const struct function *function = access->function;
+    uint64_t shapes = MAX_OF(site->rows.length, 1), each = site->count / shapes,
+             in_dictionaries = each * count_shapes(site, SHAPE_DICTIONARY);
+    const char *lookup = is_in_loop_head                    ? KEY_PATTERN_LOOKUP
+                         : site->kind == SITE_PROPERTY_LOAD ? KEY_MEGAMORPHIC_LOAD
+                                                            : KEY_MEGAMORPHIC_STORE;
+    TRY(maker_add_cost(maker, function, site->index, is_in_loop_head ? lookup : KEY_DICTIONARY,
+                       in_dictionaries));
     if (site->value == CACHE_MEGAMORPHIC)
-        return maker_add_cost(maker, function, site->index,
-                              site->kind == SITE_PROPERTY_LOAD ? KEY_MEGAMORPHIC_LOAD
-                                                               : KEY_MEGAMORPHIC_STORE,
-                              site->count - in_dictionaries);
-    return maker_add_cost(maker, function, site->index, KEY_SHAPE_TEST,
+        return maker_add_cost(maker, function, site->index, lookup, site->count - in_dictionaries);
+    if (access->event->is_by_index && !in_dictionaries)
+        TRY(maker_add_cost(maker, function, site->index, KEY_SPARSE,
+                           each * count_shapes(site, SHAPE_SPARSE)));
+    return maker_add_cost(maker, function, site->index,
+                          is_in_loop_head ? KEY_PATTERN_TEST : KEY_SHAPE_TEST,
                           saturating_multiply(site->count, shapes - 1));
 }
 
@@ -151,18 +165,16 @@ static struct error *add_access(struct maker *maker, const struct placed *access
     struct site site = {cache->kind == EVENT_LOAD ? SITE_PROPERTY_LOAD : SITE_PROPERTY_STORE,
                         .index = index, .known = SITE_HAS_VALUE | SITE_HAS_FLAGS,
                         .value = (uint16_t)cache->state};
-    uint64_t dictionaries = 0;
     put_access_op(&maker->text, access);
     TRY(maker_take_text(maker, &site.op));
     TRY(list_shapes(maker, cache, &site.rows));
-    FOR_EACH (shape, site.rows)
-        dictionaries += strstr(shape->name, SHAPE_DICTIONARY) != NULL;
-    site.flags = dictionaries ? ACCESS_SAW_DICTIONARY : 0;
+    site.flags = count_shapes(&site, SHAPE_DICTIONARY) ? ACCESS_SAW_DICTIONARY : 0;
     if (script->covered) {
+        const struct token_use *use = &script->uses[access->token];
         site.known |= SITE_HAS_COUNT;
-        site.count = script->uses[access->token].count;
+        site.count = use->turns ? use->turns : use->count;
+        TRY(add_access_cost(maker, access, &site, use->turns));
     }
-    TRY(add_access_cost(maker, access->function, &site, dictionaries));
     return maker_add_site(maker, access->function, cache->position, site);
 }
 
@@ -170,8 +182,11 @@ static struct error *count_reason(struct maker *maker, const struct function *fu
                                   int32_t index, struct row reason)
 {
     struct draft *draft = &maker->drafts.items[function->number];
-    if (function->script->covered && !reason_is_warm_up(reason.name))
-        TRY(maker_add_cost(maker, function, index, KEY_DEOPTIMIZATION, reason.count));
+    /* A place may fail once for each shape that it learns, which belongs to warming up. */
+    if (function->script->covered && !reason_is_warm_up(reason.name) &&
+        reason.count > MOST_TESTED_SHAPES)
+        TRY(maker_add_cost(maker, function, index, KEY_DEOPTIMIZATION,
+                           reason.count - MOST_TESTED_SHAPES));
     FOR_EACH (known, draft->reasons) {
         if (known->name == reason.name) {
             known->count += reason.count;

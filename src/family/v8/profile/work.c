@@ -4,11 +4,16 @@
  */
 #include "family/v8/profile/maker.h"
 
+#include "family/v8/profile/built_ins.h"
 #include "family/v8/script/names.h"
 #include "family/v8/script/outline.h"
+#include "family/v8/script/pattern.h"
 
 /* A statement that ran less often has no site, unless it calls a function. */
 enum { LEAST_LISTED_COUNT = 100 };
+
+/* The operations that a turn takes if it is spelled out: `i < list.length`, `i++` and `list[i]`. */
+enum { OPERATIONS_A_TURN = 4 };
 
 /* A call that explains less of its callee's calls is not listed as a caller. */
 static const double least_share_of_calls = 0.001;
@@ -23,11 +28,13 @@ struct group {
     struct member *members;
     double calls;  /* that they had */
     double demand; /* that the code makes to their name */
+    double handed; /* how often the code hands that name to one of an array's loops */
 };
 
 struct worker {
     struct maker *maker;
     struct name_table groups;
+    struct built_in_tally built_ins;
 };
 
 static void worker_deinit(struct worker *worker)
@@ -106,7 +113,7 @@ static struct error *add_caller(struct worker *worker, const struct function *ca
 struct statement {
     uint32_t first; /* token */
     uint64_t count;
-    double operations;
+    double operations, implied;
     bool has_callee;
 };
 
@@ -117,7 +124,9 @@ static struct error *add_call(struct worker *worker, const struct script *script
     const struct token_use *use = &script->uses[open];
     const struct group *group = called_group(worker, script, open);
     double share = group ? (double)use->count / MAX_OF(group->demand, group->calls) : 0;
-    statement->operations += (double)use->count - (group ? share * group->calls : 0);
+    double others = (double)use->count - (group ? share * group->calls : 0);
+    statement->operations += others;
+    built_ins_add(&worker->built_ins, &script->source, (size_t)open - 1, others);
     if (!group || share < least_share_of_calls)
         return NULL;
     statement->has_callee = true;
@@ -140,15 +149,20 @@ static struct error *add_statement(struct maker *maker, const struct function *f
                                    const struct statement *statement)
 {
     const struct script *script = function->script;
-    uint64_t operations = round_count(MAX_OF(statement->operations, 0));
+    uint64_t operations = round_count(MAX_OF(statement->operations, 0)),
+             implied = round_count(statement->implied);
     struct site site = {SITE_STATEMENT,
                         .index = index_of(script->uses[statement->first].ordinal, SLOT_STATEMENT),
                         .known = SITE_HAS_COUNT, .count = statement->count};
-    if (!statement->has_callee && (statement->count < LEAST_LISTED_COUNT || !operations))
-        return maker_add_cost(maker, function, WHOLE, KEY_OPERATIONS, operations);
+    bool is_listed =
+        statement->has_callee || (statement->count >= LEAST_LISTED_COUNT && operations);
+    TRY(maker_add_cost(maker, function, is_listed ? site.index : WHOLE, KEY_OPERATIONS,
+                       operations));
+    TRY(maker_add_cost(maker, function, is_listed ? site.index : WHOLE, KEY_IMPLIED, implied));
+    if (!is_listed)
+        return NULL;
     put_statement(&maker->text, script, statement->first);
     TRY(maker_take_text(maker, &site.op));
-    TRY(maker_add_cost(maker, function, site.index, KEY_OPERATIONS, operations));
     return maker_add_site(
         maker, function,
         position_of(&script->source, script->source.tokens.items[statement->first].start), site);
@@ -160,6 +174,43 @@ static bool precedes_callback(const struct script *script, uint32_t token)
     const struct function *next =
         token + 1 < script->source.tokens.length ? script->uses[token + 1].owner : NULL;
     return next && next->parent == script->uses[token].owner && next->is_anonymous && next->calls;
+}
+
+static bool opens_array_loop(const struct script *script, uint32_t token)
+{
+    const struct source *source = &script->source;
+    return token_is(source, token, " ( ") && token_is(source, (size_t)token - 2, " . ?. ") &&
+           token_is(
+               source, (size_t)token - 1,
+               " forEach map flatMap filter reduce reduceRight some every find findIndex findLast "
+               "findLastIndex ");
+}
+
+/* The functions that `list.map(name)` or `list.map(owner.name)` may call, or NULL. */
+static struct group *handed_group(struct worker *worker, const struct script *script, uint32_t open)
+{
+    uint32_t end = open + 2;
+    if (!opens_array_loop(script, open))
+        return NULL;
+    while (token_is(&script->source, end, " . "))
+        end += 2;
+    return token_is(&script->source, end, " ) , ") ? called_group(worker, script, end) : NULL;
+}
+
+/* The turns of a loop that begins at the token, and has no test and step in the source. */
+static double implied_turns(struct worker *worker, const struct script *script, uint32_t token)
+{
+    const struct token_use *use = &script->uses[token];
+    if (!opens_array_loop(script, token) || token + 1 >= script->source.tokens.length)
+        return use->turns && token_is(&script->source, token, " for ") ? (double)use->turns : 0;
+    const struct group *own = called_group(worker, script, token),
+                       *handed = handed_group(worker, script, token);
+    double built_in = own ? 1 - own->calls / MAX_OF(own->demand, own->calls) : 1;
+    if (use[1].owner && use[1].owner->parent == use->owner)
+        return built_in * (double)use[1].owner->calls;
+    return handed ? built_in * MAX_OF(handed->calls - handed->demand, 0) * (double)use->count /
+                        handed->handed
+                  : 0;
 }
 
 static struct error *add_statements(struct worker *worker, const struct function *function)
@@ -179,6 +230,11 @@ static struct error *add_statements(struct worker *worker, const struct function
             TRY(add_call(worker, script, *token, &statement));
         else if (use->count && is_operation(&script->source, *token))
             statement.operations += (double)use->count;
+        if (use->count && token_is(&script->source, *token, " await ... "))
+            built_ins_add(&worker->built_ins, &script->source, *token, (double)use->count);
+        if (use->count)
+            statement.implied += implied_turns(worker, script, *token) * OPERATIONS_A_TURN +
+                                 pattern_operations(script, *token);
         /* What calls a callback is not known, so the code that hands it over stands for that. */
         if (precedes_callback(script, *token)) {
             statement.has_callee = true;
@@ -197,6 +253,8 @@ static void add_demand(struct worker *worker, const struct function *function)
             count && opens_call(script, *token) ? called_group(worker, script, *token) : NULL;
         if (group)
             group->demand += (double)count;
+        if (count && (group = handed_group(worker, script, *token)))
+            group->handed += (double)count;
     }
 }
 
@@ -216,5 +274,6 @@ struct error *add_work(struct maker *maker)
     }
     FOR_EACH (draft, maker->drafts)
         TRY(draft->function->calls ? add_statements(&worker, draft->function) : NULL);
+    TRY(built_ins_note(&worker.built_ins, maker->profile));
     return buffer_status(&maker->text);
 }

@@ -70,6 +70,21 @@ static bool starts_statement(const struct source *source, uint32_t previous, uin
            (previous + 1 != token || token_ends_value(source, previous));
 }
 
+/* In `for (PATTERN of list)`, the pattern is filled on every turn. */
+static void count_iteration(struct script *script, uint32_t keyword, uint32_t open, uint64_t turns)
+{
+    const struct source *source = &script->source;
+    uint32_t close = source->tokens.items[open].mate, word = open + 2;
+    while (word < close && !token_is(source, word, " of in ; = "))
+        word = MAX_OF(word, source->tokens.items[word].mate) + 1;
+    if (word >= close || !token_is(source, word, " of in "))
+        return;
+    script->uses[keyword].turns = turns;
+    for (uint32_t token = open + 1; token < word; token++)
+        script->uses[token].turns =
+            script->uses[token].owner == script->uses[keyword].owner ? turns : 0;
+}
+
 /* Coverage counts a loop's body, but gives its test and step the count of the code around it. */
 static void count_loop(struct script *script, struct function *function, uint32_t keyword)
 {
@@ -86,6 +101,8 @@ static void count_loop(struct script *script, struct function *function, uint32_
         return;
     uint64_t turns = script->uses[body].count;
     function->turns = saturating_add(function->turns, turns);
+    if (!is_repeated)
+        count_iteration(script, keyword, open, turns);
     for (uint32_t token = open + 1; token < close; token++) {
         struct token_use *use = &script->uses[token];
         /* A part of the test with a count of its own is right already. */

@@ -37,6 +37,7 @@ struct event {
     struct event *next;
     uint64_t count; /* of deoptimizations */
     enum cache_state state;
+    bool is_by_index; /* a keyed access that saw a number */
     struct map *maps[MOST_KEPT_SHAPES];
     size_t map_count;
 };
@@ -44,6 +45,7 @@ struct event {
 /* What is known of a token beside its text. */
 struct token_use {
     uint64_t count;
+    uint64_t turns; /* of the for-of or for-in loop that it begins, or whose variables it names */
     struct function *owner;
     uint32_t ordinal;   /* among its owner's tokens, so that edits elsewhere leave it alone */
     uint32_t statement; /* the number of the first token of its statement */
