@@ -86,7 +86,7 @@ static struct error *decide_single_failure(struct comparison *comparison)
 {
     enum side worse = has_failure(comparison->sites[NEW]) ? NEW : OLD;
     const struct site *site = comparison->sites[worse];
-    if (!has_failure(site) || has_failure(comparison->sites[!worse]) ||
+    if (!site || !has_failure(site) || has_failure(comparison->sites[!worse]) ||
         !comparison->ledger->has_cost ||
         ledger_price(comparison->ledger, worse,
                      sections_at(comparison->infos[worse]->sections, SECTION_COST, site->index))
