@@ -139,3 +139,11 @@ const char *slice_line_start(struct slice slice, const char *place);
 
 /* The index of `text` in `words`, which ends with NULL, or -1. */
 int slice_find_word(struct slice text, const char *const *words);
+
+/* `prefixes` ends with NULL. */
+static inline bool slice_starts_with_any(struct slice text, const char *const *prefixes)
+{
+    while (*prefixes && !slice_starts_with(text, *prefixes))
+        prefixes++;
+    return *prefixes;
+}

@@ -58,9 +58,11 @@ static struct target find_target(const struct call *call, struct slice class_nam
         hierarchy_select(estimator->hierarchy, call->holder, class_name, call->signature)};
     if (!target.method && target.declared)
         target.method = find_in(&estimator->by_name, slice_of(target.declared->name));
-    else if (!target.method && !(target.method = find_method(call, call->holder)))
+    else if (!target.method && !(target.method = find_method(call, call->holder))) {
+        struct method *namesake = find_sole_namesake(call);
         /* A method that names another class, as with super, does not call itself. */
-        target.method = find_sole_namesake(call) == call->caller ? NULL : find_sole_namesake(call);
+        target.method = namesake == call->caller ? NULL : namesake;
+    }
     return target;
 }
 

@@ -103,11 +103,10 @@ static bool is_plumbing(const char *name)
                                            "java.lang.invoke.Invokers",
                                            "java.lang.invoke.VarHandleGuards",
                                            "java.lang.StringConcatHelper.",
-                                           "java.lang.String$$StringConcat"};
-    for (size_t i = 0; i < LENGTH_OF(prefixes); i++) {
-        if (slice_starts_with(slice_of(name), prefixes[i]))
-            return true;
-    }
+                                           "java.lang.String$$StringConcat",
+                                           NULL};
+    if (slice_starts_with_any(slice_of(name), prefixes))
+        return true;
     return strstr(name, ".get$Lambda("); /* JDK 11's factory; the object counts at invokedynamic */
 }
 

@@ -6,26 +6,19 @@
 
 #define UNSAFE "jdk.internal.misc.Unsafe"
 
-static bool starts_with_any(struct slice text, const char *const *prefixes)
-{
-    while (*prefixes && !slice_starts_with(text, *prefixes))
-        prefixes++;
-    return *prefixes;
-}
-
 /* These only pass an access on, so it counts where they are called. */
 static bool implements_access(const struct method *method)
 {
     static const char *const prefixes[] = {UNSAFE ".", "jdk.internal.misc.ScopedMemoryAccess.",
                                            "java.lang.invoke.VarHandle", NULL};
-    return starts_with_any(slice_of(method->info->name), prefixes);
+    return slice_starts_with_any(slice_of(method->info->name), prefixes);
 }
 
 /* Reads, and stores that only release, need no fence on x86, and a light one elsewhere. */
 static const char *key_of_access(struct slice name)
 {
     static const char *const atomic[] = {"compareAnd", "weakCompareAnd", "getAnd", NULL};
-    if (starts_with_any(name, atomic))
+    if (slice_starts_with_any(name, atomic))
         return KEY_ATOMIC;
     bool stores = slice_starts_with(name, "put") || slice_starts_with(name, "set");
     return (stores && take_suffix(&name, "Volatile")) || slice_equals(name, "fullFence")

@@ -18,8 +18,10 @@ static const char *doubt_if_deoptimization_is_cheap(const struct comparison *com
                                                     const struct claim *claim)
 {
     const struct ledger *ledger = comparison->ledger;
-    if (!ledger->has_cost || claim->has_impact)
-        return ledger->has_cost ? doubt_if_impact_is_small(comparison, claim) : NULL;
+    if (!ledger->has_cost)
+        return NULL;
+    if (claim->has_impact)
+        return doubt_if_impact_is_small(comparison, claim);
     double once = cost_weight_of(&v8_family, KEY_DEOPTIMIZATION)->nanoseconds / ledger->base;
     return comparison->options->has_budget || ledger->is_upgrade ||
                    once < comparison->thresholds[METHOD_SHARE] / 10

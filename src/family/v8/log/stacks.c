@@ -9,12 +9,9 @@ static bool is_glue(struct slice name)
 {
     static const char *const starts[] = {"Adaptor", "Baseline",    "CEntry",
                                          "Call",    "Construct",   "Interpreter",
-                                         "JSEntry", "JSConstruct", "JSBuiltinsConstruct"};
-    for (size_t i = 0; i < LENGTH_OF(starts); i++) {
-        if (slice_starts_with(name, starts[i]))
-            return true;
-    }
-    return false;
+                                         "JSEntry", "JSConstruct", "JSBuiltinsConstruct",
+                                         NULL};
+    return slice_starts_with_any(name, starts);
 }
 
 struct error *name_built_in(struct log_reader *reader, struct code *code)
