@@ -227,7 +227,7 @@ test_a_users_own_log_loads_and_a_damaged_one_has_its_place() {
 }
 
 test_a_server_that_is_stopped_leaves_its_profile_and_a_killed_one_an_error() {
-    hot server.js serve 'console.log(process.pid); setInterval(() => {}, 1000);'
+    hot server.js serve 'setImmediate(console.log, process.pid); setInterval(() => {}, 1000);'
     profrecord -o out.prof -- sh -c 'node server.js; true' >ready &
     wait_until test -s ready
     kill -TERM $!
