@@ -17,7 +17,7 @@ $(AGENT): $(AGENT_SOURCES) $(wildcard $(AGENT_FOLDER)/*.h) src/family/jvm/sample
 		Makefile scripts/mk/agent.mk
 	@mkdir -p $(@D)
 	$(filter-out $(INSTRUMENTATION),$(COMPILE) $(LDFLAGS)) $(JDK_FLAGS) -shared -fPIC -s \
-		-fvisibility=hidden -Wl,-z,now,--as-needed -o $@ $(AGENT_SOURCES) -ldl -lrt
+		-fvisibility=hidden -Wl,-z,now,--as-needed -o $@ $(AGENT_SOURCES) -ldl -lrt -lm
 
 $(BUILD)/obj/src/family/jvm/sample/run.o: $(AGENT)
 $(BUILD)/obj/src/family/jvm/sample/run.o $(BUILD)/tidy/src/family/jvm/sample/run.ok: \

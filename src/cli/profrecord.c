@@ -2,7 +2,7 @@
 
 #include "base/output.h"
 #include "cli/commands.h"
-#include "record/record.h"
+#include "record/sample.h"
 #include "render/render.h"
 
 enum {
@@ -12,6 +12,7 @@ enum {
     OPTION_TIERED,
     OPTION_COMPILER,
     OPTION_ALL_JVMS,
+    OPTION_NO_SAMPLES,
     OPTION_SKIP_BAD
 };
 
@@ -34,6 +35,7 @@ static struct error *take_option(void *context, struct invocation *invocation, i
     settings->options.tiered |= option == OPTION_TIERED;
     settings->options.compiler |= option == OPTION_COMPILER;
     settings->options.keeps_build_tools |= option == OPTION_ALL_JVMS;
+    settings->options.keeps_samples &= option != OPTION_NO_SAMPLES;
     settings->options.skip_bad |= option == OPTION_SKIP_BAD;
     return NULL;
 }
@@ -66,13 +68,16 @@ int profrecord_main(int argc, char **argv)
                                             {"tiered", no_argument, NULL, OPTION_TIERED},
                                             {"compiler", no_argument, NULL, OPTION_COMPILER},
                                             {"all-jvms", no_argument, NULL, OPTION_ALL_JVMS},
+                                            {"no-samples", no_argument, NULL, OPTION_NO_SAMPLES},
                                             {"skip-bad", no_argument, NULL, OPTION_SKIP_BAD},
                                             {0}};
     static const struct command command = {
         .name = "profrecord",
         .usage =
             "Usage: profrecord -o OUT [OPTION]... -- COMMAND...\n"
-            "Run java or node, or anything that starts them, and write the merged profile.\n\n"
+            "Run java or node, or anything that starts them, and write the merged profile.\n"
+            "The command runs twice: once to count, and once without its output to sample time.\n\n"
+            "      --no-samples        run it only once\n"
             "      --runs N            run it N times, and keep the spread between runs\n"
             "      --family FAMILY     jvm or v8, for a command that starts both\n"
             "      --tiered            leave the JIT as in production; counts are not repeatable\n"
@@ -89,5 +94,6 @@ int profrecord_main(int argc, char **argv)
         .long_options = options,
         .take_option = take_option,
         .run = run};
-    return command_main(&command, &(struct settings){.options.runs = 1}, argc, argv);
+    struct settings settings = {.options = {.runs = 1, .keeps_samples = recordings_keep_samples()}};
+    return command_main(&command, &settings, argc, argv);
 }

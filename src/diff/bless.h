@@ -25,3 +25,10 @@ MUST_CHECK struct error *bless_profile(const struct diff *diff, struct profile *
 /* The first baseline of a run. `blessed` starts as {0}, and borrows from it. */
 MUST_CHECK struct error *bless_whole(const struct profile *run, const struct diff_options *options,
                                      struct profile *blessed);
+
+/*
+ * Gives `blessed` the samples of its run. It keeps those of OLD instead while they still hold,
+ * since no two runs have the same. `diff` is NULL for a first baseline.
+ */
+MUST_CHECK struct error *bless_samples(const struct diff *diff, const struct profile *samples,
+                                       struct profile *blessed);

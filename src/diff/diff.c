@@ -60,11 +60,12 @@ static struct error *pair(struct diff *diff)
 static struct error *add_timing(struct diff *diff)
 {
     const struct reading *reading = diff->options.reading;
-    if (!reading_has_pairs(reading))
-        return NULL;
     TRY(time_ledger_build(&diff->times, &diff->ledger));
-    diff->evidence.timing = reading->timing;
-    diff->evidence.timing.warm_share = reading_warm_share(reading, false);
+    if (reading_has_pairs(reading)) {
+        diff->evidence.timing = reading->timing;
+        diff->evidence.timing.warm_share = reading_warm_share(reading, false);
+    }
+    diff->evidence.sampled = diff->times.sampled;
     diff->evidence.timing.accepted = diff->times.accepted;
     return NULL;
 }

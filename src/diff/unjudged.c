@@ -118,6 +118,11 @@ static void put_obstacle(struct buffer *out, const struct diff *diff)
     case OBSTACLE_SWAP:
         put_swap(out, diff);
         break;
+    case OBSTACLE_SAMPLES:
+        put_amount(out, "the counts give ", evidence->impact, ", but samples of the time suggest ");
+        put_amount(out, "", evidence->sampled.impact,
+                   "; time the change with profdiff OLD NEW -- COMMAND, or proftest --against REV");
+        break;
     case OBSTACLE_LESS_WORK:
         put_amount(out, "the run did less work, and the same work would cost ",
                    evidence->charged.high + evidence->work_not_done,

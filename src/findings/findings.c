@@ -2,6 +2,7 @@
 #include "findings/findings.h"
 
 #include "findings/accept.h"
+#include "findings/bytes.h"
 #include "findings/decide.h"
 #include "findings/decide_cost.h"
 #include "findings/explain.h"
@@ -101,6 +102,7 @@ struct error *find_changes(struct findings *findings, struct pairing *pairing,
     TRY(judge_methods_and_sites(&comparison));
     TRY(ledger->has_cost ? for_each_cost_subject(&comparison, judge_cost) : NULL);
     TRY(doubt_unrepeated(&comparison));
+    TRY(show_where_bytes_changed(&comparison));
     TRY(ledger->has_cost && verdict ? show_where_cost_rose(&comparison) : NULL);
     TRY(make_room_for_time(&comparison));
     TRY(explain_causes(&comparison));

@@ -4,7 +4,7 @@
 #include "findings/remarks.h"
 #include "findings/time_lines.h"
 #include "model/describe.h"
-#include "model/time_spent.h"
+#include "model/kept_samples.h"
 
 #include <math.h>
 
@@ -16,8 +16,6 @@ static const struct {
     /* The part of a change in time that an estimate must reach to explain it. */
     double by_decision, by_count;
 } limits = {.least_part = 0.1, .drift = 0.08, .by_decision = 0.05, .by_count = 0.25};
-
-#define OUTSIDE "(outside the included methods)"
 
 /* By the side that takes longer. */
 static const struct rule own_rules[SIDES] = {
@@ -35,8 +33,8 @@ static const struct rule caused_rules[SIDES] = {
 struct explanation {
     struct comparison *comparison;
     enum side dearer;
-    double sign;    /* that of the measured change */
-    size_t counted; /* the changes that came from the counts */
+    double impact, sign; /* of the change in time */
+    size_t counted;      /* the changes that came from the counts */
 };
 
 struct error *make_room_for_time(struct comparison *comparison)
@@ -152,7 +150,8 @@ static struct error *add_finding(struct explanation *explanation,
     const struct ledger_line *line = account->line;
     struct change change = {&caused_rules[explanation->dearer],
                             .severity = caused_rules[explanation->dearer].severity,
-                            .method = account_name(account) ? account_name(account) : OUTSIDE,
+                            .method =
+                                account_name(account) ? account_name(account) : OUTSIDE_METHODS,
                             .old_info = line ? line->methods.old_info : NULL,
                             .new_info = line ? line->methods.new_info : NULL,
                             .why = caused_rules[explanation->dearer].why,
@@ -160,8 +159,10 @@ static struct error *add_finding(struct explanation *explanation,
                             .sampled_line = line_in_new(explanation, account)};
     if (!change.new_info && (account->names[NEW] || !change.old_info))
         TRY_ALLOCATE(change.new_info = arena_copy(
-                         arena, &(struct profiling_info){.name = change.method, .runs = 1}, 1,
-                         sizeof *change.new_info));
+                         arena,
+                         &(struct profiling_info){
+                             .name = change.method, .runs = 1, .line = change.sampled_line},
+                         1, sizeof *change.new_info));
     int32_t lines[SIDES];
     find_dearest_lines(comparison->times, account, explanation->dearer, lines);
     for (enum side side = OLD; side < SIDES; side++) {
@@ -231,6 +232,12 @@ static double weight_of(const struct explanation *explanation, const struct time
            (account->is_edited ? 0 : limits.drift * fmin(account->own[OLD], account->own[NEW]));
 }
 
+/* The other side lists those methods one by one. */
+static bool is_remainder(const struct time_account *account)
+{
+    return !compare_optional_names(account_name(account), OTHER_METHODS);
+}
+
 static size_t choose_largest(const struct explanation *explanation,
                              const struct time_account *chosen[MOST_PLACES])
 {
@@ -240,15 +247,16 @@ static size_t choose_largest(const struct explanation *explanation,
         const struct time_account *next = NULL;
         FOR_EACH (account, comparison->times->accounts) {
             double weight = weight_of(explanation, account);
-            if (!account->accepted && explanation->sign * account_rise(account) > 0 &&
-                weight < last && weight > (next ? weight_of(explanation, next) : least))
+            if (!account->accepted && !is_remainder(account) &&
+                explanation->sign * account_rise(account) > 0 && weight < last &&
+                weight > (next ? weight_of(explanation, next) : least))
                 next = account;
         }
         if (!next)
             return count;
         chosen[count] = next;
         last = weight_of(explanation, next);
-        least = limits.least_part * fabs(comparison->verdict->measured.impact);
+        least = limits.least_part * fabs(explanation->impact);
     }
     return MOST_PLACES;
 }
@@ -296,7 +304,9 @@ static void doubt_estimates(const struct explanation *explanation)
                            fmax(budget, against * change->impact * limits.by_count);
         if (!is_seen) {
             change->severity = SEVERITY_NOTE;
-            change->why = "The clock does not bear this estimate out.";
+            change->why = comparison->verdict->is_by_clock
+                              ? "The clock does not bear this estimate out."
+                              : "The samples do not bear this estimate out.";
         }
     }
 }
@@ -311,25 +321,29 @@ static struct error *remark(struct comparison *comparison, const char *lead, con
 
 static struct error *remark_on_reading(struct comparison *comparison, const struct reading *reading)
 {
-    if (!reading_has_pairs(reading))
-        return remark(comparison, "not timed:", reading->why_not);
-    TRY(remark(comparison, "timed in turns, which is less exact:", reading->why_in_turns));
+    TRY(reading_has_pairs(reading)
+            ? remark(comparison, "timed in turns, which is less exact:", reading->why_in_turns)
+            : remark(comparison, "not timed:", reading->why_not));
     return remark(comparison, "the time could not be sampled:", reading->why_unsampled);
 }
 
 struct error *explain_time(struct comparison *comparison)
 {
     const struct verdict *verdict = comparison->verdict;
-    if (!verdict || !comparison->options->reading)
+    const struct reading *reading = comparison->options->reading;
+    if (!verdict)
         return NULL;
-    TRY(remark_on_reading(comparison, comparison->options->reading));
-    if (!verdict->is_by_clock || !comparison->times->accounts.length)
+    TRY(reading ? remark_on_reading(comparison, reading) : NULL);
+    if (!(verdict->is_by_clock || verdict->samples_agree) || !comparison->times->accounts.length)
         return NULL;
-    bool has_failed = verdict->ruling == RULING_FAIL;
-    struct explanation explanation = {comparison, has_failed ? NEW : OLD, has_failed ? 1 : -1,
-                                      comparison->changes.length};
-    doubt_estimates(&explanation);
-    TRY(has_failed || verdict->has_gain ? explain_largest(&explanation) : NULL);
+    bool has_risen = verdict->ruling != RULING_PASS;
+    struct explanation explanation = {comparison, has_risen ? NEW : OLD,
+                                      verdict->is_by_clock ? verdict->measured.impact
+                                                           : comparison->times->sampled.impact,
+                                      has_risen ? 1 : -1, comparison->changes.length};
+    if (verdict->is_by_clock || verdict->is_by_samples)
+        doubt_estimates(&explanation);
+    TRY(has_risen || verdict->has_gain ? explain_largest(&explanation) : NULL);
     gather_estimates(&explanation);
     FOR_EACH (change, comparison->changes)
         change->is_brief = fabs(change->measured) <= 0;

@@ -177,10 +177,43 @@ static struct verdict join_clock(const struct evidence *evidence, struct verdict
     return verdict;
 }
 
+/*
+ * Samples are a coarse witness. A rise or a gain that they are sure of decides. One that is only
+ * likely takes the verdict from counts that say otherwise, and gives none itself.
+ */
+static struct verdict join_samples(const struct evidence *evidence, struct verdict counted)
+{
+    const struct sampled_change *sampled = &evidence->sampled;
+    double budget = gate_time_budget(evidence->budget),
+           allowed = budget + evidence->timing.accepted;
+    bool are_same_work = !evidence->old_gaps && !evidence->obstacle;
+    bool has_gain = sampled->high < 0 && !(evidence->new_gaps & ~(1U << GAP_COUNTERS)) &&
+                    !evidence->obstacle && clock_may_clear(evidence, &counted);
+    struct verdict verdict = counted;
+    if (sampled->low > allowed && are_same_work)
+        verdict = (struct verdict){.ruling = RULING_FAIL};
+    else if (has_gain)
+        verdict = (struct verdict){.ruling = RULING_PASS, .has_gain = true, .may_have_slack = true};
+    else if (counted.ruling == RULING_PASS
+                 ? sampled->likely_low > allowed
+                 : counted.ruling == RULING_FAIL && sampled->likely_high < 0)
+        verdict = verdict_unjudged(OBSTACLE_SAMPLES);
+    verdict.overrules_counts = verdict.ruling != counted.ruling;
+    verdict.is_by_samples = verdict.ruling != RULING_UNJUDGED &&
+                            (verdict.overrules_counts || verdict.has_gain != counted.has_gain);
+    verdict.samples_agree =
+        verdict.ruling == RULING_PASS ? has_gain : sampled->likely_low > allowed;
+    verdict.margin = counted.margin;
+    return verdict;
+}
+
 struct verdict gate_decide(const struct evidence *evidence)
 {
     struct verdict counted = rule_on_counts(evidence);
-    return evidence->timing.ratios.count > 0 ? join_clock(evidence, counted) : counted;
+    if (evidence->timing.ratios.count > 0)
+        return join_clock(evidence, counted);
+    return evidence->sampled.is_known && !evidence->is_same_code ? join_samples(evidence, counted)
+                                                                 : counted;
 }
 
 bool gate_wants_runs_for_baseline(struct samples runs, double budget)

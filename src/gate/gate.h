@@ -28,6 +28,7 @@ struct evidence {
     enum obstacle obstacle;      /* one that was found in the profiles themselves */
 
     struct timing timing;
+    struct sampled_change sampled; /* where nothing was timed; timing.accepted holds for it too */
 };
 
 struct verdict gate_decide(const struct evidence *evidence);

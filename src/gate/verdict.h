@@ -1,6 +1,7 @@
 /* The answer to a comparison, from either gate. */
 #pragma once
 
+#include "gate/sampled.h"
 #include "gate/timing.h"
 
 enum ruling { RULING_PASS, RULING_FAIL, RULING_UNJUDGED };
@@ -22,6 +23,7 @@ enum obstacle {
     OBSTACLE_SWAP,      /* it depends on built-in functions, whose time no count shows */
     OBSTACLE_LESS_WORK, /* it is within the budget only because it did less */
     OBSTACLE_SLACK,     /* it is within the budget only because of a gain that nobody blessed */
+    OBSTACLE_SAMPLES,   /* they disagree with the counts, and are not sure */
 };
 
 struct verdict {
@@ -31,8 +33,9 @@ struct verdict {
     bool may_have_slack;    /* it passes, but perhaps only because of an earlier gain */
     bool wants_more_runs;   /* further recordings of NEW could change the ruling */
     bool wants_more_time;   /* so could further timed pairs, or they would give the change a size */
-    bool is_by_clock;       /* otherwise the counts decided */
-    bool overrules_counts;  /* they would have ruled otherwise */
+    bool is_by_clock, is_by_samples; /* otherwise the counts decided */
+    bool samples_agree;    /* they show the rise that failed, or the gain, and so where it is */
+    bool overrules_counts; /* they would have ruled otherwise */
     struct measurement measured;
     double margin; /* how far chance between runs may have moved the impact */
 };

@@ -90,6 +90,18 @@ static void refuse_moved_cost(struct ledger *ledger)
         MAX_OF(ledger->accepted.high - MAX_OF(moved - MAX_OF(unknown, 0), 0), ledger->accepted.low);
 }
 
+static void accept_bytes(struct ledger *ledger)
+{
+    struct byte_change *bytes = &ledger->bytes;
+    if (bytes->impact <= 0 || !bytes->methods[NEW])
+        return;
+    struct acceptable rise = {bytes->methods[NEW]->name, NULL, CHANGE_ALLOCATION,
+                              SEVERITY_REGRESSION};
+    bytes->accepted = policy_accepts(ledger->options->policy, rise, ledger->is_entry_used);
+    ledger->accepted.low += bytes->accepted ? bytes->impact : 0;
+    ledger->accepted.high += bytes->accepted ? bytes->impact : 0;
+}
+
 void accept_rises(struct ledger *ledger)
 {
     const struct policy *policy = ledger->options->policy;
@@ -103,6 +115,7 @@ void accept_rises(struct ledger *ledger)
         }
     }
     refuse_moved_cost(ledger);
+    accept_bytes(ledger);
     /* An entry may name any of the methods that a pruned NEW has summed. */
     ledger->accepted.high +=
         ledger_least_listed(ledger, NEW) > 0 ? cost_total(&ledger->rest[NEW]) : 0;

@@ -1,13 +1,17 @@
 #include "ledger/steps.h"
 
+#include "ledger/reading.h"
+#include "model/kept_samples.h"
 #include "model/prune.h"
 #include "model/run_facts.h"
 #include "model/selection.h"
 
 void ledger_deinit(struct ledger *ledger)
 {
-    name_table_deinit(&ledger->by_name[OLD]);
-    name_table_deinit(&ledger->by_name[NEW]);
+    for (enum side side = OLD; side < SIDES; side++) {
+        name_table_deinit(&ledger->by_name[side]);
+        profile_deinit(&ledger->kept_samples[side]);
+    }
     arena_deinit(&ledger->arena);
 }
 
@@ -146,6 +150,16 @@ static void allow_for_fixed_cost(struct ledger *ledger)
     }
 }
 
+static struct error *find_samples(struct ledger *ledger, enum side side)
+{
+    const struct reading *reading = ledger->options->reading;
+    ledger->samples[side] = reading ? reading->samples[side] : NULL;
+    if (ledger->samples[side] || !profile_has_samples(&ledger->profiles[side]->header))
+        return NULL;
+    ledger->samples[side] = &ledger->kept_samples[side];
+    return profile_get_samples(&ledger->profiles[side]->header, &ledger->kept_samples[side]);
+}
+
 struct error *ledger_build(struct ledger *ledger, const struct pairing *pairing,
                            const struct diff_options *options)
 {
@@ -175,6 +189,7 @@ struct error *ledger_build(struct ledger *ledger, const struct pairing *pairing,
     }
     for (enum side side = OLD; side < SIDES; side++) {
         TRY(enter_side(ledger, side));
+        TRY(find_samples(ledger, side));
         FOR_EACH (line, ledger->lines)
             charge_callees(ledger, side, line);
     }
@@ -183,6 +198,7 @@ struct error *ledger_build(struct ledger *ledger, const struct pairing *pairing,
     if (ledger->is_upgrade)
         discount_upgrade(ledger);
     ledger->impact = cost_rise(ledger->totals);
+    ledger_add_bytes(ledger);
     TRY(link_calls(ledger));
     if (options->has_budget)
         accept_rises(ledger);

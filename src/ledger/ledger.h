@@ -41,6 +41,14 @@ struct ledger_line {
     const char *reasons[COST_PART_COUNT]; /* the policy's, for those */
 };
 
+/* A change in the bytes of long arrays that only the samples show. */
+struct byte_change {
+    double impact; /* 0 if there is none; it is part of the ledger's totals, and of no line */
+    const struct profiling_info *methods[SIDES]; /* the samples where it is largest; may be NULL */
+    double bytes[SIDES];                         /* there, or else in all; in one run */
+    const char *accepted;                        /* the policy's reason, or NULL */
+};
+
 /* Starts as {0}. Borrows from the pairing and the options. Without a cost it has no lines. */
 struct ledger {
     struct arena arena;
@@ -58,6 +66,11 @@ struct ledger {
     struct cost rest[SIDES];        /* what a pruned side has summed, and the unlisted lines */
     struct cost untraced[SIDES]; /* in methods that were left out, and that no known call reaches */
     double impact;
+
+    /* The reading's, or else those that the profile keeps, or NULL; see model/time_spent.h. */
+    const struct profile *samples[SIDES];
+    struct profile kept_samples[SIDES];
+    struct byte_change bytes;
 
     struct range accepted; /* by the policy, in all */
     bool *is_entry_used;   /* for each of the policy's entries */

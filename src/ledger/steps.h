@@ -6,6 +6,9 @@
 /* Gives OLD the costs of NEW where only the release of the VM differs. */
 void discount_upgrade(struct ledger *ledger);
 
+/* Sets `bytes`, and adds it to the totals. */
+void ledger_add_bytes(struct ledger *ledger);
+
 /* Sets each line's main_call and cluster. */
 MUST_CHECK struct error *link_calls(struct ledger *ledger);
 

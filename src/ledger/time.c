@@ -1,5 +1,6 @@
 #include "ledger/time.h"
 
+#include "ledger/yardstick.h"
 #include "model/time_spent.h"
 
 #include <math.h>
@@ -64,7 +65,8 @@ static void set_scales(struct time_ledger *times, const struct reading *reading)
     bool is_by_locks = waiting_changed && blocked / waited > 0.5;
     for (enum side side = OLD; side < SIDES; side++) {
         const struct profile *samples = reading->samples[side];
-        double busy = included_microseconds(samples) + busy_microseconds(samples->header.sections),
+        double busy = included_microseconds(samples) + busy_microseconds(samples->header.sections) +
+                      (double)sections_total(samples->header.sections, KEY_STARTING),
                each = 1e-6 / (double)samples->header.runs / reading->seconds[OLD];
         times->busy_scale[side] =
             factors[side] * (1 - reading->waiting[side] / reading->seconds[side]) / fmax(busy, 1);
@@ -74,10 +76,22 @@ static void set_scales(struct time_ledger *times, const struct reading *reading)
     }
 }
 
+/* Without the clock, nothing tells whether a wait is the program's or the machine's. */
+static void set_sampled_scales(struct time_ledger *times)
+{
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct profile *samples = times->samples[side];
+        double busy = included_microseconds(samples) + busy_microseconds(samples->header.sections);
+        FOR_EACH (info, samples->methods)
+            busy -= (double)sections_total(info->sections, KEY_LOCK);
+        times->busy_scale[side] = (side == NEW ? 1 + times->sampled.impact : 1) / fmax(busy, 1);
+    }
+}
+
 double time_of_entry(const struct time_ledger *times, enum side side,
                      const struct section_entry *entry)
 {
-    if (!strcmp(entry->key, KEY_CALLEE))
+    if (!strcmp(entry->key, KEY_CALLEE) || !strcmp(entry->key, KEY_STARTING))
         return 0;
     return (double)entry->count * (!strcmp(entry->key, KEY_WAITING) ? times->waiting_scale
                                    : !strcmp(entry->key, KEY_LOCK)  ? times->lock_scale
@@ -115,8 +129,8 @@ static struct error *open_account(struct time_ledger *times, struct name_table *
 static void enter(const struct time_ledger *times, struct time_account *account, enum side side,
                   section_list entries)
 {
-    account->entries[side] = entries;
-    FOR_EACH (entry, entries)
+    account->entries[side] = sections_tagged(entries, SECTION_TIME);
+    FOR_EACH (entry, account->entries[side])
         account->own[side] += time_of_entry(times, side, entry);
 }
 
@@ -128,17 +142,16 @@ static bool is_warm_edit(const struct ledger_line *line)
 /* An edited method has an account even without samples: a bad hashCode() takes no time itself. */
 static struct error *open_accounts(struct time_ledger *times, const struct ledger *ledger)
 {
-    const struct reading *reading = ledger->options->reading;
     CLEANUP(name_table_deinit) struct name_table numbers = {0};
     struct time_account outside = {0}, *account = &outside;
     for (enum side side = OLD; side < SIDES; side++) {
-        FOR_EACH (info, reading->samples[side]->methods) {
+        FOR_EACH (info, times->samples[side]->methods) {
             TRY(open_account(times, &numbers, ledger_line_named(ledger, side, info->name),
                              info->name, &account));
             account->names[side] = info->name;
             enter(times, account, side, info->sections);
         }
-        enter(times, &outside, side, reading->samples[side]->header.sections);
+        enter(times, &outside, side, times->samples[side]->header.sections);
     }
     FOR_EACH (line, ledger->lines)
         TRY(is_warm_edit(line) ? open_account(times, &numbers, line, NULL, &account) : NULL);
@@ -197,6 +210,9 @@ static const char *reason_to_accept(const struct ledger *ledger, const struct ti
         if (account->line->reasons[part])
             return account->line->reasons[part];
     }
+    if (ledger->bytes.accepted &&
+        !compare_optional_names(account->names[NEW], ledger->bytes.methods[NEW]->name))
+        return ledger->bytes.accepted;
     struct acceptable rise = {account_name(account), NULL, CHANGE_TIME, SEVERITY_REGRESSION};
     return rise.method ? policy_accepts(ledger->options->policy, rise, ledger->is_entry_used)
                        : NULL;
@@ -223,14 +239,21 @@ static void accept_time(struct time_ledger *times, const struct ledger *ledger)
 struct error *time_ledger_build(struct time_ledger *times, const struct ledger *ledger)
 {
     const struct reading *reading = ledger->options->reading;
-    if (!reading_has_pairs(reading))
-        return NULL;
-    if (!reading->samples[OLD] || !reading->samples[NEW]) {
+    for (enum side side = OLD; side < SIDES; side++)
+        times->samples[side] =
+            reading_has_pairs(reading) ? reading->samples[side] : ledger->samples[side];
+    if (!reading_has_pairs(reading)) {
+        TRY(measure_by_yardstick(ledger, times->samples, &times->sampled));
+        if (!times->sampled.is_known)
+            return NULL;
+        set_sampled_scales(times);
+    } else if (times->samples[OLD] && times->samples[NEW]) {
+        set_scales(times, reading);
+    } else {
         /* Nothing can then tell an accepted rise from another. */
         times->accepted = ledger->accepted.high > 0 && reading->why_unsampled ? HUGE_VAL : 0;
         return NULL;
     }
-    set_scales(times, reading);
     TRY(open_accounts(times, ledger));
     FOR_EACH (account, times->accounts)
         account->cause = find_cause(times, account);

@@ -1,5 +1,5 @@
 /*
- * The ledger's counterpart for real time: the measured change, shared among methods by the samples.
+ * The ledger's counterpart for real time: its change, shared among methods by the samples.
  * Amounts are fractions of the old side's time.
  */
 #pragma once
@@ -21,6 +21,8 @@ struct time_account {
 
 /* Starts as {0}. Borrows from the ledger and its reading. It has no accounts without samples. */
 struct time_ledger {
+    const struct profile *samples[SIDES];
+    struct sampled_change sampled; /* what they say of the whole, where nothing was timed */
     VECTOR(struct time_account) accounts;
     double busy_scale[SIDES], lock_scale[SIDES], waiting_scale[SIDES]; /* from microseconds */
     double accepted;

@@ -1,6 +1,6 @@
 #include "model/cost_ranking.h"
 
-#include "base/name_table.h"
+#include "model/time_spent.h"
 
 struct ranker {
     const struct profile *profile;
@@ -91,7 +91,7 @@ static void fold_places(cost_ranking *items, uint64_t runs)
     }
 }
 
-const char *cost_item_fix(const struct cost_item *item)
+static const char *fix_of(const struct cost_item *item)
 {
     const struct cost_advice *advice = item->weight->advice;
     if (item->is_outside)
@@ -99,6 +99,34 @@ const char *cost_item_fix(const struct cost_item *item)
                "without it on the hot path.";
     const char *fix = item->site && advice->fix_at ? advice->fix_at(item->site) : NULL;
     return fix ? fix : advice->fix;
+}
+
+static struct cost_advice advice_on_time(const struct line_time *time)
+{
+    if (!strcmp(time->key, KEY_COLLECTOR))
+        return (struct cost_advice){"time", "garbage collection",
+                                    "Allocate less here, or let what is made here die sooner.",
+                                    NULL};
+    if (!strcmp(time->key, KEY_LOCK))
+        return (struct cost_advice){"locking", "waiting for a lock",
+                                    "Hold the lock for less, or give each thread its own object.",
+                                    NULL};
+    if (time->is_outside)
+        return (struct cost_advice){
+            "time", "time in called code",
+            "Call it less often or on less input, or keep its result for the next time.", NULL};
+    return (struct cost_advice){
+        "time", "plain work",
+        "The counts show no trouble for the JIT here. Run this line less often, or do less in it.",
+        NULL};
+}
+
+struct cost_advice cost_item_advice(const struct cost_item *item)
+{
+    if (!item->weight)
+        return advice_on_time(&item->time);
+    return (struct cost_advice){item->weight->advice->kind, item->weight->advice->title,
+                                fix_of(item), NULL};
 }
 
 struct error *rank_costs(const struct profile *profile, cost_ranking *items)

@@ -139,6 +139,7 @@ struct family {
 
     SPAN(const struct cost_weight) weights; /* empty if it has no estimate of cost */
     size_t first_weights; /* how many of them, from the first, version 1 of the estimate counted */
+    const char *array_bytes_key; /* of the weight for a byte of a long array; may be NULL */
     const struct baseline_syntax *baseline;
     const struct input_format *const *inputs; /* its producers' formats; ends with NULL */
     const struct output_format *outputs;      /* may be NULL; ends with {0} */

@@ -2,6 +2,7 @@
 
 #include "model/charge.h"
 #include "model/cost.h"
+#include "model/kept_samples.h"
 #include "model/run_facts.h"
 
 #include <fnmatch.h>
@@ -70,5 +71,5 @@ struct error *selection_apply(const struct selection *selection, struct profile 
     /* The table of methods is large, and would bring back the names that were left out. */
     profile->header.known_methods.length = 0;
     profile->header.known_types.length = 0;
-    return NULL;
+    return select_kept_samples(selection, profile);
 }

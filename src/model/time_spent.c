@@ -14,16 +14,21 @@ static struct error *intern(struct time_tally *tally, const char **name)
     return NULL;
 }
 
-static struct error *charge(struct time_tally *tally, const struct stack_frame *frame,
-                            const char *key, const char *name, uint64_t microseconds)
+struct error *time_tally_put(struct time_tally *tally, struct tallied_time time)
 {
-    struct tallied_time time = {
-        frame ? frame->method : NULL,
-        {SECTION_TIME, key, name, frame ? frame->line : WHOLE, microseconds}};
     TRY(intern(tally, &time.method));
     TRY(intern(tally, &time.entry.name));
     TRY_ALLOCATE(VECTOR_PUSH(&tally->entries, time));
     return NULL;
+}
+
+static struct error *charge(struct time_tally *tally, const struct stack_frame *frame,
+                            const char *key, const char *name, uint64_t count)
+{
+    const char *tag = strcmp(key, KEY_ARRAY_BYTES) ? SECTION_TIME : SECTION_ALLOCATED;
+    return time_tally_put(
+        tally, (struct tallied_time){frame ? frame->method : NULL,
+                                     {tag, key, name, frame ? frame->line : WHOLE, count}});
 }
 
 /* A recursive method stands on the stack many times, and its time must count once. */
@@ -51,6 +56,16 @@ struct error *time_tally_add(struct time_tally *tally, sampled_stack stack, cons
         callee = frame;
     }
     return callee ? NULL : charge(tally, NULL, key, NULL, microseconds);
+}
+
+struct error *time_tally_add_bytes(struct time_tally *tally, sampled_stack stack, uint64_t bytes)
+{
+    FOR_EACH (frame, stack) {
+        if (frame->is_included)
+            return charge(tally, frame, KEY_ARRAY_BYTES,
+                          frame > stack.items ? frame[-1].method : NULL, bytes);
+    }
+    return charge(tally, NULL, KEY_ARRAY_BYTES, NULL, bytes);
 }
 
 static int compare_methods(const void *a, const void *b)

@@ -16,8 +16,22 @@
 #define KEY_LOCK "lock"           /* blocked on a lock */
 #define KEY_WAITING "waiting"     /* asleep, or waiting for input or for another thread */
 
+/* In the header: the VM's own start, before any sample. No edit changes it, and it varies much. */
+#define KEY_STARTING "starting"
+
 /* Time in the named included method and beneath it, when this line calls it. It is no own time. */
 #define KEY_CALLEE "callee"
+
+/* The bytes of arrays that are too long for a JIT to remove, by line as the time is. */
+#define SECTION_ALLOCATED "allocated"
+#define KEY_ARRAY_BYTES "array_bytes"
+
+/* In the header: KEY_RUNS, and the nanoseconds of a fixed loop, by a digest of the processor. */
+#define SECTION_SAMPLING "sampling"
+#define KEY_PACE "pace"
+
+/* What stands for a method where the header's own time is shown. */
+#define OUTSIDE_METHODS "(outside the included methods)"
 
 struct stack_frame {
     const char *method; /* as a recorded profile names it */
@@ -45,6 +59,12 @@ void time_tally_deinit(struct time_tally *tally);
 MUST_CHECK struct error *time_tally_add(struct time_tally *tally, sampled_stack stack,
                                         const char *key, uint64_t microseconds);
 
-/* Makes a profile of one run, which has only that section. `profile` starts as {0}. */
+MUST_CHECK struct error *time_tally_add_bytes(struct time_tally *tally, sampled_stack stack,
+                                              uint64_t bytes);
+
+/* Adds one entry as it is. Its tag and key are borrowed. */
+MUST_CHECK struct error *time_tally_put(struct time_tally *tally, struct tallied_time time);
+
+/* Makes a profile of one run, which has only these sections. `profile` starts as {0}. */
 MUST_CHECK struct error *time_tally_finish(struct time_tally *tally, const struct family *family,
                                            struct profile *profile);

@@ -78,6 +78,8 @@ static struct error *spawn(const struct process *process, const struct held_sign
                                                    O_WRONLY | O_CREAT | O_TRUNC, 0600));
     TRY_ALLOCATE(!process->drops_errors || !posix_spawn_file_actions_addopen(
                                                &actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0));
+    TRY_ALLOCATE(!process->has_no_input || !posix_spawn_file_actions_addopen(
+                                               &actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0));
     const char *program = process->arguments.items[0];
     errno = posix_spawnp(child, program, &actions, &attributes,
                          (char *const *)process->arguments.items, environ);
@@ -107,6 +109,7 @@ struct error *process_run(struct process *process, const struct held_signals *si
     CLEANUP(witness_deinit) struct witness witness = {0};
     witness_start(&witness, &signals->held);
     TRY(spawn(process, signals, &child));
+    process->id = child;
     for (;;) {
         siginfo_t sender = {0};
         ended = ended ? ended : waitpid(child, &process->status, WNOHANG);

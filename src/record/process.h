@@ -30,6 +30,7 @@ unsigned available_cores(void);
 struct process {
     name_list arguments; /* followed by NULL */
     const char *output;  /* a file for its standard output; NULL leaves it ours */
+    bool has_no_input;   /* its standard input is empty */
     bool drops_errors;   /* its standard error goes nowhere */
 
     /* Told of each signal that is passed on, with the child's id. May be NULL. */
@@ -37,6 +38,7 @@ struct process {
     void (*on_tick)(void *context); /* about fifty times a second; may be NULL */
     void *context;
 
+    pid_t id;
     int status;       /* as waitpid() gives it */
     bool interrupted; /* someone other than itself asked it to stop */
 };

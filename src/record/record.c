@@ -3,8 +3,10 @@
 #include "base/hash.h"
 #include "model/combine.h"
 #include "model/cost.h"
+#include "model/kept_samples.h"
 #include "model/run_facts.h"
 #include "record/run.h"
+#include "record/sample.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -175,7 +177,9 @@ struct error *record_command(const struct record_options *options, struct profil
         CLEANUP(run_deinit)
         struct run run = {.options = options, .signals = &signals, .is_watched = true};
         CLEANUP(profile_deinit) struct profile latest = {0};
+        CLEANUP(repeat_watch_deinit) struct repeat_watch watch = repeat_watch_start();
         struct error *error = record_run(&run, &chosen, &latest);
+        repeat_watch_stop(&watch);
         interrupted = run.process.interrupted;
         /* Beside runs that reached their end, one that was cut short would only skew the counts. */
         if (interrupted && profile->header.runs) {
@@ -184,7 +188,11 @@ struct error *record_command(const struct record_options *options, struct profil
                       profile->header.runs + 1);
             break;
         }
-        TRY(error ? error : combine_append(profile, &latest));
+        TRY(error);
+        if (options->keeps_samples && !interrupted &&
+            (!profile->header.runs || profile_has_samples(&profile->header)))
+            TRY(sample_again(options, &signals, &watch, &latest, &interrupted));
+        TRY(combine_append(profile, &latest));
     }
     while (signals_wait(&signals, 0, NULL)) /* a second Ctrl-C must not lose the profile */
         continue;

@@ -12,6 +12,7 @@ struct record_options {
     const char *per;        /* what a run's noted cost is divided by, as in diff_options */
     bool tiered;            /* leave the JIT as in production */
     bool compiler;          /* add a run under the real JIT, and keep its decisions */
+    bool keeps_samples;     /* add a run under the real JIT, and keep where its time goes */
     bool keeps_build_tools; /* their VMs count as the program's do */
     bool skip_bad;          /* a VM that left no profile is a warning, if another did */
     struct selection selection;

@@ -116,9 +116,25 @@ static void signal_vms(void *context, int signal_number, pid_t child)
     }
 }
 
+static void stop_overdue(struct run *run)
+{
+    enum { GRACE_SECONDS = 2 };
+    int number = run->is_overdue ? SIGKILL : SIGTERM;
+    kill(run->process.id, number);
+    signal_vms(run, number, run->process.id);
+    run->is_overdue = true;
+    run->stop_at = seconds_now() + GRACE_SECONDS;
+}
+
 static void watch(void *context)
 {
-    watch_for_unrecorded(context);
+    struct run *run = context;
+    if (run->is_watched)
+        watch_for_unrecorded(run);
+    if (run->pace)
+        pace_read(run->pace);
+    if (run->stop_at > 0 && seconds_now() > run->stop_at)
+        stop_overdue(run);
 }
 
 /* Asking for room finds quotas and limits too. A VM may have freed a little as it ended. */
@@ -137,8 +153,11 @@ static int find_lack_of_room(const char *folder)
 struct error *run_execute(struct run *run)
 {
     run->process = (struct process){.arguments = run->options->command,
+                                    .output = run->is_quiet ? "/dev/null" : NULL,
+                                    .drops_errors = run->is_quiet,
+                                    .has_no_input = run->has_no_input,
                                     .on_signal = signal_vms,
-                                    .on_tick = run->is_watched ? watch : NULL,
+                                    .on_tick = watch,
                                     .context = run};
     struct error *error = process_run(&run->process, run->signals);
     restore_variables(run);

@@ -4,6 +4,7 @@
 #include "model/run_facts.h"
 #include "model/time_spent.h"
 #include "record/loaded.h"
+#include "record/pace.h"
 #include "record/record.h"
 #include "record/threads.h"
 #include "record/unrecorded.h"
@@ -24,6 +25,10 @@ struct run {
     VECTOR(struct saved_variable) saved;
     struct process process;
     bool is_watched;              /* for unrecorded VMs; only if every family's variables are set */
+    bool is_quiet, has_no_input;  /* its output goes nowhere, and its input is empty */
+    double stop_at;               /* when to stop the command, or 0 */
+    bool is_overdue;              /* it was stopped for that */
+    struct pace *pace;            /* to read meanwhile; may be NULL */
     unsigned unrecorded_families; /* a bit for each, by its place in the table */
     unsigned gaps;                /* a bit for each enum gap */
     struct loaded_code loaded;

@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "model/baseline_words.h"
 #include "model/fields.h"
+#include "model/kept_samples.h"
 #include "render/baseline_parts.h"
 
 static bool has_usual_text(const struct field *field)
@@ -158,7 +159,12 @@ void put_baseline_end(struct buffer *out, const struct profile_header *header)
         return;
     put_format(out, BASELINE_ABOUT "%d:\n", BASELINE_VERSION);
     put_producer(out, &header->producer);
-    put_sections(out, header->sections);
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    section_list sections;
+    struct error *no_memory = sections_for_baseline(header, &arena, &sections);
+    out->failed |= no_memory != NULL;
+    error_destroy(no_memory);
+    put_sections(out, sections);
     put_format(out, BASELINE_END "%s, ", header->family->name);
     put_unsigned(out, header->runs);
     put_string(out, header->runs == 1 ? " run" : " runs");

@@ -1,4 +1,5 @@
-/* profdump --costs: what the JIT cannot do well, as text, JSON or Markdown. */
+/* profdump --costs: where the time goes and what the JIT does badly there, as text, JSON or
+ * Markdown. */
 #include "render/view.h"
 
 #include "base/escape.h"
@@ -20,13 +21,13 @@ typedef SPAN(struct listed) cost_list;
 static struct error *list_costs(struct view *view, cost_list *list)
 {
     CLEANUP(vector_release) cost_ranking items = {0};
-    TRY(rank_costs(view->profile, &items));
-    list->length = MIN_OF(items.length, view->count);
+    TRY(rank_lines(&view->locator, view->count, &items));
+    list->length = items.length;
     TRY_ALLOCATE(list->items = arena_allocate(&view->arena, list->length, sizeof *list->items));
     for (size_t i = 0; i < list->length; i++) {
         const struct cost_item *item = &items.items[i];
         list->items[i].item = *item;
-        TRY(locator_find(&view->locator, item->info, item->index, &list->items[i].source));
+        TRY(locate_cost(&view->locator, item, &list->items[i].source));
     }
     return NULL;
 }
@@ -38,13 +39,11 @@ static void put_place(struct buffer *out, const struct cost_item *item)
         put_format(out, " #%d", item->index);
 }
 
-static void put_amount(struct buffer *out, const struct cost_item *item)
+static const char *basis_of(cost_list list)
 {
-    put_cost_amount(out, item->weight, item->count, item->name, item->is_outside);
-    if (item->index == WHOLE && !item->is_outside && item->info->known & INFO_HAS_CODE_SIZE) {
-        put_string(out, "; its code has ");
-        put_counted(out, item->info->code_size, "byte");
-    }
+    return list.length && list.items[0].item.time.is_sampled
+               ? " The shares below are of sampled time."
+               : "";
 }
 
 /* No line starts with a name, which a CI system could take for a command. */
@@ -55,9 +54,9 @@ static void put_text_item(struct buffer *out, struct view *view, const struct li
     if (listed->source.path)
         put_format(text, "%s%s:%u: ", strchr(": #", *listed->source.path) ? "./" : "",
                    listed->source.path, listed->source.line);
-    put_format(text, "%s, ", item->weight->advice->title);
+    put_format(text, "%s, ", cost_item_advice(item).title);
     put_percent(text, share_of_fraction(item->impact));
-    put_format(text, " of the run [%s]", item->weight->advice->kind);
+    put_format(text, " of the run [%s]", cost_item_advice(item).kind);
     view_put_line(out, view, COLOR_BOLD);
     put_string(text, "  in ");
     put_place(text, item);
@@ -72,9 +71,9 @@ static void put_text_item(struct buffer *out, struct view *view, const struct li
         view_put_line(out, view, NULL);
     }
     put_string(text, "    ");
-    put_amount(text, item);
+    put_item_amount(text, item);
     view_put_line(out, view, NULL);
-    put_format(out, "  %s\n", cost_item_fix(item));
+    put_format(out, "  %s\n", cost_item_advice(item).fix);
 }
 
 static struct error *render_text(struct buffer *out, struct view *view)
@@ -82,12 +81,27 @@ static struct error *render_text(struct buffer *out, struct view *view)
     cost_list list;
     TRY(list_costs(view, &list));
     put_cost_parts(out, view->profile);
-    put_string(out, list.length ? ".\n" : ".\n" NOTHING_FOUND "\n");
+    put_format(out, ".%s\n%s", basis_of(list), list.length ? "" : NOTHING_FOUND "\n");
     FOR_EACH (listed, list) {
         put_char(out, '\n');
         put_text_item(out, view, listed);
     }
     return buffer_status(out);
+}
+
+static void emit_evidence(struct emitter *emitter, const struct cost_item *item)
+{
+    const struct line_time *time = &item->time;
+    if (time->is_sampled) {
+        emit_count(emitter, "microseconds", round_count(time->microseconds));
+        emit_text(emitter, "callee", time->callee);
+    }
+    if (time->is_sampled && item->weight)
+        emit_share(emitter, "estimated_impact", share_of_fraction(item->estimate));
+    emit_text(emitter, "key", item->weight ? item->weight->key : time->key);
+    emit_text(emitter, "name", item->weight ? item->name : time->callee);
+    emit_count(emitter, "count", item->weight ? item->count : round_count(time->microseconds));
+    emit_bool(emitter, "outside", time->is_sampled ? time->is_outside : item->is_outside);
 }
 
 static struct error *render_json_costs(struct buffer *out, struct view *view)
@@ -104,18 +118,15 @@ static struct error *render_json_costs(struct buffer *out, struct view *view)
         emit_text(&emitter, "method", item->info->name);
         if (item->index != WHOLE)
             emit_integer(&emitter, "index", item->index);
-        emit_word(&emitter, "kind", item->weight->advice->kind);
+        emit_word(&emitter, "kind", cost_item_advice(item).kind);
         emit_text(&emitter, "op", item->site ? item->site->op : NULL);
         emit_share(&emitter, "impact", share_of_fraction(item->impact));
         emit_text(&emitter, "file", listed->source.path);
-        if (listed->source.path)
-            emit_count(&emitter, "line", listed->source.line);
-        emit_word(&emitter, "key", item->weight->key);
-        emit_text(&emitter, "name", item->name);
-        emit_count(&emitter, "count", item->count);
-        emit_bool(&emitter, "outside", item->is_outside);
-        emit_text(&emitter, "title", item->weight->advice->title);
-        emit_text(&emitter, "fix", cost_item_fix(item));
+        if (listed->source.path || item->time.line)
+            emit_count(&emitter, "line", item->time.line ? item->time.line : listed->source.line);
+        emit_evidence(&emitter, item);
+        emit_text(&emitter, "title", cost_item_advice(item).title);
+        emit_text(&emitter, "fix", cost_item_advice(item).fix);
         emit_close(&emitter, '}');
     }
     put_string(out, "]}\n");
@@ -129,15 +140,16 @@ static struct error *render_markdown(struct buffer *out, struct view *view)
     TRY(list_costs(view, &list));
     put_string(out, "## JIT profile: costs\n\n");
     put_cost_parts(out, view->profile);
-    put_string(out, list.length ? ".\n\n| Share | What | Where | Usual fix |\n|--:|---|---|---|\n"
-                                : ".\n\n" NOTHING_FOUND "\n");
+    put_format(out, ".%s\n\n%s\n", basis_of(list),
+               list.length ? "| Share | What | Where | Usual fix |\n|--:|---|---|---|"
+                           : NOTHING_FOUND);
     FOR_EACH (listed, list) {
         const struct cost_item *item = &listed->item;
         put_string(out, "| ");
         put_percent(text, share_of_fraction(item->impact));
         flush_escaped(out, text, put_markdown_text);
-        put_format(out, " | **%s**, ", item->weight->advice->title);
-        put_amount(text, item);
+        put_format(out, " | **%s**, ", cost_item_advice(item).title);
+        put_item_amount(text, item);
         flush_escaped(out, text, put_markdown_text);
         put_string(out, " | ");
         if (listed->source.path) {
@@ -149,7 +161,7 @@ static struct error *render_markdown(struct buffer *out, struct view *view)
         if (item->site && item->site->op)
             put_format(text, ", %s", item->site->op);
         flush_escaped(out, text, put_markdown_code);
-        put_format(out, " | %s |\n", cost_item_fix(item));
+        put_format(out, " | %s |\n", cost_item_advice(item).fix);
     }
     return buffer_status(out);
 }

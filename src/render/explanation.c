@@ -10,18 +10,22 @@
 
 enum { MOST_CALLERS = 20, LONGEST_GAP = 6, COUNT_WIDTH = 14 };
 
-/* A site, or an entry of the cost, on its line. The line is 0 if it is unknown. */
+static const double least_share_of_time = 0.005;
+
+/* A site, an entry of the cost, or sampled time, on its line. The line is 0 if it is unknown. */
 struct remark {
     uint32_t line;
     int32_t index;
     const struct site *site;
     const struct section_entry *entry;
+    const struct cost_item *timed;
 };
 
 struct explainer {
     struct buffer *out;
     struct view *view;
     const struct profiling_info *info;
+    cost_ranking timed; /* of the whole profile */
     struct method_lines lines;
     VECTOR(struct remark) remarks;
     lead_list leads;
@@ -33,6 +37,14 @@ static void explainer_deinit(struct explainer *explainer)
     vector_release(&explainer->remarks);
     vector_release(&explainer->leads);
     name_table_deinit(&explainer->types);
+}
+
+static double share_of_time(cost_ranking timed, const struct profiling_info *info)
+{
+    double share = 0;
+    FOR_EACH (item, timed)
+        share += item->info == info ? item->impact : 0;
+    return share;
 }
 
 static void put_heading(struct explainer *explainer, const struct source_place *place)
@@ -53,6 +65,11 @@ static void put_heading(struct explainer *explainer, const struct source_place *
         put_counted(&view->text, info->backedges / runs, "loop turn");
     }
     put_string(&view->text, " a run");
+    if (explainer->timed.length) {
+        put_string(&view->text, "; ");
+        put_percent(&view->text, share_of_fraction(share_of_time(explainer->timed, info)));
+        put_string(&view->text, " of the time");
+    }
     cost_add_method(&own, view->profile->header.family, info, 1 / (double)runs);
     if (cost_total(&all) > 0) {
         put_string(&view->text, "; ");
@@ -91,6 +108,10 @@ static struct error *list_remarks(struct explainer *explainer)
                 VECTOR_PUSH(&explainer->remarks, (struct remark){line_at(starts, entry->index),
                                                                  entry->index, .entry = entry}));
     }
+    FOR_EACH (item, explainer->timed)
+        TRY_ALLOCATE(item->info != info || item->impact < least_share_of_time ||
+                     VECTOR_PUSH(&explainer->remarks,
+                                 (struct remark){item->time.line, WHOLE, .timed = item}));
     SORT(explainer->remarks, compare_remarks);
     return NULL;
 }
@@ -113,12 +134,19 @@ static struct error *put_source_line(struct explainer *explainer, uint32_t line,
     return NULL;
 }
 
+static void put_time(struct buffer *out, const struct cost_item *timed)
+{
+    put_percent(out, share_of_fraction(timed->impact));
+    put_string(out, " of the time: ");
+    put_line_time(out, &timed->time);
+}
+
 static void put_remark(struct explainer *explainer, const struct remark *remark)
 {
     struct view *view = explainer->view;
     const struct profile_header *header = &view->profile->header;
     const struct site *site = remark->site;
-    if (!remark->entry && !(site && site_is_worth_showing(site)))
+    if (!remark->entry && !remark->timed && !(site && site_is_worth_showing(site)))
         return;
     put_format(&view->text, "%*s", remark->line ? COUNT_WIDTH + 7 : 4, "");
     put_string(&view->text, remark->line ? "^ " : "");
@@ -126,6 +154,8 @@ static void put_remark(struct explainer *explainer, const struct remark *remark)
         put_format(&view->text, "#%d ", remark->index);
     if (site)
         put_site_account(&view->text, header, explainer->info, site);
+    else if (remark->timed)
+        put_time(&view->text, remark->timed);
     else
         put_cost_amount(&view->text, cost_weight_of(header->family, remark->entry->key),
                         remark->entry->count / header->runs, remark->entry->name,
@@ -192,9 +222,9 @@ static struct error *list_creations(struct explainer *explainer, const struct si
 }
 
 static struct error *explain_method(struct buffer *out, struct view *view,
-                                    const struct profiling_info *info)
+                                    const struct profiling_info *info, cost_ranking timed)
 {
-    CLEANUP(explainer_deinit) struct explainer explainer = {out, view, info, .lines = {{0}, {0}}};
+    CLEANUP(explainer_deinit) struct explainer explainer = {out, view, info, .timed = timed};
     struct source_place place;
     section_list callers;
     TRY(locator_map(&view->locator, info, &explainer.lines));
@@ -221,16 +251,27 @@ static bool is_wanted(const struct view *view, const char *name)
            (brief.start >= name && slice_equals((struct slice){name, brief.end}, view->glob));
 }
 
+static int compare_dearest_first(const void *a_pointer, const void *b_pointer)
+{
+    const struct cost_item *a = a_pointer, *b = b_pointer;
+    return a->impact != b->impact ? COMPARE(b->impact, a->impact) : COMPARE(a->info, b->info);
+}
+
 struct error *render_explanation(struct buffer *out, struct view *view)
 {
-    size_t count = 0;
-    FOR_EACH (info, view->profile->methods) {
-        if (!is_wanted(view, info->name))
-            continue;
-        put_string(out, count++ ? "\n" : "");
-        TRY(explain_method(out, view, info));
+    CLEANUP(vector_release) cost_ranking timed = {0};
+    CLEANUP(vector_release) cost_ranking methods = {0};
+    TRY(list_sampled_lines(&view->locator, &timed));
+    FOR_EACH (info, view->profile->methods)
+        TRY_ALLOCATE(
+            !is_wanted(view, info->name) ||
+            VECTOR_PUSH(&methods, (struct cost_item){info, .impact = share_of_time(timed, info)}));
+    SORT(methods, compare_dearest_first);
+    FOR_EACH (method, methods) {
+        put_string(out, method > methods.items ? "\n" : "");
+        TRY(explain_method(out, view, method->info, timed));
     }
-    if (!count)
+    if (!methods.length)
         return error_new(
             "no method matches '%s'; a glob must match the whole name, as in '*.price*', "
             "and a method that ran rarely is in no profile",

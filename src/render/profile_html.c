@@ -137,6 +137,8 @@ static struct error *put_method(struct buffer *out, struct view *view, const str
 
 static struct page_id id_of_cost(const struct cost_item *item)
 {
+    if (item->time.is_sampled)
+        return id_in(item->info, 't', item->time.line);
     return id_in(item->info, 'c',
                  (uint64_t)(uint32_t)item->index * COST_PART_COUNT + item->weight->part);
 }
@@ -145,14 +147,14 @@ static void put_cost_title(struct buffer *out, const struct cost_item *item)
 {
     put_string(out, "<b>");
     page_put_percent(out, share_of_fraction(item->impact));
-    put_format(out, " %s</b>", item->weight->advice->title);
+    put_format(out, " %s</b>", cost_item_advice(item).title);
 }
 
 static struct error *put_costliest_line(struct buffer *out, struct view *view,
                                         const struct cost_item *item)
 {
     struct source_place place;
-    TRY(locator_find(&view->locator, item->info, item->index, &place));
+    TRY(locate_cost(&view->locator, item, &place));
     put_string(out, PAGE_LEAD);
     put_cost_title(out, item);
     page_close_lead(out, id_of_cost(item), item->info->name, place);
@@ -162,13 +164,13 @@ static struct error *put_costliest_line(struct buffer *out, struct view *view,
 static struct error *put_cost(struct buffer *out, struct view *view, const struct cost_item *item,
                               bool is_open)
 {
-    const struct cost_advice *advice = item->weight->advice;
+    struct cost_advice advice = cost_item_advice(item);
     struct page_id id = id_of_cost(item);
     struct source_place place;
-    TRY(locator_find(&view->locator, item->info, item->index, &place));
+    TRY(locate_cost(&view->locator, item, &place));
     put_format(out,
                "<details class=\"item\" id=\"%s\" data-noun=\"site\" data-tags=\"%s\"%s><summary>",
-               id.text, advice->kind, is_open ? " open" : "");
+               id.text, advice.kind, is_open ? " open" : "");
     put_cost_title(out, item);
     put_string(out, " in ");
     put_slice(&view->text, view->profile->header.family->brief_name(item->info->name));
@@ -178,7 +180,7 @@ static struct error *put_cost(struct buffer *out, struct view *view, const struc
     put_string(out, "</summary><div class=\"beside\">");
     page_put_excerpt(out, &place);
     put_string(out, "<div><p>");
-    put_cost_amount(&view->text, item->weight, item->count, item->name, item->is_outside);
+    put_item_amount(&view->text, item);
     flush_escaped(out, &view->text, page_put_name);
     put_string(out, "</p>");
     if (item->site) {
@@ -186,7 +188,7 @@ static struct error *put_cost(struct buffer *out, struct view *view, const struc
         flush_escaped(out, &view->text, page_put_code);
         put_outcomes(out, item->site);
     }
-    put_format(out, "</div></div><p>%s</p><p><a href=\"#%s\">", cost_item_fix(item),
+    put_format(out, "</div></div><p>%s</p><p><a href=\"#%s\">", advice.fix,
                id_in(item->info, 'm', 0).text);
     page_put_code(out, item->info->name);
     put_string(out, "</a></p></details>\n");
@@ -195,7 +197,6 @@ static struct error *put_cost(struct buffer *out, struct view *view, const struc
 
 static struct error *put_costs(struct buffer *out, struct view *view, cost_ranking items)
 {
-    items.length = MIN_OF(items.length, view->count ? view->count : MOST_SITES);
     if (!items.length)
         return NULL;
     put_string(out, "<section class=\"group\"><h2>Costliest sites</h2>\n");
@@ -234,7 +235,7 @@ struct error *render_profile_page(struct buffer *out, struct view *view)
     CLEANUP(vector_release) weighed_list methods = {0};
     CLEANUP(vector_release) cost_ranking costs = {0};
     TRY(weigh_methods(profile, &methods));
-    TRY(rank_costs(profile, &costs));
+    TRY(rank_lines(&view->locator, view->count ? view->count : MOST_SITES, &costs));
     put_heading(out, view);
     TRY(costs.length ? put_costliest_line(out, view, costs.items) : NULL);
     if (methods.length && methods.items[0].share > 0) {

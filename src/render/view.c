@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "model/describe.h"
+#include "model/time_spent.h"
 #include "render/color.h"
 
 struct error *view_open(struct view *view, const struct search_paths *paths,
@@ -40,6 +41,35 @@ void put_cost_amount(struct buffer *out, const struct cost_weight *weight, uint6
     if (name)
         put_format(out, " of %s", name);
     put_string(out, is_outside ? " a run, in code that is left out" : " a run");
+}
+
+void put_line_time(struct buffer *out, const struct line_time *time)
+{
+    bool is_running = !strcmp(time->key, KEY_RUNNING);
+    put_format(out, "%.*f ms a run", time->microseconds < 10000, time->microseconds / 1000);
+    if (is_running && !time->callee)
+        return;
+    put_string(out, ", with ");
+    put_percent(out, share_of_fraction(time->share));
+    put_string(out, " of the run");
+    if (!is_running)
+        put_string(out, strcmp(time->key, KEY_LOCK) ? " in the collector" : " blocked on a lock");
+    if (time->callee)
+        put_format(out, " in %s", time->callee);
+}
+
+void put_item_amount(struct buffer *out, const struct cost_item *item)
+{
+    if (item->time.is_sampled)
+        put_line_time(out, &item->time);
+    if (!item->weight)
+        return;
+    put_string(out, item->time.is_sampled ? "; " : "");
+    put_cost_amount(out, item->weight, item->count, item->name, item->is_outside);
+    if (item->index == WHOLE && !item->is_outside && item->info->known & INFO_HAS_CODE_SIZE) {
+        put_string(out, "; its code has ");
+        put_counted(out, item->info->code_size, "byte");
+    }
 }
 
 void view_put_line(struct buffer *out, struct view *view, const char *color)

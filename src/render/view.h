@@ -1,8 +1,7 @@
 /* Showing one profile to people, with its source lines. */
 #pragma once
 
-#include "model/cost_ranking.h"
-#include "source/locate.h"
+#include "source/hot_lines.h"
 
 /* Set the first four, zero the rest, and call view_open(). */
 struct view {
@@ -42,6 +41,12 @@ void put_cost_parts(struct buffer *out, const struct profile *profile);
 /* "200,000 objects of Trip a run" */
 void put_cost_amount(struct buffer *out, const struct cost_weight *weight, uint64_t count,
                      const char *name, bool is_outside);
+
+/* "21 ms; 12% of the run is in RegExp" */
+void put_line_time(struct buffer *out, const struct line_time *time);
+
+/* That, and the amount of the item's trouble, as far as it has them. */
+void put_item_amount(struct buffer *out, const struct cost_item *item);
 
 /* Escapes view->text as a line for the terminal, and empties it. `color` may be NULL. */
 void view_put_line(struct buffer *out, struct view *view, const char *color);

@@ -22,6 +22,14 @@ static void emit_cost(struct emitter *emitter, const struct diff *diff)
         return;
     emit_fraction(emitter, "budget", diff->options.budget);
     emit_fraction(emitter, "margin", diff->verdict.margin);
+    const struct sampled_change *sampled = &diff->evidence.sampled;
+    if (sampled->is_known) {
+        emit_open(emitter, "sampled", '{');
+        emit_fraction(emitter, "impact", sampled->impact);
+        emit_fraction(emitter, "low", sampled->low);
+        emit_fraction(emitter, "high", sampled->high);
+        emit_close(emitter, '}');
+    }
     const struct measurement *measured = &diff->verdict.measured;
     if (!measured->runs)
         return;
@@ -107,7 +115,10 @@ struct error *report_json(struct buffer *out, const struct diff *diff, bool colo
     emit_open(&emitter, NULL, '{');
     emit_word(&emitter, "verdict", ruling_names[diff->verdict.ruling]);
     emit_text(&emitter, "unjudged", diff->unjudged);
-    emit_word(&emitter, "decided_by", diff->verdict.is_by_clock ? "clock" : "counts");
+    emit_word(&emitter, "decided_by",
+              diff->verdict.is_by_clock     ? "clock"
+              : diff->verdict.is_by_samples ? "samples"
+                                            : "counts");
     emit_count(&emitter, "methods_compared", diff->findings.methods_compared);
     if (profile_work(diff->new_profile))
         emit_share(&emitter, "coverage", diff->findings.coverage);

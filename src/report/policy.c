@@ -88,6 +88,12 @@ static struct error *put_rises(struct writer *writer, const struct diff *diff)
 /* The measured rises that put_rises() has no entry for. */
 static struct error *put_time(struct writer *writer, const struct diff *diff)
 {
+    const struct byte_change *bytes = &diff->ledger.bytes;
+    if (bytes->impact > 0 && bytes->methods[NEW] && !bytes->accepted)
+        TRY(put_entry(writer,
+                      (struct acceptable){bytes->methods[NEW]->name, NULL, CHANGE_ALLOCATION,
+                                          SEVERITY_REGRESSION},
+                      "it allocates more"));
     FOR_EACH (change, diff->findings.changes) {
         if (change->measured > 0 &&
             (change->rule->kind == CHANGE_TIME || diff->verdict.overrules_counts))

@@ -83,7 +83,7 @@ static void put_estimate(struct buffer *out, const struct diff *diff)
         has_parts = true;
     }
     put_string(out, has_parts ? ")" : "");
-    if (diff->options.has_budget && !diff->verdict.is_by_clock)
+    if (diff->options.has_budget && !diff->verdict.is_by_clock && !diff->verdict.is_by_samples)
         put_budget(out, diff);
     put_char(out, '.');
 }
@@ -118,12 +118,35 @@ void put_measurement(struct buffer *out, const struct diff *diff)
     put_string(out, verdict->is_by_clock ? ". The clock decided." : ". The counts decided.");
 }
 
+static void put_sampled(struct buffer *out, const struct diff *diff)
+{
+    const struct verdict *verdict = &diff->verdict;
+    const struct sampled_change *sampled = &diff->evidence.sampled;
+    put_format(out, "Sampled time: about %+.0f%% (%+.0f%% to %+.0f%%)", sampled->impact * 100,
+               sampled->low * 100, sampled->high * 100);
+    if (verdict->is_by_samples)
+        put_format(out, ", %s the budget of %g%%%s. The samples decided",
+                   verdict->has_gain ? "a gain beyond" : "over", diff->options.budget * 100,
+                   verdict->has_gain && !diff->options.is_between_commits
+                       ? "; a bless would lock it in"
+                       : "");
+    put_char(out, '.');
+}
+
+static bool samples_have_a_say(const struct diff *diff)
+{
+    return diff->verdict.samples_agree || diff->verdict.obstacle == OBSTACLE_SAMPLES;
+}
+
 void put_cost_summary(struct buffer *out, const struct diff *diff, const char *between)
 {
     if (!diff->ledger.has_cost)
         return;
     if (diff->verdict.measured.runs) {
         put_measurement(out, diff);
+        put_string(out, between);
+    } else if (samples_have_a_say(diff)) {
+        put_sampled(out, diff);
         put_string(out, between);
     }
     put_estimate(out, diff);

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "diff/bless.h"
 #include "render/render.h"
+#include "suite/sampling.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -24,6 +25,25 @@ static struct error *is_sole_reader(struct trial *trial, bool *sole)
     return NULL;
 }
 
+/* The verdict may have taken them already. */
+static struct error *add_samples(struct trial *trial, struct profile *blessed)
+{
+    const struct run_options *options = trial->options;
+    const struct reading *taken = trial->recordings->compared.reading;
+    const struct diff *diff = trial->files.used && !trial->used.mismatch ? &trial->used.diff : NULL;
+    struct reading reading = {.samples[NEW] = taken ? taken->samples[NEW] : NULL};
+    struct test test = *trial->result->test;
+    test.family = trial->run.header.family;
+    test.runs = 1;
+    if (!reading.samples[NEW])
+        TRY(sample_side(test, NEW, options, &trial->arena, &reading));
+    if (reading.samples[NEW])
+        return bless_samples(diff, reading.samples[NEW], blessed);
+    test_result_say(trial->result, "the baseline has counts but no samples of time: %s",
+                    reading.why_unsampled);
+    return NULL;
+}
+
 struct error *trial_bless(struct trial *trial)
 {
     const struct baseline_files *files = &trial->files;
@@ -31,9 +51,9 @@ struct error *trial_bless(struct trial *trial)
     CLEANUP(buffer_deinit) struct buffer text = {0};
     struct diff_options options = trial_options(trial, files->shared);
     bool sole;
-    /* If only the clock objects to this baseline, it would object to the shared one too. */
+    /* If only time speaks against this baseline, it would speak against the shared one too. */
     if (files->used == files->own && path_is_file(files->shared) &&
-        !trial->used.diff.verdict.measured.runs) {
+        !trial->used.diff.verdict.measured.runs && !trial->used.diff.verdict.overrules_counts) {
         CLEANUP(match_deinit) struct match shared = {0};
         TRY(trial_compare(trial, files->shared, &options, &trial->run, &shared));
         if (!shared.mismatch && baseline_fits(&shared.diff)) {
@@ -55,6 +75,8 @@ struct error *trial_bless(struct trial *trial)
                 trial->used.diff.options.has_budget == options.has_budget
             ? bless_profile(&trial->used.diff, &blessed)
             : bless_whole(&trial->run, &options, &blessed));
+    if (options.has_budget && test_can_be_sampled(trial->result->test))
+        TRY(add_samples(trial, &blessed));
     TRY(render_baseline(&text, &blessed));
     TRY(folder_create(&trial->arena, trial->suite->baselines));
     TRY(output_write(target, &text));

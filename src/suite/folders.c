@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "record/process.h"
 #include "suite/recordings.h"
+#include "suite/sampling.h"
 #include "suite/timing.h"
 
 struct sides {
@@ -86,6 +87,9 @@ struct error *compare_folders(struct folder_comparison *comparison)
                                           &comparison->arena, reading));
         TRY(diff_add_reading(diff, reading));
     }
+    if (!reading_has_pairs(reading) && samples_could_tell(&comparison->test, diff))
+        TRY(consult_samples((const struct test *[]){&sides.tests[OLD], &sides.tests[NEW]}, diff,
+                            comparison->run_options, &comparison->arena, reading));
     while (diff->verdict.wants_more_runs && sides.recordings[NEW].count < MOST_RECORDINGS)
         TRY(record_and_compare(&sides, diff->options.reading));
     return NULL;

@@ -31,6 +31,7 @@ enum {
     BASELINE,
     FAMILY,
     SKIP_BAD,
+    SAMPLES,
     TIME,
     ARGS,
     VARIANTS
@@ -42,10 +43,10 @@ enum {
 };
 
 static const char *const test_keys[] = {
-    "name",     "record",  "run",      "profile", "runs",      "tiered",      "all_jvms",
-    "include",  "exclude", "env",      "cwd",     "skip",      "timeout",     "fail_on",
-    "budget",   "per",     "compiler", "policy",  "classpath", "source_path", "expect",
-    "baseline", "family",  "skip_bad", "time",    "args",      "variants",    NULL};
+    "name",     "record", "run",       "profile",     "runs",    "tiered",   "all_jvms", "include",
+    "exclude",  "env",    "cwd",       "skip",        "timeout", "fail_on",  "budget",   "per",
+    "compiler", "policy", "classpath", "source_path", "expect",  "baseline", "family",   "skip_bad",
+    "samples",  "time",   "args",      "variants",    NULL};
 
 /* A test or a variant as the file has it. */
 struct entry {
@@ -247,6 +248,10 @@ static struct error *read_entry_key(struct reader *reader, int key, struct entry
         return read_time_limit(reader, &test->time_limit);
     case SKIP_BAD:
         return document_bool(document, &test->skip_bad);
+    case SAMPLES:
+        TRY(document_bool(document, &test->skips_samples));
+        test->skips_samples = !test->skips_samples;
+        return NULL;
     case COMPILER:
         return document_bool(document, &test->compiler);
     case POLICY:
@@ -370,6 +375,7 @@ static struct error *add_variant(struct reader *reader, const struct test *base,
     INHERIT(FAMILY, family);
     INHERIT(TIERED, tiered);
     INHERIT(SKIP_BAD, skip_bad);
+    INHERIT(SAMPLES, skips_samples);
     INHERIT(ALL_JVMS, keeps_build_tools);
     INHERIT(INCLUDE, selection.include);
     INHERIT(EXCLUDE, selection.exclude);

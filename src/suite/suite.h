@@ -14,7 +14,7 @@ struct test {
     uint64_t runs;
     const struct family *family; /* the one to record; may be NULL */
     enum test_action action;
-    bool tiered, keeps_build_tools, compiler, skip_bad;
+    bool tiered, keeps_build_tools, compiler, skip_bad, skips_samples;
     struct selection selection;
     name_list environment; /* NAME=VALUE; a later one wins */
     const char *folder;

@@ -1,9 +1,9 @@
 #include "suite/timing.h"
 
-#include "base/path.h"
 #include "clock/series.h"
-#include "load/load.h"
+#include "ledger/yardstick.h"
 #include "model/describe.h"
+#include "suite/sampling.h"
 
 #include <math.h>
 
@@ -17,13 +17,9 @@ struct timer {
 
 const char *obstacle_to_timing(const struct diff *diff)
 {
-    const double same = 1.001;
-    const double *scale = diff->ledger.scale;
     if (!diff->ledger.has_cost)
         return "the costs of the two sides cannot be compared";
-    if (diff->options.per &&
-        !are_within_factor(scale[OLD] * (double)diff->old_profile->header.runs,
-                           scale[NEW] * (double)diff->new_profile->header.runs, same))
+    if (!ledger_has_equal_runs(&diff->ledger))
         return "the sides make different numbers of the calls that the cost is divided by";
     return NULL;
 }
@@ -69,21 +65,6 @@ static struct error *time_until_clear(struct timer *timer)
     return NULL;
 }
 
-/* The arena takes over all that the profile holds. */
-static struct error *keep_samples(const char *path, struct arena *arena,
-                                  const struct profile **kept)
-{
-    CLEANUP(profile_deinit) struct profile loaded = {0};
-    struct profile *copy = arena_allocate(arena, 1, sizeof *copy);
-    TRY_ALLOCATE(copy);
-    TRY(load_file(path, NULL, &loaded));
-    TRY_ALLOCATE(ARENA_COPY_LIST(arena, &copy->methods, loaded.methods));
-    copy->header = loaded.header;
-    arena_absorb(arena, &loaded.arena);
-    *kept = copy;
-    return NULL;
-}
-
 /* A small change needs more samples to stand out, though not at the price of a long wait. */
 static uint64_t runs_to_sample(const struct timer *timer)
 {
@@ -94,40 +75,18 @@ static uint64_t runs_to_sample(const struct timer *timer)
     return (uint64_t)fmax(fmin(fmin(ceil(wanted), affordable), most_runs), 1);
 }
 
-static struct error *sample_side(struct timer *timer, enum side side, const char *folder)
-{
-    CLEANUP(test_result_deinit) struct test_result result = {0};
-    struct series *series = &timer->series;
-    struct test test = timer->tests[side];
-    struct run_options options = {.architecture = timer->options->architecture,
-                                  .jobs = 1,
-                                  .timeout = timer->options->timeout,
-                                  .keep_in = folder,
-                                  .on_progress = timer->options->on_progress};
-    const char *path;
-    test.name = side == OLD ? "sampling the old side" : "sampling the new side";
-    test.action = ACTION_SAMPLE;
-    test.family = timer->diff->new_profile->header.family;
-    test.runs = runs_to_sample(timer);
-    TRY(test_run_and_keep(test, &options, series->arena, &result, &path));
-    if (path)
-        return keep_samples(path, series->arena, &series->reading.samples[side]);
-    struct slice details = test_result_complaint(&result), why = buffer_slice(&result.summary);
-    take_line(&details, &why);
-    TRY_ALLOCATE(series->reading.why_unsampled =
-                     arena_text(series->arena, why.start, slice_length(why)));
-    return NULL;
-}
-
 /* The time that this takes is not the clock's. */
 static struct error *sample_sides(struct timer *timer)
 {
-    CLEANUP(folder_remove) const char *folder = NULL;
+    struct series *series = &timer->series;
     double started = seconds_now();
-    TRY(folder_create_temporary(timer->series.arena, &folder));
-    for (enum side side = OLD; side < SIDES && !timer->series.reading.why_unsampled; side++)
-        TRY(sample_side(timer, side, folder));
-    timer->series.deadline += seconds_now() - started;
+    for (enum side side = OLD; side < SIDES && !series->reading.why_unsampled; side++) {
+        struct test test = timer->tests[side];
+        test.family = timer->diff->new_profile->header.family;
+        test.runs = runs_to_sample(timer);
+        TRY(sample_side(test, side, timer->options, series->arena, &series->reading));
+    }
+    series->deadline += seconds_now() - started;
     return NULL;
 }
 

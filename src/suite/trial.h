@@ -57,7 +57,8 @@ void put_bless_command(struct buffer *out, const struct run_options *options, co
 
 /*
  * Times the run against the commit, or without a hash against the baseline's, and redoes the diff
- * with that. It may first want to be alone. It withdraws a wish for recordings that it makes idle.
+ * with that, or else with samples. It may first want to be alone. It withdraws a wish for
+ * recordings that it makes idle.
  */
 MUST_CHECK struct error *trial_check_clock(struct trial *trial, struct match *match,
                                            struct old_commit *old);

@@ -1,8 +1,10 @@
 /* Checking a test's verdict against the clock, with a commit for the old side. */
 #include "suite/trial.h"
 
+#include "model/kept_samples.h"
 #include "model/run_facts.h"
 #include "suite/history.h"
+#include "suite/sampling.h"
 #include "suite/timing.h"
 
 static bool wants_clock(const struct trial *trial, const struct diff *diff)
@@ -79,28 +81,60 @@ static struct error *find_commit_of_baseline(struct trial *trial, struct old_com
     return NULL;
 }
 
+static bool wants_samples(const struct trial *trial, const struct diff *diff,
+                          const struct old_commit *old)
+{
+    return trial->options->past && samples_could_tell(trial->result->test, diff) &&
+           (old->hash || profile_has_samples(&diff->old_profile->header));
+}
+
+/* A baseline keeps its own. A commit is sampled only while its build is still there. */
+static struct error *read_samples(struct trial *trial, struct diff *diff, const char *commit,
+                                  struct reading *reading)
+{
+    const struct run_options *options = trial->options;
+    const struct test *test = trial->result->test;
+    struct test then, now;
+    bool is_kept = profile_has_samples(&diff->old_profile->header), can_run = false;
+    if (!is_kept)
+        TRY(past_can_run_together(options->past, commit, options->tree->commit, test, &can_run));
+    if (!is_kept && !can_run)
+        return NULL;
+    TRY(is_kept ? NULL : past_test_in(options->past, commit, test, &then));
+    TRY(past_test_in(options->past, options->tree->commit, test, &now));
+    return consult_samples((const struct test *[]){is_kept ? NULL : &then, &now}, diff, options,
+                           &options->past->work_tree.arena, reading);
+}
+
+static struct error *take_reading(struct trial *trial, struct diff *diff, struct old_commit *old)
+{
+    struct reading *reading =
+        arena_allocate(&trial->options->past->work_tree.arena, 1, sizeof *reading);
+    TRY_ALLOCATE(old->reading = reading);
+    if (wants_clock(trial, diff)) {
+        reading->why_not = obstacle_to_timing(diff);
+        if (!reading->why_not && !old->hash)
+            TRY(find_commit_of_baseline(trial, old, &reading->why_not));
+        if (!reading->why_not && old->hash)
+            TRY(read_clock(trial, diff, old->hash, reading));
+    }
+    return !reading_has_pairs(reading) && wants_samples(trial, diff, old)
+               ? read_samples(trial, diff, old->hash, reading)
+               : NULL;
+}
+
 struct error *trial_check_clock(struct trial *trial, struct match *match, struct old_commit *old)
 {
     struct recordings *recordings = trial->recordings;
     struct diff *diff = &match->diff;
-    if (!old->reading && !wants_clock(trial, diff))
+    if (!old->reading && !wants_clock(trial, diff) && !wants_samples(trial, diff, old))
         return NULL;
     if (!old->reading && !recordings->is_alone) {
         recordings->wants_to_be_alone = true;
         recordings->wants_another = false;
         return NULL;
     }
-    if (!old->reading) {
-        struct reading *reading =
-            arena_allocate(&trial->options->past->work_tree.arena, 1, sizeof *reading);
-        TRY_ALLOCATE(reading);
-        reading->why_not = obstacle_to_timing(diff);
-        if (!reading->why_not && !old->hash)
-            TRY(find_commit_of_baseline(trial, old, &reading->why_not));
-        if (!reading->why_not && old->hash)
-            TRY(read_clock(trial, diff, old->hash, reading));
-        old->reading = reading;
-    }
+    TRY(old->reading ? NULL : take_reading(trial, diff, old));
     TRY(diff_add_reading(diff, old->reading));
     recordings->wants_another &= diff->verdict.wants_more_runs;
     return NULL;

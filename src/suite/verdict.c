@@ -6,6 +6,7 @@
 #include "ledger/sufficiency.h"
 #include "model/run_facts.h"
 #include "report/report.h"
+#include "suite/sampling.h"
 
 #include <math.h>
 
@@ -192,8 +193,9 @@ static struct error *judge_against_baseline(struct trial *trial, bool *is_settle
     if (*is_settled)
         return NULL;
     /* A slowdown that the clock finds only now and then must not outlive a bless. */
+    bool is_in_doubt = verdict->measured.runs && !verdict->is_by_clock;
     *is_settled = baseline_fits(&used->diff) &&
-                  !(trial->options->bless && verdict->measured.runs && !verdict->is_by_clock);
+                  !(trial->options->bless && (is_in_doubt || used->diff.ledger.is_recounted));
     TRY(judge_without_slack(trial, &has_concluded));
     TRY(has_concluded ? NULL : trial_conclude_by_commit(trial, &has_concluded));
     if (trial->recordings->count > 1 && trial->recordings->are_merged)
@@ -249,7 +251,9 @@ static struct error *bless_once_spread_is_known(struct trial *trial)
         options.has_budget && trial_can_record_again(trial) && recordings->are_merged &&
         gate_wants_runs_for_baseline(profile_run_costs(&trial->run.header, options.per),
                                      options.budget);
-    return recordings->wants_another ? NULL : trial_bless(trial);
+    recordings->wants_to_be_alone = !recordings->wants_another && !recordings->is_alone &&
+                                    options.has_budget && test_can_be_sampled(trial->result->test);
+    return recordings->wants_another || recordings->wants_to_be_alone ? NULL : trial_bless(trial);
 }
 
 static struct error *judge_changes(struct trial *trial)

@@ -75,6 +75,7 @@ const struct family jvm_family = {
     .is_polymorphic = is_polymorphic,
     .weights = {jvm_weights, JVM_WEIGHT_COUNT},
     .first_weights = JVM_FIRST_WEIGHTS,
+    .array_bytes_key = KEY_CLEARED,
     .baseline = &jvm_baseline_syntax,
     .inputs = inputs,
     .outputs = outputs,

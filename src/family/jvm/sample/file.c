@@ -16,10 +16,10 @@ struct method {
     SPAN(struct line_start) lines;
 };
 
-/* The time of all samples that have one stack, by the kind of record. */
+/* The sums of all samples that have one stack, by the kind of record. */
 struct stack_time {
     struct slice frames;
-    uint64_t microseconds[RECORD_WAITING + 1];
+    uint64_t amounts[RECORD_ARRAY + 1];
 };
 
 struct reader {
@@ -114,7 +114,7 @@ static struct error *read_method(struct reader *reader)
 static struct error *read_sample(struct reader *reader, enum sample_record kind)
 {
     struct cursor *cursor = &reader->cursor;
-    uint64_t microseconds = cursor_varint(cursor);
+    uint64_t amount = cursor_varint(cursor);
     uint64_t depth = cursor_varint_at_most(cursor, MOST_FRAMES);
     struct cursor start = *cursor;
     while (depth-- && !cursor->failed) {
@@ -132,8 +132,8 @@ static struct error *read_sample(struct reader *reader, enum sample_record kind)
         TRY_ALLOCATE(VECTOR_PUSH(&reader->stacks, (struct stack_time){.frames = frames}));
         entry->number = reader->stacks.length;
     }
-    uint64_t *total = &reader->stacks.items[entry->number - 1].microseconds[kind];
-    *total = saturating_add(*total, microseconds);
+    uint64_t *total = &reader->stacks.items[entry->number - 1].amounts[kind];
+    *total = saturating_add(*total, amount);
     return NULL;
 }
 
@@ -206,10 +206,11 @@ static struct error *tally_stack(struct reader *reader, const struct stack_time 
                                                  : NULL,
     };
     for (size_t kind = 0; kind < LENGTH_OF(keys); kind++) {
-        if (keys[kind] && time->microseconds[kind])
-            TRY(time_tally_add(tally, stack, keys[kind], time->microseconds[kind]));
+        if (keys[kind] && time->amounts[kind])
+            TRY(time_tally_add(tally, stack, keys[kind], time->amounts[kind]));
     }
-    return NULL;
+    uint64_t bytes = time->amounts[RECORD_ARRAY];
+    return bytes ? time_tally_add_bytes(tally, stack, bytes) : NULL;
 }
 
 struct error *jvm_samples_read(struct slice bytes, const struct selection *selection,

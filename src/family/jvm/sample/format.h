@@ -18,6 +18,7 @@ enum sample_record {
     RECORD_COLLECTOR,
     RECORD_MONITOR,
     RECORD_WAITING,
+    RECORD_ARRAY, /* the same, with the bytes that a sample of long arrays stands for */
 
     /*
      * Its class's descriptor, its name, its descriptor, the number of its lines, and each one's

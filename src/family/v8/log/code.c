@@ -1,6 +1,8 @@
 /* The lines on scripts, and on the code of their functions. */
 #include "family/v8/log/reader.h"
 
+#include "family/v8/profile/profile.h"
+
 static struct error *add_script(struct log_reader *reader, struct slice url,
                                 struct name_entry *entry)
 {
@@ -8,6 +10,10 @@ static struct error *add_script(struct log_reader *reader, struct slice url,
     TRY_ALLOCATE(script && VECTOR_PUSH(&reader->log->scripts, script));
     entry->pointer = script;
     script->sampled_before = reader->log->sampled;
+    if (slice_starts_with(url, STARTED_MARK)) {
+        FOR_EACH (stack, reader->log->stacks.stacks)
+            (*stack)->running = (*stack)->collecting = 0;
+    }
     return read_text(reader, url, &script->url);
 }
 

@@ -5,6 +5,9 @@
 
 #define NO_OFFSET UINT32_MAX
 
+/* The script that a thread logs once node has started, with its microseconds so far. */
+#define STARTED_MARK RECORDER_SCRIPT "-started-"
+
 /* A place in a function's source, or else in code of V8's own. */
 struct logged_frame {
     const struct function *function;

@@ -273,9 +273,13 @@ function keepLinesInSamples() {
 }
 
 /** Node blocks the sampling signal while its event loop waits, but it keeps the total itself. */
-function noteIdleTime() {
+function noteTimes() {
     const {nodeTiming} = require('perf_hooks').performance;
-    process.prependOnceListener('exit', () => markLog(`idle-${Math.round(nodeTiming.idleTime * 1000)}`));
+    process.prependOnceListener('exit', () => {
+        markLog(`idle-${Math.round(nodeTiming.idleTime * 1000)}`);
+        markLog(`busy-${threadMicroseconds()}`);
+    });
+    markLog(`started-${threadMicroseconds()}`);
 }
 
 if (isMainThread && process.env.PROFTOOLS_STARTED !== String(process.pid)) startAgain();
@@ -286,7 +290,7 @@ if (process.execArgv[0]?.startsWith('--logfile='))
 claimLog();
 if (fs.existsSync(path.join(__dirname, 'sampled'))) {
     if (isMainThread) keepLinesInSamples();
-    noteIdleTime();
+    noteTimes();
 }
 recordWorkers();
 followAwaitedChildren();

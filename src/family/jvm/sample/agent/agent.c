@@ -2,6 +2,7 @@
  * The JVMTI agent that samples a JVM. This folder is a shared object of its own, which runs in the
  * user's process and so uses nothing else of the project. Its option is the folder to write into.
  */
+#include "family/jvm/sample/agent/arrays.h"
 #include "family/jvm/sample/agent/output.h"
 #include "family/jvm/sample/agent/pauses.h"
 #include "family/jvm/sample/agent/sampler.h"
@@ -60,6 +61,16 @@ static void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, jthread threa
         walk_use_timers();
 }
 
+static void JNICALL on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject object,
+                                  jclass class, jlong size)
+{
+    (void)thread;
+    (void)object;
+    (void)class;
+    pauses_charge_this_thread(jvmti, jni);
+    arrays_on_allocation(jvmti, jni, size);
+}
+
 static void prepare_loaded_classes(jvmtiEnv *jvmti, JNIEnv *jni)
 {
     jint count;
@@ -89,6 +100,7 @@ static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
     enable(jvmti, JVMTI_EVENT_THREAD_START);
     enable(jvmti, JVMTI_EVENT_GARBAGE_COLLECTION_START);
     enable(jvmti, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH);
+    arrays_start(jvmti);
     enable(jvmti, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC);
     enable(jvmti, JVMTI_EVENT_NATIVE_METHOD_BIND);
     sampler_on_thread_start(jvmti, jni, thread);
@@ -130,7 +142,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved)
         .ThreadEnd = sampler_on_thread_end,
         .GarbageCollectionStart = pauses_on_start,
         .GarbageCollectionFinish = pauses_on_end,
-        .SampledObjectAlloc = pauses_on_allocation,
+        .SampledObjectAlloc = on_allocation,
         .NativeMethodBind = on_bind,
     };
     /* A harness that hands its own flags to a JVM that it forks names the agent twice. */

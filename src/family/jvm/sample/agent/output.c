@@ -127,17 +127,17 @@ static bool make_known(jvmtiEnv *jvmti, JNIEnv *jni, jmethodID id)
     return slot->id;
 }
 
-void output_sample(jvmtiEnv *jvmti, JNIEnv *jni, enum sample_record kind, int64_t nanoseconds,
+void output_sample(jvmtiEnv *jvmti, JNIEnv *jni, enum sample_record kind, int64_t amount,
                    const jvmtiFrameInfo *frames, jint depth)
 {
-    if (nanoseconds < 1000)
+    if (amount < 1000)
         return;
     pthread_mutex_lock(&lock);
     uint64_t known = 0;
     for (jint i = 0; i < depth; i++)
         known += make_known(jvmti, jni, frames[i].method);
     put_number(kind);
-    put_number((uint64_t)(nanoseconds + 500) / 1000);
+    put_number((uint64_t)(kind == RECORD_ARRAY ? amount : (amount + 500) / 1000));
     put_number(known);
     for (jint i = 0; i < depth; i++) {
         const struct known_method *method = find_slot(frames[i].method);
@@ -147,6 +147,17 @@ void output_sample(jvmtiEnv *jvmti, JNIEnv *jni, enum sample_record kind, int64_
         put_number(frames[i].location < 0 ? 0 : (uint64_t)frames[i].location + 1);
     }
     pthread_mutex_unlock(&lock);
+}
+
+void output_this_thread(jvmtiEnv *jvmti, JNIEnv *jni, enum sample_record kind, int64_t amount)
+{
+    jint depth;
+    jvmtiFrameInfo *frames =
+        malloc(MOST_FRAMES * sizeof *frames); /* the stack may be nearly full */
+    if (!frames || (*jvmti)->GetStackTrace(jvmti, NULL, 0, MOST_FRAMES, frames, &depth))
+        depth = 0;
+    output_sample(jvmti, jni, kind, amount, frames, depth);
+    free(frames);
 }
 
 uint64_t output_size(void)

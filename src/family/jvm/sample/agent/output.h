@@ -9,8 +9,10 @@
 
 bool output_open(const char *folder, const char *command, const char *class_path);
 
-void output_sample(jvmtiEnv *jvmti, JNIEnv *jni, enum sample_record kind, int64_t nanoseconds,
+/* `amount` is in nanoseconds, or for RECORD_ARRAY in bytes. */
+void output_sample(jvmtiEnv *jvmti, JNIEnv *jni, enum sample_record kind, int64_t amount,
                    const jvmtiFrameInfo *frames, jint depth);
+void output_this_thread(jvmtiEnv *jvmti, JNIEnv *jni, enum sample_record kind, int64_t amount);
 
 /* Bytes so far. */
 uint64_t output_size(void);

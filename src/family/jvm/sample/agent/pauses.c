@@ -4,7 +4,6 @@
 #include "family/jvm/sample/agent/output.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 static _Atomic int64_t started_at, unplaced;
@@ -27,34 +26,17 @@ void JNICALL pauses_on_end(jvmtiEnv *jvmti)
         unplaced += read_clock(CLOCK_MONOTONIC) - start;
 }
 
-static void charge_this_thread(jvmtiEnv *jvmti, JNIEnv *jni)
+void pauses_charge_this_thread(jvmtiEnv *jvmti, JNIEnv *jni)
 {
     int64_t time = atomic_exchange(&unplaced, 0);
-    if (!time)
-        return;
-    jint depth;
-    jvmtiFrameInfo *frames =
-        malloc(MOST_FRAMES * sizeof *frames); /* the stack may be nearly full */
-    if (!frames || (*jvmti)->GetStackTrace(jvmti, NULL, 0, MOST_FRAMES, frames, &depth))
-        depth = 0;
-    output_sample(jvmti, jni, RECORD_COLLECTOR, time, frames, depth);
-    free(frames);
-}
-
-void JNICALL pauses_on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject object,
-                                  jclass class, jlong size)
-{
-    (void)thread;
-    (void)object;
-    (void)class;
-    (void)size;
-    charge_this_thread(jvmti, jni);
+    if (time)
+        output_this_thread(jvmti, jni, RECORD_COLLECTOR, time);
 }
 
 static void JNICALL collect_and_charge(JNIEnv *jni, jobject runtime)
 {
     runtime_gc(jni, runtime);
-    charge_this_thread(runtime_gc_jvmti, jni);
+    pauses_charge_this_thread(runtime_gc_jvmti, jni);
 }
 
 static bool is_runtime_gc(jvmtiEnv *jvmti, jmethodID method)

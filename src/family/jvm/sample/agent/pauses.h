@@ -6,6 +6,9 @@
 
 #include <jvmti.h>
 
+/* For a thread that is allocating. */
+void pauses_charge_this_thread(jvmtiEnv *jvmti, JNIEnv *jni);
+
 /* Writes the pauses that no allocation followed. */
 void pauses_finish(jvmtiEnv *jvmti, JNIEnv *jni);
 
@@ -15,5 +18,3 @@ void *pauses_wrap(jvmtiEnv *jvmti, jmethodID method, void *address);
 /* JVMTI's callbacks. */
 void JNICALL pauses_on_start(jvmtiEnv *jvmti);
 void JNICALL pauses_on_end(jvmtiEnv *jvmti);
-void JNICALL pauses_on_allocation(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jobject object,
-                                  jclass class, jlong size);
