@@ -8,7 +8,7 @@ static const struct {
     double followed;  /* how far a program follows that loop on one model of processor */
     double drift;     /* of one method, given the machine's speed */
     double whole;     /* of the whole run, as its compiler varies */
-    double collector; /* its threads wait for each other */
+    double collector; /* of a change there: it waits, and touches new pages */
     double start_microseconds, microseconds_a_sample;
 
     /* An edit to data, such as a constant or a pattern, slows code that was not edited. */
@@ -19,8 +19,8 @@ static const struct {
            .followed = 0.5,
            .other_processor = 0.35,
            .drift = 0.15,
-           .whole = 0.06,
-           .collector = 0.4,
+           .whole = 0.08,
+           .collector = 0.8,
            .start_microseconds = 15000,
            .microseconds_a_sample = 1000,
            .false_yardsticks = 0.2,
@@ -91,7 +91,7 @@ static double quantile(const double below[STEPS], double chance)
 static double deviation_of_whole(const struct sampled_runs *runs)
 {
     double collector =
-        fmax(runs->collector.old / runs->busy.old, runs->collector.new / runs->busy.new);
+        fabs(runs->collector.new / runs->busy.new - runs->collector.old / runs->busy.old);
     return sqrt(square(model.whole) + square(model.collector * collector) +
                 square(model.start_microseconds / fmin(runs->busy.old, runs->busy.new)) +
                 sampling_variance(runs->busy));

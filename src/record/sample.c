@@ -25,7 +25,6 @@ static struct error *sample_run(struct run *run, struct time_tally *tally)
         return error_new("interrupted");
     if (run->is_overdue)
         return error_new("it did not end by itself");
-    TRY(pace_note(&pace, tally));
     /* A VM that cannot load the sampler fails the command, and only its recorder can say so. */
     failure = process_check(&run->process);
     struct error *error = recorder->collect_samples(run, tally);
@@ -33,7 +32,8 @@ static struct error *sample_run(struct run *run, struct time_tally *tally)
         failure = error_append(failure, "; %s", error_message(error));
     if (failure)
         error_destroy(error);
-    return failure ? failure : error;
+    TRY(failure ? failure : error);
+    return pace_note(&pace, tally);
 }
 
 struct error *sample_command(const struct record_options *options, struct profile *samples)

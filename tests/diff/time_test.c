@@ -1,49 +1,10 @@
 /* The findings and reports for a measured change, on injected timings and samples. */
 #include "support/costs.h"
-
-#include "model/time_spent.h"
+#include "support/times.h"
 
 #include <math.h>
 
 enum { CALLS = 10000, MILLION = 1000000 };
-
-struct sample {
-    const char *method; /* NULL for time outside the included methods */
-    int32_t line;
-    unsigned milliseconds;
-    const char *built_in, *caller, *key;
-};
-
-static void release_profile(void *profile)
-{
-    profile_deinit(profile);
-}
-
-static const struct profile *sampled(const struct sample *samples, size_t count)
-{
-    CLEANUP(time_tally_deinit) struct time_tally tally = {0};
-    struct profile *profile = arena_allocate(test_arena(), 1, sizeof *profile);
-    ck_assert_ptr_nonnull(profile);
-    test_defer(release_profile, profile);
-    for (const struct sample *sample = samples; sample < samples + count; sample++) {
-        struct stack_frame frames[] = {{sample->built_in, WHOLE, false},
-                                       {sample->method, sample->line, true},
-                                       {sample->caller, 1, true}};
-        sampled_stack stack = {frames + !sample->built_in,
-                               (size_t) !!sample->built_in + !!sample->method + !!sample->caller};
-        assert_ok(time_tally_add(&tally, stack, sample->key ? sample->key : KEY_RUNNING,
-                                 sample->milliseconds * UINT64_C(1000)));
-    }
-    assert_ok(time_tally_finish(&tally, family_named(slice_of("jvm")), profile));
-    return profile;
-}
-
-#define AT(name, number, time, ...)                                                                \
-    {                                                                                              \
-        .method = (name), .line = (number), .milliseconds = (time), __VA_ARGS__                    \
-    }
-#define SAMPLES(...)                                                                               \
-    sampled((struct sample[]){__VA_ARGS__}, LENGTH_OF(((struct sample[]){__VA_ARGS__})))
 
 /* OLD takes a second. */
 static struct reading *read_as(double change, const struct profile *old_samples,

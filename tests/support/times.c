@@ -24,3 +24,31 @@ const char *times_listed(struct time_tally *tally)
         put_entries(&out, info->name, info->sections);
     return formatted("%s", buffer_string(&out));
 }
+
+static void release_profile(void *profile)
+{
+    profile_deinit(profile);
+}
+
+const struct profile *sampled(const struct sample *samples, size_t count)
+{
+    CLEANUP(time_tally_deinit) struct time_tally tally = {0};
+    struct profile *profile = arena_allocate(test_arena(), 1, sizeof *profile);
+    ck_assert_ptr_nonnull(profile);
+    test_defer(release_profile, profile);
+    for (const struct sample *sample = samples; sample < samples + count; sample++) {
+        struct stack_frame frames[] = {{sample->built_in, WHOLE, false},
+                                       {sample->method, sample->line, true},
+                                       {sample->caller, 1, true}};
+        sampled_stack stack = {frames + !sample->built_in,
+                               (size_t) !!sample->built_in + !!sample->method + !!sample->caller};
+        assert_ok(time_tally_add(&tally, stack, sample->key ? sample->key : KEY_RUNNING,
+                                 sample->milliseconds * UINT64_C(1000)));
+    }
+    assert_ok(time_tally_put(
+        &tally, (struct tallied_time){.entry = {SECTION_SAMPLING, KEY_RUNS, NULL, WHOLE, 1}}));
+    assert_ok(time_tally_put(
+        &tally, (struct tallied_time){.entry = {SECTION_SAMPLING, KEY_PACE, "cpu", WHOLE, 40000}}));
+    assert_ok(time_tally_finish(&tally, family_named(slice_of("jvm")), profile));
+    return profile;
+}

@@ -22,7 +22,8 @@ static const char code[] =
     "code-creation,Builtin,2,1,0x100,16,ArrayMap\n"
     "code-creation,Builtin,2,1,0x200,16,LoadIC_Megamorphic\n"
     "code-creation,Builtin,2,1,0x300,16,InterpreterEntryTrampoline\n"
-    "code-creation,RegExp,3,1,0x400,16,a+b\n"
+    "code-creation,RegExp,3,1,0x400,16,a+b\n" /* not in the source, so it is data */
+"code-creation,RegExp,3,1,0x600,16,a.x\n"
     "code-creation,JS,10,1,0x500,16,spawnSync node:internal/child_process:9:1,0xa9,~\n"
     "function,preparse-resolution,7,13,34,0.1,1,leaf\n"
     "function,parse,7,72,78,0.1,1,arrow function\n"
@@ -80,7 +81,8 @@ static const char *times_of(const char *ticks, const struct selection *selection
 static const char *const charges[][2] = {
     {"tick,0x100,400,0,0x0,0,0x2008,0x1004\n", "a.js:hot:6 running ArrayMap 100\n"},
     {"tick,0x100,400,0,0x0,0,0x2008,0x1004\n", "a.js:<module>:8 callee a.js:hot 100\n"},
-    {"tick,0x400,400,0,0x0,0,overflow,0x2008\n", "a.js:hot:6 running RegExp: a+b 100\n"},
+    {"tick,0x400,400,0,0x0,0,overflow,0x2008\n", "a.js:hot:6 running RegExp 100\n"},
+    {"tick,0x600,400,0,0x0,0,0x2008\n", "a.js:hot:6 running RegExp: a.x 100\n"},
     {"tick,0x300,400,0,0x0,0,0x2000\n", "a.js:hot:5 running - 100\n"},
     /* Inlined code, and a return address that is the first of the next line. */
     {"tick,0x5010,400,0,0x0,0,0x1004\n", "a.js:leaf:2 running - 100\n"},

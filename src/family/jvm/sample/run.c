@@ -35,8 +35,9 @@ static struct error *write_agent(struct run *run)
 /*
  * Without DebugNonSafepoints, compiled code knows its line only at safepoints. With
  * EliminateAutoBox, C2 inlines boxing last, and gives that line to other code too. The id of a
- * method whose class was unloaded is not safe to use. With small pages, touching a new heap can
- * take half of a short run, and varies most. An "=" would end the agent's path.
+ * method whose class was unloaded is not safe to use. The first touch of the heap's pages can take
+ * half of a short run on a virtual machine, so it is kept off the program's lines. An "=" would end
+ * the agent's path.
  */
 struct error *jvm_prepare_sampling(struct run *run)
 {
@@ -46,7 +47,7 @@ struct error *jvm_prepare_sampling(struct run *run)
     return run_set_variable(run, OPTIONS_VARIABLE,
                             arena_format(&run->arena,
                                          "-XX:-ClassUnloading -XX:-EliminateAutoBox "
-                                         "-XX:+UseTransparentHugePages %s%s"
+                                         "-XX:+UseTransparentHugePages -XX:+AlwaysPreTouch %s%s"
                                          "-XX:+UnlockDiagnosticVMOptions "
                                          "-XX:+DebugNonSafepoints -agentpath:\"%s/" AGENT_NAME
                                          "=%s\"",
