@@ -171,7 +171,9 @@ TEST(a_site_is_judged_if_only_the_invocation_counter_stuck)
     assert_doubted(
         compared(stuck("count: 1500000000, taken: 150000000", busier), stuck(shifted, busier)),
         "branch probability shifted: The method's counters overflowed");
-    assert_doubted(compared(old, stuck("count: 500000000, taken: 400000000", "")),
+    /* The counter shows 2^30 from 2^29 calls on, so only a count well below that has wrapped. */
+    assert_found(old, stuck("count: 540000000, taken: 400000000", ""), "change branch 7");
+    assert_doubted(compared(old, stuck("count: 450000000, taken: 400000000", "")),
                    "branch probability shifted: The method's counters overflowed");
 }
 END_TEST

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-static const double stuck_at = 0x1p30, wraps_at = 0x1p32;
+static const double stuck_at = 0x1p29, wraps_at = 0x1p32;
 
 /* Threads lose some of their counts, so the counters of one method agree only this well. */
 static const double agreement = 0.9;
