@@ -145,18 +145,19 @@ static int compare_signatures(const void *a, const void *b)
     return order ? order : memcmp(left.start, right.start, slice_length(left));
 }
 
-static struct error *keep_volatile_fields(struct arena *arena, const struct class_reader *reader,
-                                          struct buffer *scratch, struct class_body *body)
+static struct error *keep_fields(struct arena *arena, const struct class_reader *reader,
+                                 struct buffer *scratch, struct class_body *body)
 {
     size_t name_bytes = 0;
-    TRY_ALLOCATE(body->volatile_fields.items = arena_allocate(arena, reader->volatile_fields.length,
-                                                              sizeof *body->volatile_fields.items));
-    FOR_EACH (name, reader->volatile_fields) {
-        if ((name_bytes += slice_length(*name)) > MOST_NAME_BYTES)
+    TRY_ALLOCATE(body->fields.items =
+                     arena_allocate(arena, reader->fields.length, sizeof *body->fields.items));
+    FOR_EACH (field, reader->fields) {
+        if ((name_bytes += slice_length(field->name)) > MOST_NAME_BYTES)
             break;
-        put_utf8(scratch, *name);
-        TRY(buffer_take(scratch, arena,
-                        &body->volatile_fields.items[body->volatile_fields.length++]));
+        struct body_field *kept = &body->fields.items[body->fields.length++];
+        kept->is_volatile = field->is_volatile;
+        put_utf8(scratch, field->name);
+        TRY(buffer_take(scratch, arena, &kept->name));
     }
     return NULL;
 }
@@ -174,7 +175,7 @@ struct error *class_body_read(struct arena *arena, struct slice bytes, const cha
     *body = (struct class_body){.major_version = reader.major_version, .access = reader.access};
     body->methods.items = arena_allocate(arena, reader.methods_left, sizeof *body->methods.items);
     TRY_ALLOCATE(body->methods.items);
-    TRY(keep_volatile_fields(arena, &reader, &scratch, body));
+    TRY(keep_fields(arena, &reader, &scratch, body));
     for (struct class_member member; class_reader_next_method(&reader, &member);) {
         struct body_method *method = &body->methods.items[body->methods.length++];
         method->access = member.access;

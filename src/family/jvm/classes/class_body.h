@@ -12,11 +12,16 @@ struct body_method {
     uint32_t access;
 };
 
+struct body_field {
+    const char *name;
+    bool is_volatile;
+};
+
 struct class_body {
     uint32_t major_version, access;
     SPAN(struct body_method) methods; /* sorted by signature */
     enum_key_list enum_keys;
-    SPAN(const char *) volatile_fields;
+    SPAN(struct body_field) fields;
 };
 
 /* `is_trusted` if the JVM heeds the JDK's annotations in this class. Keeps nothing of `bytes`. */

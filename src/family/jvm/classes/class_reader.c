@@ -102,8 +102,9 @@ struct error *class_reader_init(struct class_reader *reader, struct slice bytes)
     cursor_bytes(cursor, (uint64_t)read_u16(cursor) * 2); /* the interfaces */
     for (uint32_t left = read_u16(cursor); left && !cursor->failed; left--) {
         read_member(reader, &field);
-        TRY_ALLOCATE(!(field.access & ACCESS_VOLATILE) ||
-                     VECTOR_PUSH(&reader->volatile_fields, field.name));
+        TRY_ALLOCATE(
+            VECTOR_PUSH(&reader->fields,
+                        (struct field_name){field.name, (field.access & ACCESS_VOLATILE) != 0}));
     }
     reader->methods_left = read_u16(cursor);
     return NULL;
@@ -112,7 +113,7 @@ struct error *class_reader_init(struct class_reader *reader, struct slice bytes)
 void class_reader_deinit(struct class_reader *reader)
 {
     vector_release(&reader->pool);
-    vector_release(&reader->volatile_fields);
+    vector_release(&reader->fields);
 }
 
 bool class_reader_next_method(struct class_reader *reader, struct class_member *method)

@@ -37,11 +37,16 @@ struct constant {
     struct slice bytes;
 };
 
+struct field_name {
+    struct slice name;
+    bool is_volatile;
+};
+
 /* Starts as {0}. */
 struct class_reader {
     struct cursor cursor; /* after the last method, at the attributes of the class */
     VECTOR(struct constant) pool;
-    VECTOR(struct slice) volatile_fields; /* their names */
+    VECTOR(struct field_name) fields;
     uint32_t major_version, access, methods_left;
     struct slice name; /* with slashes */
 };

@@ -113,14 +113,14 @@ static struct loaded_class *supertype_named(struct linker *linker, struct loaded
     return NULL;
 }
 
+/* A field hides those of its name in the superclasses. An interface has only constants. */
 static bool has_volatile(struct linker *linker, struct loaded_class *class, struct slice field)
 {
-    const class_list *supertypes = linker_supertypes(linker, class);
-    FOR_EACH (type, *supertypes) {
-        const struct class_body *body = class_store_body(&linker->store, *type);
-        for (size_t i = 0; body && i < body->volatile_fields.length; i++) {
-            if (slice_equals(field, body->volatile_fields.items[i]))
-                return true;
+    for (; class; class = class->super) {
+        const struct class_body *body = class_store_body(&linker->store, class);
+        for (size_t i = 0; body && i < body->fields.length; i++) {
+            if (slice_equals(field, body->fields.items[i].name))
+                return body->fields.items[i].is_volatile;
         }
     }
     return false;

@@ -79,7 +79,7 @@ const struct declared_method *hierarchy_implementor_target(struct hierarchy *hie
 
 enum tristate hierarchy_is_interface(struct hierarchy *hierarchy, struct slice class_name);
 
-/* Whether the class or one of its supertypes declares a volatile field of that name. */
+/* Whether the field that the class declares or inherits under that name is volatile. */
 enum tristate hierarchy_is_volatile(struct hierarchy *hierarchy, struct slice class_name,
                                     struct slice field);
 
