@@ -3,6 +3,7 @@
 #include "findings/measure.h"
 #include "findings/weigh.h"
 #include "model/describe.h"
+#include "model/tracers.h"
 
 #include <math.h>
 
@@ -96,6 +97,27 @@ double cost_left_out(const struct comparison *comparison, enum side side)
         return 0;
     return ledger_price(comparison->ledger, side, sections_tagged(info->sections, SECTION_OUTSIDE))
         .parts[comparison->cost.part];
+}
+
+bool is_charged_to_callee(const struct comparison *comparison, enum side side,
+                          const struct section_entry *entry)
+{
+    const struct ledger_line *callee = ledger_line_named(comparison->ledger, side, entry->name);
+    return callee && !callee->is_unlisted && !strcmp(entry->tag, SECTION_COST) &&
+           names_uninlined_callee(&comparison->ledger->priced, entry);
+}
+
+double inlining_lost_at_calls(const struct comparison *comparison, enum side side)
+{
+    const struct profiling_info *info = comparison->infos[side];
+    section_list own = info ? sections_tagged(info->sections, SECTION_COST) : (section_list){0};
+    double cost = cost_left_out(comparison, side);
+    FOR_EACH (entry, own) {
+        if (!is_charged_to_callee(comparison, side, entry))
+            cost += ledger_price(comparison->ledger, side, (section_list){entry, 1})
+                        .parts[COST_INLINING];
+    }
+    return cost;
 }
 
 static double subject_impact(const struct comparison *comparison)
@@ -217,6 +239,10 @@ static void put_counts(struct buffer *out, const struct comparison *comparison, 
     const struct cost_subject *cost = &comparison->cost;
     section_list all = comparison->infos[side]->sections, own = sections_tagged(all, SECTION_COST),
                  outside = sections_tagged(all, SECTION_OUTSIDE);
+    double elsewhere = cost_left_out(comparison, side);
+    bool is_shared = elsewhere > 0 && elsewhere >= cost->sides[side] / 100;
+    /* What a left-out method costs each of its callers is not counted, only divided among them. */
+    put_string(out, is_shared ? "about " : "");
     size_t start = out->length;
     if (comparison->sites[side])
         own = sections_at(all, SECTION_COST, comparison->sites[side]->index);
@@ -233,12 +259,51 @@ static void put_counts(struct buffer *out, const struct comparison *comparison, 
     put_string(out, out->length == start       ? "none"
                     : comparison->options->per ? " a call"
                                                : " a run");
-    double elsewhere = cost_left_out(comparison, side);
-    if (elsewhere < cost->sides[side] / 100 || elsewhere <= 0)
+    if (!is_shared)
         return;
     put_string(out, " (");
     put_percent(out, share_of_fraction(elsewhere / MAX_OF(cost->sides[side], elsewhere)));
     put_string(out, " in methods that are left out)");
+}
+
+static double calls_not_inlined(const struct comparison *comparison, enum side side,
+                                const char *callee)
+{
+    const struct profiling_info *info = comparison->infos[side];
+    section_list all = info ? info->sections : (section_list){0};
+    double calls = 0;
+    FOR_EACH (entry, all) {
+        if (names_uninlined_callee(&comparison->ledger->priced, entry) &&
+            !strcmp(entry->name, callee))
+            calls += (double)entry->count * comparison->ledger->scale[side];
+    }
+    return calls;
+}
+
+void put_uninlined_callee(struct buffer *out, const struct comparison *comparison, enum side side)
+{
+    const char *callee = NULL;
+    double most = 0;
+    FOR_EACH (entry, comparison->infos[side]->sections) {
+        if (!names_uninlined_callee(&comparison->ledger->priced, entry) ||
+            is_charged_to_callee(comparison, side, entry))
+            continue;
+        double more = calls_not_inlined(comparison, side, entry->name) -
+                      calls_not_inlined(comparison, !side, entry->name);
+        callee = more > most ? entry->name : callee;
+        most = MAX_OF(most, more);
+    }
+    if (!callee)
+        return;
+    put_string(out, "; ");
+    put_amount(out, calls_not_inlined(comparison, side, callee), "call");
+    put_format(out, " of %s", callee);
+    /* The name of a callee that has no record ends with its size. */
+    const struct ledger_line *line = ledger_line_named(comparison->ledger, side, callee);
+    if (line) {
+        put_string(out, ", ");
+        put_counted(out, info_on(&line->methods, side)->code_size, "byte");
+    }
 }
 
 void put_cost_evidence(struct buffer *out, const struct comparison *comparison, enum side side)

@@ -21,8 +21,22 @@ void measure_site_cost(struct comparison *comparison);
 /* How much of the subject's part is in methods that were left out. */
 double cost_left_out(const struct comparison *comparison, enum side side);
 
+/* Whether the ledger has moved the entry's cost to the callee that is too big to inline. */
+bool is_charged_to_callee(const struct comparison *comparison, enum side side,
+                          const struct section_entry *entry);
+
+/* Of the subject's cost of lost inlining, what lies at its own calls and not in its own size. */
+double inlining_lost_at_calls(const struct comparison *comparison, enum side side);
+
+/* "; 900 of them reach NAME, 330 bytes" for the callee whose calls there changed most, if any. */
+evidence_writer put_uninlined_callee;
+
 /* The site to show for a method's part: where it changed most. Leaves both NULL if nowhere. */
 MUST_CHECK struct error *find_costly_place(struct comparison *comparison, struct change *change);
+
+/* The site at the index, or a stand-in for a place that has none. NULL if memory runs out. */
+const struct site *site_to_show(struct arena *arena, const struct profiling_info *info,
+                                int32_t index);
 
 doubt_test doubt_if_cost_only_moved, doubt_if_impact_is_small, doubt_if_run_is_longer,
     doubt_if_work_varied, doubt_if_run_is_short, doubt_if_site_is_steady;

@@ -1,5 +1,6 @@
 #include "findings/explain.h"
 
+#include "findings/callbacks.h"
 #include "findings/cost_causes.h"
 #include "findings/decide_cost.h"
 #include "findings/judge.h"
@@ -200,6 +201,7 @@ struct error *explain_causes(struct comparison *comparison)
         if (change->cause && !may_follow(change, change->cause))
             change->cause = NULL;
     }
+    follow_edited_callbacks(comparison);
     FOR_EACH (change, comparison->changes) {
         while (change->cause && change->cause->cause)
             change->cause = change->cause->cause;

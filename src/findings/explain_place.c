@@ -27,6 +27,8 @@ static struct error *list_places(const struct comparison *comparison, enum side 
     const struct profiling_info *info = comparison->infos[side];
     section_list entries = info ? sections_tagged(info->sections, tag) : (section_list){0};
     FOR_EACH (entry, entries) {
+        if (is_charged_to_callee(comparison, side, entry))
+            continue;
         const struct site *site =
             entry->index == WHOLE ? NULL : profiling_info_site_at(info, entry->index);
         struct group place = {entry->index == WHOLE ? NULL
@@ -75,14 +77,21 @@ static const struct site *find_like(const struct profiling_info *info, const str
     return NULL;
 }
 
+const struct site *site_to_show(struct arena *arena, const struct profiling_info *info,
+                                int32_t index)
+{
+    const struct site *site = profiling_info_site_at(info, index);
+    return site ? site
+                : arena_copy(arena, &(struct site){.kind = &plain_code, .index = index}, 1,
+                             sizeof *site);
+}
+
 static struct error *show_at(struct comparison *comparison, enum side side, int32_t index,
                              struct change *change)
 {
-    const struct site *site = profiling_info_site_at(comparison->infos[side], index);
-    if (!site)
-        TRY_ALLOCATE(site = arena_copy(&comparison->findings->arena,
-                                       &(struct site){.kind = &plain_code, .index = index}, 1,
-                                       sizeof *site));
+    const struct site *site =
+        site_to_show(&comparison->findings->arena, comparison->infos[side], index);
+    TRY_ALLOCATE(site);
     bool is_edited = comparison->cost.line->is_edited;
     /* Unedited code has the place on both sides, which gives an improvement its line too. */
     *(side == NEW || !is_edited ? &change->new_site : &change->old_site) = site;
@@ -95,7 +104,7 @@ static struct error *show_at(struct comparison *comparison, enum side side, int3
 static struct group own_inlining(const struct comparison *comparison, enum side side)
 {
     return (struct group){NULL, side, WHOLE,
-                          comparison->cost.sides[side] - cost_left_out(comparison, side)};
+                          comparison->cost.sides[side] - inlining_lost_at_calls(comparison, side)};
 }
 
 struct error *find_costly_place(struct comparison *comparison, struct change *change)
@@ -107,9 +116,8 @@ struct error *find_costly_place(struct comparison *comparison, struct change *ch
         return show_at(comparison, cost->callee->main_call.side, cost->callee->main_call.index,
                        change);
     for (enum side side = OLD; side < SIDES; side++) {
-        TRY(cost->part == COST_DISPATCH || cost->part == COST_INLINING
-                ? NULL
-                : list_places(comparison, side, SECTION_COST, &places));
+        TRY(cost->part == COST_DISPATCH ? NULL
+                                        : list_places(comparison, side, SECTION_COST, &places));
         TRY(list_places(comparison, side, SECTION_OUTSIDE, &places));
     }
     /* The calls of a method that is too big have no place in it. */

@@ -1,6 +1,9 @@
 /* Copies the changes that a report shows into the findings. */
 #include "findings/publish.h"
 
+#include "findings/decide_cost.h"
+#include "findings/origins.h"
+
 #include <math.h>
 
 /* A finding's impact has grown by its followers'. Otherwise the addresses are in order. */
@@ -19,23 +22,77 @@ static int compare_by_cause(const void *a_pointer, const void *b_pointer)
     return order ? order : COMPARE(a, b);
 }
 
+/* Generated code has no line to look at, so a copy of its finding stands at the call of it. */
+static struct error *add_stand_in(struct comparison *comparison, const struct change *change,
+                                  const struct change **added)
+{
+    struct findings *findings = comparison->findings;
+    enum side side = change->new_info ? NEW : OLD;
+    struct origin_of_calls call = main_origin(comparison->ledger, side, change->line);
+    if (!call.caller)
+        return NULL;
+    const struct method_pair *caller = &call.caller->methods;
+    const struct site *site = site_to_show(&findings->arena, info_on(caller, side), call.index);
+    bool is_in_new = side == NEW || !call.caller->is_edited;
+    struct change head = {change->rule,
+                          change->severity,
+                          latest_info(caller)->name,
+                          caller->old_info,
+                          caller->new_info,
+                          .old_site = is_in_new ? NULL : site,
+                          .new_site = is_in_new ? site : NULL,
+                          .has_index = is_in_new,
+                          .old_text = change->old_text,
+                          .new_text = change->new_text,
+                          .cost = change->cost,
+                          .impact = change->impact,
+                          .measured = change->measured,
+                          .is_about_cost = true,
+                          .is_brief = change->is_brief,
+                          .line = call.caller,
+                          .part = change->part};
+    TRY_ALLOCATE(site);
+    put_format(&comparison->text, "It happens in generated code that this call leads to. %s",
+               change->why);
+    TRY(buffer_take(&comparison->text, &findings->arena, &head.why));
+    *added = &findings->changes.items[findings->changes.length];
+    findings->changes.items[findings->changes.length++] = head;
+    findings->totals[head.severity]++;
+    return NULL;
+}
+
+static bool needs_stand_in(const struct change *change)
+{
+    return !change->cause && change->severity != SEVERITY_NOTE && change->line &&
+           change->line->is_generated;
+}
+
 struct error *publish_changes(struct comparison *comparison)
 {
     struct findings *findings = comparison->findings;
     CLEANUP(vector_release) VECTOR(const struct change *) listed = {0};
+    size_t stand_ins = 0;
     FOR_EACH (change, comparison->changes) {
+        stand_ins += needs_stand_in(change);
         bool wanted = comparison->options->all ||
                       (change->cause ? change->cause : change)->severity != SEVERITY_NOTE;
         TRY_ALLOCATE(!wanted || VECTOR_PUSH(&listed, change));
     }
     SORT(listed, compare_by_cause);
-    TRY_ALLOCATE(findings->changes.items = arena_allocate(&findings->arena, listed.length,
-                                                          sizeof *findings->changes.items));
+    TRY_ALLOCATE(findings->changes.items = arena_allocate(
+                     &findings->arena, listed.length + stand_ins, sizeof *findings->changes.items));
     const struct change *cause = NULL;
     FOR_EACH (source, listed) {
+        const struct change *stand_in = NULL;
+        TRY(needs_stand_in(*source) ? add_stand_in(comparison, *source, &stand_in) : NULL);
         struct change *change = &findings->changes.items[findings->changes.length++];
         *change = **source;
-        if (change->cause)
+        if (stand_in) {
+            cause = stand_in;
+            change->impact = change->own_impact;
+            change->measured = 0;
+        }
+        if (change->cause || stand_in)
             change->cause = cause;
         else
             cause = change;

@@ -1,6 +1,7 @@
 #include "findings/rise.h"
 
 #include "findings/accept.h"
+#include "findings/callbacks.h"
 #include "findings/explain.h"
 
 enum { MOST_ADDED = 5 };
@@ -11,10 +12,15 @@ const struct rule rise_rules[RISE_RULE_COUNT] = {
                        "It is called from code that ran too rarely to be profiled, such as main(), "
                        "so that line is not known.",
                        NULL, NULL},
-    [SMALL_METHODS_ROSE] = {
-        "small-methods-rose", CHANGE_WORK, SEVERITY_REGRESSION, "many small rises",
-        "No single method explains the rise. This is the largest of those that share it.", NULL,
-        NULL}};
+    [SMALL_METHODS_ROSE] =
+        {"small-methods-rose", CHANGE_WORK, SEVERITY_REGRESSION, "many small rises",
+         "No single method explains the rise. This is the largest of those that share it.", NULL,
+         NULL},
+    [CALLBACK_EDITED] = {"callback-edited", CHANGE_WORK, SEVERITY_REGRESSION,
+                         "an edit makes a library do more",
+                         "The library calls this method back, and the calls of it that stand below "
+                         "now cost more, although their own code is the same.",
+                         NULL, NULL}};
 
 /* `shares` are fractions of the old run. */
 static struct error *add_finding(struct comparison *comparison, struct change change,
@@ -113,7 +119,7 @@ struct error *show_where_cost_rose(struct comparison *comparison)
         (has_failed ? MIN_OF(comparison->options->budget, rise / 4) : comparison->options->budget))
         TRY(add_untraced(comparison));
     if (!has_failed)
-        return NULL;
+        return add_edited_callbacks(comparison);
     sort_changes(comparison);
     FOR_EACH (change, comparison->changes) {
         if (change->rule->severity != SEVERITY_REGRESSION || net_rise(change) <= 0 ||
@@ -125,7 +131,7 @@ struct error *show_where_cost_rose(struct comparison *comparison)
         }
         explained += change->severity == SEVERITY_REGRESSION ? net_rise(change) : 0;
     }
-    return explained > 0 ? NULL : add_small_methods(comparison, rise);
+    return explained > 0 ? add_edited_callbacks(comparison) : add_small_methods(comparison, rise);
 }
 
 /* A call that is dispatched in a worse way is no trade for less work in its method. */

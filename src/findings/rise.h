@@ -4,7 +4,7 @@
 #include "findings/comparison.h"
 
 /* The rules that hold for any family with a cost. */
-enum { UNTRACED_ROSE, SMALL_METHODS_ROSE, RISE_RULE_COUNT };
+enum { UNTRACED_ROSE, SMALL_METHODS_ROSE, CALLBACK_EDITED, RISE_RULE_COUNT };
 extern const struct rule rise_rules[RISE_RULE_COUNT];
 
 /* Before the causes are traced: adds findings until they explain a failure. */

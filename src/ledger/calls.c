@@ -157,6 +157,22 @@ static void link_to_callers(const struct ledger *ledger, struct ledger_line *lin
         line->main_call.caller = NULL;
 }
 
+/* Version 1 did not divide a library's cost by what is passed to it, so cost seems to move. */
+static void join_passers(struct ledger *ledger)
+{
+    struct ledger_line *first = NULL;
+    FOR_EACH (line, ledger->lines) {
+        bool passes = false;
+        for (enum side side = OLD; side < SIDES; side++) {
+            const struct profiling_info *info = info_on(&line->methods, side);
+            passes |= info && sections_tagged(info->sections, SECTION_PASSED).length;
+        }
+        first = first || !passes ? first : line;
+        if (passes)
+            join(line, first);
+    }
+}
+
 struct error *link_calls(struct ledger *ledger)
 {
     CLEANUP(vector_release) call_vector calls = {0};
@@ -167,6 +183,8 @@ struct error *link_calls(struct ledger *ledger)
         TRY(list_calls(ledger, line, &calls));
         link_to_callers(ledger, line, &calls, &of_unknown_callers);
     }
+    if (ledger->is_recounted)
+        join_passers(ledger);
     FOR_EACH (line, ledger->lines) {
         line->cluster = cluster_of(line);
         line->cluster->net_has_edit |= line->is_edited && !line->is_platform;

@@ -184,8 +184,7 @@ struct error *ledger_build(struct ledger *ledger, const struct pairing *pairing,
         line->is_edited =
             !pair->old_info || !pair->new_info || code_was_edited(pair->old_info, pair->new_info);
         line->is_platform = family->is_platform && family->is_platform(latest_info(pair)->name);
-        line->is_generated =
-            family->name_is_generated && family->name_is_generated(latest_info(pair)->name);
+        line->is_generated = family->is_generated && family->is_generated(latest_info(pair));
     }
     for (enum side side = OLD; side < SIDES; side++) {
         TRY(enter_side(ledger, side));

@@ -1,12 +1,14 @@
 /*
  * A method passes its cost to its callers, in proportion to their calls, until all of it has
  * reached a method that is kept. A profile has no call stacks, so every call of a method costs the
- * same.
+ * same, unless the lengths of the arrays that it is passed are known.
  */
 #include "model/charge.h"
 
 #include "base/name_table.h"
 #include "model/cost.h"
+#include "model/describe.h"
+#include "model/tracers.h"
 
 /* Recursion passes cost round and round; after this many passes it takes the shortest way out. */
 enum { MOST_PASSES = 64 };
@@ -29,12 +31,15 @@ struct edge {
 
 struct charger {
     struct profile *profile;
-    size_t keys; /* each row of the next three has a count for each of the family's weights */
+    size_t weights,
+        keys; /* each row of the next three has the family's weights, then the tracers */
     double *held, *charged, *untraced; /* by record, by edge, and by record */
     struct node *nodes;
     struct name_table by_name;
     VECTOR(struct edge) edges;
     VECTOR(size_t) nearest_first;
+    tracer_vector tracers;
+    struct buffer text;
 };
 
 static void charger_deinit(struct charger *charger)
@@ -46,6 +51,8 @@ static void charger_deinit(struct charger *charger)
     name_table_deinit(&charger->by_name);
     vector_release(&charger->edges);
     vector_release(&charger->nearest_first);
+    vector_release(&charger->tracers);
+    buffer_deinit(&charger->text);
 }
 
 static bool find_node(const struct charger *charger, const char *name, size_t *node)
@@ -53,6 +60,17 @@ static bool find_node(const struct charger *charger, const char *name, size_t *n
     const struct name_entry *entry = name_table_find(&charger->by_name, name, strlen(name));
     *node = entry ? entry->number - 1 : 0;
     return entry;
+}
+
+/* Counts the calls in `node` if they have a tracer. */
+static void trace(struct charger *charger, size_t node, const char *key, const char *name,
+                  uint64_t calls)
+{
+    for (size_t i = 0; name && i < charger->tracers.length; i++) {
+        const struct tracer *tracer = &charger->tracers.items[i];
+        if (!compare_optional_names(tracer->key, key) && !strcmp(tracer->name, name))
+            charger->held[node * charger->keys + charger->weights + i] += (double)calls;
+    }
 }
 
 static void hold(struct charger *charger, size_t node, section_list entries)
@@ -63,12 +81,52 @@ static void hold(struct charger *charger, size_t node, section_list entries)
         if (weight)
             charger->held[node * charger->keys + (size_t)(weight - family->weights.items)] +=
                 (double)entry->count;
+        trace(charger, node, entry->key, entry->name, entry->count);
+    }
+}
+
+static void trace_callbacks(struct charger *charger, const struct profiling_info *kept)
+{
+    section_list callers = sections_tagged(kept->sections, SECTION_CALLERS);
+    FOR_EACH (entry, callers) {
+        size_t caller;
+        if (entry->name && find_node(charger, entry->name, &caller) &&
+            !charger->nodes[caller].is_kept)
+            trace(charger, caller, NULL, kept->name, entry->count);
+    }
+}
+
+/* 0 if it is not known. Only a kept caller can show a diff that its share rests on this. */
+static double elements_along(const struct charger *charger, const struct edge *edge)
+{
+    const struct profiling_info *methods = charger->profile->methods.items;
+    const struct section_entry *passed =
+        sections_find(methods[edge->caller].sections,
+                      (struct section_entry){SECTION_PASSED, KEY_ELEMENTS,
+                                             methods[edge->callee].name, edge->index, 0});
+    return passed && charger->nodes[edge->caller].is_kept ? (double)passed->count : 0;
+}
+
+/* The edges from `first` on that pass arrays of known length divide their calls by the elements. */
+static void weigh_by_elements(struct charger *charger, size_t first)
+{
+    double calls = 0, elements = 0;
+    for (size_t i = first; i < charger->edges.length; i++) {
+        double passed = elements_along(charger, &charger->edges.items[i]);
+        calls += passed > 0 ? charger->edges.items[i].calls : 0;
+        elements += passed;
+    }
+    for (size_t i = first; elements > 0 && i < charger->edges.length; i++) {
+        double passed = elements_along(charger, &charger->edges.items[i]);
+        if (passed > 0)
+            charger->edges.items[i].calls = calls * passed / elements;
     }
 }
 
 static struct error *add_left_out(struct charger *charger, const struct profiling_info *info)
 {
     struct edge edge;
+    size_t first_edge = charger->edges.length;
     find_node(charger, info->name, &edge.callee);
     struct node *node = &charger->nodes[edge.callee];
     hold(charger, edge.callee, sections_tagged(info->sections, SECTION_COST));
@@ -84,6 +142,7 @@ static struct error *add_left_out(struct charger *charger, const struct profilin
         node->traced_calls += edge.calls;
         TRY_ALLOCATE(edge.caller == edge.callee || VECTOR_PUSH(&charger->edges, edge));
     }
+    weigh_by_elements(charger, first_edge);
     return NULL;
 }
 
@@ -185,7 +244,7 @@ typedef VECTOR(struct section_entry) entry_vector;
 static struct error *add_row(const struct charger *charger, entry_vector *entries,
                              struct section_entry entry, const double *row)
 {
-    for (size_t key = 0; key < charger->keys; key++) {
+    for (size_t key = 0; key < charger->weights; key++) {
         entry.key = charger->profile->header.family->weights.items[key].key;
         entry.count = round_count(row[key]);
         TRY_ALLOCATE(!entry.count || VECTOR_PUSH(entries, entry));
@@ -204,7 +263,7 @@ static struct error *add_untraced(struct charger *charger, entry_vector *entries
     for (size_t i = 0; i < profile->methods.length; i++) {
         const double *row = charger->untraced + i * charger->keys;
         double cost = 0;
-        for (size_t key = 0; key < charger->keys; key++)
+        for (size_t key = 0; key < charger->weights; key++)
             cost += row[key] * profile->header.family->weights.items[key].nanoseconds;
         entry.name = profile->methods.items[i].name;
         if (cost / (double)profile->header.runs >
@@ -215,6 +274,63 @@ static struct error *add_untraced(struct charger *charger, entry_vector *entries
     }
     entry.name = NULL;
     return add_row(charger, entries, entry, unnamed);
+}
+
+/* A callee's size goes with its record, so the name carries it instead: "NAME, 330 bytes". */
+static struct error *add_size(struct charger *charger, const char **name)
+{
+    size_t callee;
+    if (!find_node(charger, *name, &callee) || !charger->profile->methods.items[callee].code_size)
+        return NULL;
+    put_format(&charger->text, "%s, ", *name);
+    put_counted(&charger->text, charger->profile->methods.items[callee].code_size, "byte");
+    return buffer_take(&charger->text, &charger->profile->arena, name);
+}
+
+static struct error *add_sizes(struct charger *charger, struct profiling_info *kept)
+{
+    bool has_renamed = false;
+    FOR_EACH (entry, kept->sections) {
+        size_t callee;
+        if (names_uninlined_callee(charger->profile->header.family, entry) &&
+            find_node(charger, entry->name, &callee) && !charger->nodes[callee].is_kept) {
+            TRY(add_size(charger, &entry->name));
+            has_renamed = true;
+        }
+    }
+    if (has_renamed)
+        sections_fold(&kept->sections);
+    return NULL;
+}
+
+/* `lists` are by record. A callee is named at a call if it has most of the row's count there. */
+static struct error *add_traced(struct charger *charger, entry_vector *lists,
+                                const struct edge *edge, double *row)
+{
+    const struct family *family = charger->profile->header.family;
+    for (size_t i = 0; i < charger->tracers.length; i++) {
+        const struct tracer *tracer = &charger->tracers.items[i];
+        double calls = row[charger->weights + i];
+        struct section_entry entry = {SECTION_OUTSIDE, tracer->key, tracer->name, edge->index,
+                                      round_count(calls)};
+        size_t record = edge->caller;
+        if (calls < tracer->calls / 100)
+            continue;
+        if (tracer->key) {
+            double *all = &row[cost_weight_of(family, tracer->key) - family->weights.items];
+            if (calls <= *all / 2)
+                continue;
+            *all = MAX_OF(*all - (double)entry.count, 0);
+            TRY(add_size(charger, &entry.name));
+        } else {
+            entry = (struct section_entry){SECTION_REACHED, KEY_CALLS,
+                                           charger->profile->methods.items[edge->caller].name,
+                                           edge->index, entry.count};
+            find_node(charger, tracer->name, &record);
+        }
+        TRY_ALLOCATE(VECTOR_PUSH(&lists[record], entry));
+    }
+    return NULL;
 }
 
 /* Moves the entries into the sections. */
@@ -241,9 +357,13 @@ static struct error *store_charges(struct charger *charger)
     struct error *error = add_untraced(charger, &lists[whole]);
     for (size_t i = 0; !error && i < charger->edges.length; i++) {
         const struct edge *edge = &charger->edges.items[i];
-        error = add_row(charger, &lists[edge->caller],
-                        (struct section_entry){.tag = SECTION_OUTSIDE, .index = edge->index},
-                        charger->charged + i * charger->keys);
+        double *row = charger->charged + i * charger->keys;
+        error = add_traced(charger, lists, edge, row);
+        error = error
+                    ? error
+                    : add_row(charger, &lists[edge->caller],
+                              (struct section_entry){.tag = SECTION_OUTSIDE, .index = edge->index},
+                              row);
     }
     for (size_t i = 0; i <= whole; i++) {
         section_list *sections =
@@ -256,11 +376,10 @@ static struct error *store_charges(struct charger *charger)
 
 struct error *charge_left_out(struct profile *profile, const bool *is_kept)
 {
-    size_t count = profile->methods.length, keys = profile->header.family->weights.length;
-    CLEANUP(charger_deinit) struct charger charger = {profile, .keys = keys};
-    TRY_ALLOCATE((charger.nodes = memory_allocate(count, sizeof *charger.nodes)) &&
-                 (charger.held = memory_allocate(count, keys * sizeof(double))) &&
-                 (charger.untraced = memory_allocate(count + 1, keys * sizeof(double))));
+    size_t count = profile->methods.length;
+    CLEANUP(charger_deinit)
+    struct charger charger = {profile, .weights = profile->header.family->weights.length};
+    TRY_ALLOCATE(charger.nodes = memory_allocate(count, sizeof *charger.nodes));
     for (size_t i = 0; i < count; i++) {
         const char *name = profile->methods.items[i].name;
         struct name_entry *entry = name_table_add(&charger.by_name, NULL, name, strlen(name));
@@ -268,8 +387,16 @@ struct error *charge_left_out(struct profile *profile, const bool *is_kept)
         entry->number = entry->number ? entry->number : i + 1;
         charger.nodes[i].is_kept = is_kept[i];
     }
-    for (size_t i = 0; i < count; i++)
-        TRY(is_kept[i] ? NULL : add_left_out(&charger, &profile->methods.items[i]));
+    TRY(choose_tracers(profile, is_kept, &charger.by_name, &charger.tracers));
+    size_t keys = charger.keys = charger.weights + charger.tracers.length;
+    TRY_ALLOCATE((charger.held = memory_allocate(count, keys * sizeof(double))) &&
+                 (charger.untraced = memory_allocate(count + 1, keys * sizeof(double))));
+    for (size_t i = 0; i < count; i++) {
+        struct profiling_info *info = &profile->methods.items[i];
+        if (is_kept[i])
+            trace_callbacks(&charger, info);
+        TRY(is_kept[i] ? add_sizes(&charger, info) : add_left_out(&charger, info));
+    }
     TRY(find_ways_out(&charger));
     TRY_ALLOCATE(charger.charged = memory_allocate(charger.edges.length, keys * sizeof(double)));
     for (int pass = 1; pass <= MOST_PASSES; pass++) {

@@ -110,6 +110,9 @@ struct family {
      * Whether one name may stand for many bodies, so that differing code is no news. May be NULL.
      */
     bool (*name_is_generated)(const char *name);
+    /* Whether a compiler or the VM wrote the method, so that it has no line to show. May be NULL.
+     */
+    bool (*is_generated)(const struct profiling_info *info);
 
     /* Whether collections call it to search or sort, so that it drives no workload. May be NULL. */
     bool (*name_is_comparison)(const char *name);

@@ -129,6 +129,8 @@ static struct error *prune_sections(struct pruner *pruner, const struct profilin
     pruner->entries.length = 0;
     FOR_EACH (original, info->sections) {
         struct section_entry entry = *original;
+        if (!strcmp(entry.tag, SECTION_PASSED) || !strcmp(entry.tag, SECTION_REACHED))
+            continue; /* they only help to place the cost of a new run */
         bool is_caller = !strcmp(entry.tag, SECTION_CALLERS);
         if (is_caller)
             pass_over_pruned_callers(pruner, &entry);

@@ -14,6 +14,8 @@
 #define SECTION_DEOPTIMIZED "deoptimized" /* in how many runs each reason occurred */
 #define SECTION_DISPATCH "dispatch"       /* what the compiler is predicted to do with a call */
 #define SECTION_OUTSIDE "outside" /* the cost that a call causes in methods that were left out */
+#define SECTION_PASSED "passed"   /* the sizes of what a call passes */
+#define SECTION_REACHED "reached" /* as the callers, but past methods that were left out */
 
 /* Of the whole profile: cost in methods that were left out, to which no known call leads. */
 #define SECTION_UNTRACED "untraced"
@@ -24,6 +26,9 @@
 /* The keys in SECTION_CALLERS. */
 #define KEY_CALLS "calls"     /* the entry has the caller's name, and the place of its call */
 #define KEY_OMITTED "omitted" /* calls that only the recording made, whose cost is not counted */
+
+/* The key in SECTION_PASSED: of the arrays that the named callee loops over, in all the calls. */
+#define KEY_ELEMENTS "elements"
 
 /* The key in SECTION_DEOPTIMIZED. The entry has the reason's name, and is left out for one run. */
 #define KEY_RUNS "runs"

@@ -37,6 +37,7 @@ void put_cost_parts(struct buffer *out, const struct profile *profile)
 void put_cost_amount(struct buffer *out, const struct cost_weight *weight, uint64_t count,
                      const char *name, bool is_outside)
 {
+    put_string(out, is_outside ? "about " : ""); /* it is a share of what all callers cause */
     put_counted(out, count, weight->noun);
     if (name)
         put_format(out, " of %s", name);

@@ -204,6 +204,8 @@ import java.util.concurrent.atomic.*;
 public class Shared {
     static class Base { volatile int seen; int plain; void set(int n) { seen = n; } }
     static class Cell extends Base { synchronized int get() { return plain; } }
+    static class Hider extends Base { int seen; }
+    static final Hider HIDER = new Hider();
     static final Cell CELL = new Cell();
     static final AtomicLong COUNT = new AtomicLong();
     static final AtomicBoolean FLAG = new AtomicBoolean();
@@ -212,11 +214,17 @@ public class Shared {
     static void getter(int n) { CELL.plain = n + CELL.get(); }
     static void store(int n) { CELL.seen = n; }
     static void setter(int n) { CELL.set(n + 1); }
+    static void hidden(int n) { HIDER.seen = n; }
+    static void local(int n) { CELL.plain = new StringBuffer().append('a').append('b').length(); }
+    static void own(int n) { Cell cell = new Cell(); synchronized (cell) { cell.plain = n; } }
+    static void escaped(int n) { Cell cell = new Cell(); last = cell; synchronized (cell) { cell.plain = n; } }
+    static Cell last;
     static void load(int n) { CELL.plain = n + CELL.seen; }
     static void unsafe(int n) { COUNT.addAndGet(n); }
     static void handle(int n) { FLAG.compareAndSet(n < 0, false); }
     public static void main(String[] args) {
         for (int i = 0; i < 200000; i++) { method(i); block(i); getter(i); store(i); setter(i); load(i); unsafe(i); handle(i); }
+        for (int i = 0; i < 200000; i++) { hidden(i); local(i); own(i); escaped(i); }
     }
 }
 JAVA
@@ -225,7 +233,7 @@ JAVA
     expect_equal "$(jq -r '[.methods[] | (.name | split("(")[0][7:]) as $name | .sections[]?
         | select((.key | IN("monitor", "atomic", "volatile")) and .count > 1000)
         | "\($name) \(.key) \(.count / 10000 | round)"] | sort | join(", ")' run.json)" \
-        'block monitor 20, getter monitor 20, handle atomic 20, method monitor 20, setter volatile 20, store volatile 20, unsafe atomic 20'
+        'block monitor 20, escaped monitor 20, getter monitor 20, handle atomic 20, method monitor 20, setter volatile 20, store volatile 20, unsafe atomic 20'
 }
 
 test_a_lambdas_class_does_not_head_the_cost_of_its_body() {
@@ -260,6 +268,25 @@ JAVA
     javac Chain.java
     expect_status 0 profrecord -o run.json --include 'Chain*' java Chain
     expect_equal "$(jq -c '[.methods[].sections[]? | select(.key == "recursive") | .count / 10000 | round] - [0]' run.json)" '[10,10]'
+    expect_status 0 profrecord -o log.json --compiler --include 'Chain.direct*' -- java -Xbatch Chain
+    expect_equal "$(jq -c '[.methods[].sections[] | select(.key | IN("recursive", "called")) | .count / 10000 | round]' log.json)" '[10,10]'
+}
+
+test_a_shared_library_method_is_divided_by_the_lengths_of_its_varargs() {
+    cat >Keys.java <<'JAVA'
+import java.util.Objects;
+public class Keys {
+    static int one(String a) { return Objects.hash(a); }
+    static int four(String a) { return Objects.hash(a, a, a, a); }
+    public static void main(String[] args) {
+        for (int i = 0; i < 50000; i++) { one("a"); four("a"); }
+    }
+}
+JAVA
+    javac Keys.java
+    expect_status 0 profrecord -o run.json --include 'Keys*' java Keys
+    expect_equal "$(jq '[.methods[] | select(.name | test("one|four")) | .sections[]
+        | select(.tag == "outside" and .key == "bytecodes") | .count] | max / min | round' run.json)" 4
 }
 
 # switches FOLDER FIRST_CONSTANT FIRST_CASE: a program whose switches have those in front.

@@ -253,3 +253,24 @@ TEST(a_run_in_which_everything_shrank_is_no_gain)
     ck_assert(!diff->verdict.obstacle && diff->verdict.has_gain);
 }
 END_TEST
+
+static struct profile *using(const char *target, unsigned size, const char *sections)
+{
+    return costed(replaced(working("a", CALLS, MILLION, sections), "sections",
+                           formatted("code_size: %u, sites: [{kind: call, index: 4, op: "
+                                     "invokestatic %s, count: 10000}], sections",
+                                     size, target)));
+}
+
+TEST(another_library_method_that_is_too_big_to_inline_is_named_and_does_not_fail_on_counts)
+{
+    const char *too_big =
+        "{tag: cost, key: too_big, index: 4, name: 'java.M.big()void, 330 bytes', count: 10000}";
+    const struct profile *now = using("java.M.big", 9, too_big);
+    const struct diff *diff = diffed_with(using("java.M.small", 8, ""), now, BUDGET, NULL);
+    ck_assert_int_eq(diff->verdict.obstacle, OBSTACLE_SWAP);
+    assert_contains(reported(report_text, diff), "10,000 calls of java.M.big()void, 330 bytes");
+    ck_assert_int_eq(diffed_with(using("own.M.small", 8, ""), now, BUDGET, NULL)->verdict.ruling,
+                     RULING_FAIL);
+}
+END_TEST

@@ -110,3 +110,77 @@ TEST(a_chain_of_causes_stands_beneath_its_first_link)
                   change->cause == diff->findings.changes.items);
 }
 END_TEST
+
+#define BUDGET ((struct diff_options){.has_budget = true, .budget = 0.02})
+
+/* a.B.f() calls Map.get() at 4, which costs `outside` and is where K.hashCode() is called back
+ * from. */
+static struct profile *looking_up(unsigned calls, unsigned outside, unsigned size, int reached_from)
+{
+    return costed(
+        formatted("- {name: a.B.f()void, invocations: 5000, code_size: 9, sites: [{kind: call, "
+                  "index: 4, count: %u}], sections: ["
+                  "{tag: cost, key: bytecodes, count: 900000}, {tag: outside, key: bytecodes, "
+                  "index: 4, count: %u}]}\n"
+                  "- {name: K.hashCode()int, invocations: 5000, code_size: %u, sections: [{tag: "
+                  "cost, key: bytecodes, count: 5000}, "
+                  "{tag: reached, key: calls, name: a.B.f()void, index: %d, count: 5000}]}\n",
+                  calls, outside, size, reached_from));
+}
+
+static const char *after_lookups(struct profile *now)
+{
+    return rules_fired(diffed_with(looking_up(5000, 100000, 8, 4), now, BUDGET, NULL));
+}
+
+TEST(an_edited_callback_leads_only_if_the_same_calls_reach_it_and_cost_more)
+{
+    ck_assert_str_eq(after_lookups(looking_up(5000, 900000, 20, 4)),
+                     "callback-edited K.hashCode()int; >work-rose a.B.f()void");
+    ck_assert_str_eq(after_lookups(looking_up(5000, 900000, 8, 4)), "work-rose a.B.f()void");
+    ck_assert_str_eq(after_lookups(looking_up(5000, 900000, 20, 7)), "work-rose a.B.f()void");
+    ck_assert_str_eq(after_lookups(looking_up(45000, 900000, 20, 4)), "work-rose a.B.f()void");
+}
+END_TEST
+
+static const struct {
+    const char *name, *fields;
+    bool is_generated;
+} callees[] = {
+    {"E.valueOf(java.lang.String)E", "code_size: 10", true},
+    {"E.valueOf(java.lang.String)E", "code_size: 40", false},
+    {"E.values()E[]", "code_size: 10", true},
+    {"E.access$000(E)int", "code_size: 5", true},
+    {"E$$Lambda@Integer::parseInt.apply(java.lang.Object)java.lang.Object", "code_size: 11", true},
+    {"E.compareTo(java.lang.Object)int",
+     "code_size: 9, sites: [{kind: type, index: 2, op: checkcast E, count: 0}, {kind: call, index: "
+     "5, op: invokevirtual E.compareTo, count: 9}]",
+     true},
+    {"E.compareTo(java.lang.Object)int",
+     "code_size: 9, sites: [{kind: type, index: 2, op: checkcast E, count: 0}, {kind: call, index: "
+     "5, op: invokevirtual E.order, count: 9}]",
+     false},
+};
+
+static struct profile *calling(size_t callee, unsigned bytecodes)
+{
+    return costed(joined(
+        working("a.B.f()void", 5000, 1000000, ""),
+        replaced(working(callees[callee].name, 5000, bytecodes, called_by("a.B.f()void", 4, 5000)),
+                 "sections", formatted("%s, sections", callees[callee].fields))));
+}
+
+TEST_LOOP(a_finding_in_generated_code_stands_beneath_the_call_of_it, LENGTH_OF(callees))
+{
+    const struct diff *diff =
+        diffed_with(calling((size_t)_i, 10000), calling((size_t)_i, 900000), BUDGET, NULL);
+    const struct change *first = diff->findings.changes.items;
+    ck_assert_str_eq(rules_fired(diff),
+                     formatted("%swork-rose %s",
+                               callees[_i].is_generated ? "work-rose a.B.f()void; >" : "",
+                               callees[_i].name));
+    ck_assert(!callees[_i].is_generated || first->new_site->index == 4);
+    ck_assert_double_eq_tol(first->impact, 0.89 / 1.01, 1e-9);
+    ck_assert_uint_eq(diff->findings.totals[SEVERITY_REGRESSION], 1);
+}
+END_TEST

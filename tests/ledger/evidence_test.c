@@ -142,3 +142,25 @@ TEST(what_only_a_later_version_counts_is_not_held_against_an_earlier_one)
     ck_assert(diff_failed(diffed_with(run_with(MILLION, VERSION("2")), new, BUDGET, NULL)));
 }
 END_TEST
+
+static const char *formatting(const char *name, unsigned outside, const char *sections)
+{
+    return working(
+        name, CALLS, 100,
+        formatted("{tag: outside, key: bytecodes, index: 3, count: %u}, %s", outside, sections));
+}
+
+TEST(a_library_that_version_1_divided_evenly_has_not_moved)
+{
+    const char *passes = "{tag: passed, key: elements, index: 3, name: format, count: 1}";
+    const struct profile *even = costed(
+                             joined(formatting("a", MILLION, ""), formatting("b", MILLION, ""))),
+                         *by_length = costed(formatted("%s%ssections: [" VERSION("2") "]",
+                                                       formatting("a", MILLION / 2, passes),
+                                                       formatting("b", 3 * MILLION / 2, passes)));
+    const struct diff *diff =
+        diffed_with(loaded(rendered(render_baseline, even)), by_length, BUDGET, NULL);
+    ck_assert_int_eq(diff->verdict.ruling, RULING_PASS);
+    ck_assert_str_eq(rules_fired(diff), "");
+}
+END_TEST

@@ -59,6 +59,51 @@ TEST(a_shared_helper_is_split_by_calls_and_keeps_its_parts)
 }
 END_TEST
 
+static const char *passing(const char *name, unsigned elements)
+{
+    return working(
+        name, 1, 10,
+        formatted("{tag: passed, key: elements, name: lib.x, index: 3, count: %u}", elements));
+}
+
+TEST(calls_that_pass_arrays_of_known_length_divide_their_share_by_it)
+{
+    const struct profile *profile = selected(
+        costed(formatted(
+            "%s%s%s%s", passing("app.a", 100), passing("app.b", 300), working("app.c", 1, 10, ""),
+            working("lib.x", 300, 3000,
+                    formatted("%s%s%s", called_by("app.a", 3, 100), called_by("app.b", 3, 100),
+                              called_by("app.c", 3, 100))))),
+        "app.*");
+    assert_outside(profile, "app.a", "bytecodes@3 500");
+    assert_outside(profile, "app.b", "bytecodes@3 1500");
+    assert_outside(profile, "app.c", "bytecodes@3 1000");
+}
+END_TEST
+
+TEST(a_left_out_callee_that_is_too_big_keeps_its_name_and_size)
+{
+    const struct profile *profile = charged(
+        joined(working("lib.x", 10, 7,
+                       formatted("%s%s", called_by("app.a", 3, 10),
+                                 "{tag: cost, key: too_big, index: 1, name: lib.y, count: 5000}, "
+                                 "{tag: cost, key: too_big, index: 2, name: lib.z, count: 200}")),
+               "- {name: lib.y, invocations: 5000, code_size: 400}\n"));
+    assert_outside(profile, "app.a",
+                   "bytecodes@3 7, too_big@3 200, too_big@3 lib.y, 400 bytes 5000");
+}
+END_TEST
+
+TEST(a_callback_knows_the_calls_that_lead_to_it)
+{
+    const struct profile *profile = charged(
+        joined(working("app.c", 4000, 7, called_by("lib.x", 9, 4000)),
+               working("lib.x", 40, 7,
+                       formatted("%s%s", called_by("app.a", 3, 10), called_by("app.b", 5, 30)))));
+    assert_section(profile, "app.c", SECTION_REACHED, "calls@3 app.a 1000, calls@5 app.b 3000");
+}
+END_TEST
+
 TEST(recursion_is_charged_to_the_calls_from_outside_it)
 {
     const struct profile *profile =

@@ -3,6 +3,7 @@
 #include "family/jvm/c2/describe.h"
 #include "family/jvm/c2/model.h"
 #include "family/jvm/cost/keys.h"
+#include "family/jvm/judge/generated.h"
 #include "family/jvm/judge/judge.h"
 #include "family/jvm/name.h"
 #include "load/format.h"
@@ -68,6 +69,7 @@ const struct family jvm_family = {
     .is_profiler = is_profiler,
     .has_property = c2_has_property,
     .name_is_generated = jvm_name_is_generated,
+    .is_generated = jvm_is_generated,
     .name_is_comparison = jvm_name_is_comparison,
     .call_morphism = call_morphism,
     .is_platform = jvm_name_is_platform,

@@ -171,6 +171,18 @@ TEST(two_receivers_divide_a_call_by_the_profiles_rows)
 }
 END_TEST
 
+TEST(a_call_that_is_too_deep_or_recursive_costs_under_its_own_key)
+{
+    ck_assert_str_eq(
+        of_h(task(1, "h", DIRECT("inline_fail reason='inlining too deep'"), ""), SECTION_COST),
+        "1 too_deep 1000; 7 object 1000");
+    ck_assert_str_eq(
+        of_h(task(1, "h", DIRECT("inline_fail reason='recursive inlining is too deep'"), ""),
+             SECTION_COST),
+        "1 recursive 1000; 7 object 1000");
+}
+END_TEST
+
 TEST(an_intrinsic_that_dispatches_is_a_table_call)
 {
     const char *body = replaced(TABLE, "virtual_call", "intrinsic id='_hashCode' virtual='1'");

@@ -417,3 +417,34 @@ TEST(a_returned_object_is_free_for_the_callers_that_only_read_it)
                    "local@0 Tone 1000, object@0 Tone 1000");
 }
 END_TEST
+
+#define STEP_CALL_OF                                                                               \
+    "0 invokestatic 7 <Step.s%d()V>\n 0 bci: 0 CounterData count(5000)\n%d return\n"
+
+/* Bell.ring() calls Step.s1(), which calls s2(), and so on. Each has `size` bytes. */
+static struct profile *chain(int length, int size)
+{
+    const char *steps = "";
+    for (int i = 1; i <= length; i++)
+        steps = formatted(
+            "%s%s", steps,
+            method(formatted("static Step::s%d()V", i), 5000, 0,
+                   i < length ? formatted(STEP_CALL_OF, i + 1, size - 1) : "0 iadd\n1 return\n"));
+    return dump(ring(5000, 0, formatted(STEP_CALL_OF, 1, 3)), steps);
+}
+
+TEST(the_seventeenth_call_beneath_a_compiled_method_is_not_inlined)
+{
+    assert_section(chain(16, 4), "Step.s15()void", SECTION_COST, "");
+    const struct profile *profile = chain(35, 4);
+    for (int i = 1; i < 35; i++)
+        assert_section(profile, formatted("Step.s%d()void", i), SECTION_COST,
+                       i == 16 || i == 33 ? "too_deep@0 5000" : "");
+}
+END_TEST
+
+TEST(a_chain_of_large_methods_is_taken_to_break_before_it_is_too_deep)
+{
+    assert_section(chain(18, 100), "Step.s16()void", SECTION_COST, "");
+}
+END_TEST

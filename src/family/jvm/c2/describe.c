@@ -3,6 +3,28 @@
 #include "family/jvm/c2/model.h"
 #include "family/jvm/cost/keys.h"
 #include "family/jvm/family.h"
+#include "model/describe.h"
+
+uint64_t c2_table_calls(const struct profiling_info *info, const char *tag, int32_t index)
+{
+    section_list costs = sections_at(info->sections, tag, index);
+    return saturating_add(sections_total(costs, KEY_VTABLE), sections_total(costs, KEY_ITABLE));
+}
+
+/* A call that is mostly direct may still be listed for its table calls, so these must be named. */
+static void put_direct(struct buffer *out, const struct profiling_info *info,
+                       const struct site *site, const char *words)
+{
+    enum { LEAST_MENTIONED = 100 };
+    uint64_t own = c2_table_calls(info, SECTION_COST, site->index);
+    if (own >= LEAST_MENTIONED) {
+        put_percent(out, share_of(own, MAX_OF(site->count, own)));
+        put_string(out, " through a table, and otherwise ");
+    }
+    put_string(out, words);
+    if (c2_table_calls(info, SECTION_OUTSIDE, site->index) >= LEAST_MENTIONED)
+        put_string(out, ", but the code that it reaches calls through a table");
+}
 
 static void put_dispatch(struct buffer *out, const struct profile_header *header,
                          const struct profiling_info *info, const struct site *site)
@@ -15,6 +37,10 @@ static void put_dispatch(struct buffer *out, const struct profile_header *header
         return;
     enum dispatch dispatch = c2_stored_dispatch(info, site);
     section_list first = sections_at(info->sections, SECTION_ARRIVAL, site->index);
+    if (dispatch < DISPATCH_MAJOR) {
+        put_direct(out, info, site, words[dispatch]);
+        return;
+    }
     put_string(out, words[dispatch]);
     /*
      * The order of arrival matters only if it kept out a type that would have been the major one.
@@ -50,7 +76,8 @@ void c2_put_decision(struct buffer *out, const struct profile_header *header,
     size_t start = out->length;
     if (producer_records(&header->producer, SECTION_DISPATCH))
         put_dispatch(out, header, info, site);
-    if (sections_total(sections_at(info->sections, SECTION_COST, site->index), KEY_TOO_BIG))
+    section_list costs = sections_at(info->sections, SECTION_COST, site->index);
+    if (sections_total(costs, KEY_TOO_BIG) || sections_total(costs, KEY_TOO_DEEP))
         put_string(out, out->length > start ? ", not inlined" : "not inlined");
     if (!sections_at(info->sections, SECTION_DECISIONS, site->index).length)
         return;
@@ -62,8 +89,8 @@ static bool is_inlined(const struct profiling_info *info, const struct site *cal
 {
     section_list costs = sections_at(info->sections, SECTION_COST, call->index),
                  logged = sections_at(info->sections, SECTION_DECISIONS, call->index);
-    return !sections_total(costs, KEY_TOO_BIG) && !sections_total(costs, KEY_NATIVE) &&
-           !sections_total(logged, KEY_CALLED) &&
+    return !sections_total(costs, KEY_TOO_BIG) && !sections_total(costs, KEY_TOO_DEEP) &&
+           !sections_total(costs, KEY_NATIVE) && !sections_total(logged, KEY_CALLED) &&
            !sections_total(sections_at(info->sections, SECTION_COST, WHOLE), KEY_INTERPRETED);
 }
 

@@ -79,6 +79,28 @@ bool c2_refuses_to_inline(const struct c2_options *options, const struct direct_
            (call_is_hot(options, call) ? options->hot_inline_size : options->cold_inline_size);
 }
 
+bool c2_inlines_at_any_depth(const struct direct_call *call)
+{
+    return call->is_intrinsic || call->is_forced;
+}
+
+/*
+ * C2 does not inline a method that it has compiled to over 2,500 bytes (InlineSmallCode). Bytecode
+ * does not show that, but in Lucene and H2 it hardly happens below this size.
+ */
+bool c2_may_compile_big(double inlined_size)
+{
+    enum { SURELY_SMALL = 600 };
+    return inlined_size > SURELY_SMALL;
+}
+
+/* The compiled method is on level 0, and a call from MaxInlineLevel is still inlined. */
+uint32_t c2_levels_in_compilation(const struct c2_options *options)
+{
+    enum { DEEPER_THAN_ANY_CHAIN = 100 };
+    return MIN_OF(options->inline_level, DEEPER_THAN_ANY_CHAIN) + 2;
+}
+
 /*
  * C2 takes a method after 5,000 calls, or 15,000 calls and loop turns, so one with more than two
  * turns a call is compiled alone, before its callers. That code runs until the loop around them

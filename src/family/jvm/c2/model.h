@@ -53,6 +53,16 @@ struct direct_call {
 /* Whether the callee's size, or the user's flags, keep it from being inlined there. */
 bool c2_refuses_to_inline(const struct c2_options *options, const struct direct_call *call);
 
+/* Whether the callee is inlined however many levels lie above the call. */
+bool c2_inlines_at_any_depth(const struct direct_call *call);
+
+/* Whether a method with so many bytes, its inlined callees' included, may be too big once compiled.
+ */
+bool c2_may_compile_big(double inlined_size);
+
+/* The compiled method's own level, and those that can be inlined beneath it. */
+uint32_t c2_levels_in_compilation(const struct c2_options *options);
+
 /* How many of the calls from one place run the inlined copy, and not the callee's own code. */
 double c2_calls_once_inlined(const struct profiling_info *callee, double calls);
 

@@ -10,6 +10,7 @@ static const struct {
 } settings[] = {
     {"FreqInlineSize", offsetof(struct c2_options, hot_inline_size)},
     {"MaxInlineSize", offsetof(struct c2_options, cold_inline_size)},
+    {"MaxInlineLevel", offsetof(struct c2_options, inline_level)},
     {"TypeProfileWidth", offsetof(struct c2_options, type_rows)},
     {"TypeProfileMajorReceiverPercent", offsetof(struct c2_options, major_percent)},
     {"Inline", offsetof(struct c2_options, inlines)},
@@ -21,6 +22,7 @@ static const struct {
     {"OmitStackTraceInFastThrow", offsetof(struct c2_options, omits_traces)},
     {"DoEscapeAnalysis", offsetof(struct c2_options, analyses_escapes)},
     {"EliminateAllocations", offsetof(struct c2_options, removes_objects)},
+    {"EliminateLocks", offsetof(struct c2_options, removes_locks)},
 };
 
 struct slice c2_flag_name(struct slice flag)
@@ -102,8 +104,10 @@ struct c2_options c2_options_of(const struct producer *producer)
                                  .omits_traces = 1,
                                  .analyses_escapes = 1,
                                  .removes_objects = 1,
+                                 .removes_locks = 1,
                                  .flags = producer->flags};
     find_release(producer, &options);
+    options.inline_level = options.jdk >= 14 ? 15 : 9;
     options.hashes_supertypes = options.jdk >= 23 || (options.jdk == 21 && options.update >= 10);
     FOR_EACH (flag, producer->flags)
         apply_flag(&options, slice_of(*flag));

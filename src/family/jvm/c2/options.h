@@ -8,10 +8,10 @@ struct c2_options {
     uint32_t jdk, update;                       /* 21 and 10 for 21.0.10 */
     uint32_t hot_inline_size, cold_inline_size; /* the largest callee, in bytes of bytecode */
     uint32_t type_rows;                         /* receiver types that production keeps at a call */
-    uint32_t major_percent;
+    uint32_t major_percent, inline_level;
     /* Each of these is 0 or 1. */
     uint32_t inlines, uses_types, uses_two_types, skips_huge_methods, is_tiered;
-    uint32_t analyses_escapes, removes_objects;
+    uint32_t analyses_escapes, removes_objects, removes_locks;
     uint32_t hashes_supertypes; /* a check against an interface needs no search */
     uint32_t omits_traces;      /* a hot exception that the VM throws itself is a ready-made one */
 

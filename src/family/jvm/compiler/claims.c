@@ -100,6 +100,31 @@ static double claim(double wanted, double left)
     return wanted > 0 && wanted > left - SLACK ? left : wanted;
 }
 
+/* How often the frame is entered for each entry into its compilation. */
+static double calls_for_each_entry(const struct code_claims *claims,
+                                   const struct compiled_frame *frame)
+{
+    double calls = 1;
+    for (; frame->call; frame = frame->call->frame) {
+        const struct claimed_record *caller = claims->by_method[frame->call->frame->method->number];
+        if (caller)
+            calls *=
+                (double)traced_calls(claims, frame) / (double)MAX_OF(caller->info->invocations, 1);
+    }
+    return calls;
+}
+
+/* A recursive method is inlined into itself, so only some of its calls enter the compilation. */
+static double reach_of_root(const struct code_claims *claims, const struct compilation *compilation)
+{
+    double copies = 0;
+    FOR_EACH (frame, compilation->frames) {
+        if ((*frame)->method == compilation->frames.items[0]->method)
+            copies += calls_for_each_entry(claims, *frame);
+    }
+    return 1 / copies;
+}
+
 /* A root stands for whatever the inlined copies of its method have left. */
 static void weigh_frame(const struct code_claims *claims, struct compiled_frame *frame)
 {
@@ -111,7 +136,7 @@ static void weigh_frame(const struct code_claims *claims, struct compiled_frame 
     if (!record)
         return;
     double invocations = (double)MAX_OF(record->info->invocations, 1);
-    frame->reach = frame->call ? frame->calls / invocations : 1;
+    frame->reach = frame->call ? frame->calls / invocations : frame->reach;
     frame->share = claim(frame->reach, record->unclaimed);
     record->unclaimed -= frame->share;
 }
@@ -163,6 +188,7 @@ static struct error *take_turns(const struct code_claims *claims, struct turn *t
         size_t root = ready.items[i];
         for (; turns[root].first; turns[root].first = turns[root].first->next) {
             const struct compilation *compilation = turns[root].first->compilation;
+            compilation->frames.items[0]->reach = reach_of_root(claims, compilation);
             weigh_frame(claims, compilation->frames.items[0]);
             for (struct compiled_step *step = compilation->steps; step; step = step->next)
                 weigh_step(claims, step);

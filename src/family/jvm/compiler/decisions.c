@@ -104,7 +104,7 @@ static const char *outcome_key(enum call_outcome outcome)
 }
 
 /* A call that the user's own flags keep from being inlined costs the same. */
-static bool is_too_big(const struct call_target *target)
+static bool is_too_big(struct slice reason)
 {
     static const char *const reasons[] = {"hot method too big",
                                           "already compiled into a big method",
@@ -114,8 +114,20 @@ static bool is_too_big(const struct call_target *target)
                                           "already compiled into a medium method",
                                           "disallowed by CompileCommand",
                                           NULL};
-    return target->outcome == CALL_DIRECT && target->reason &&
-           slice_find_word(slice_of(target->reason), reasons) >= 0;
+    return slice_find_word(reason, reasons) >= 0;
+}
+
+/* NULL if the call costs nothing, or the estimate has no key for why C2 did not inline it. */
+static const char *key_of_refusal(const struct call_target *target)
+{
+    if (target->outcome != CALL_DIRECT || !target->reason)
+        return NULL;
+    struct slice reason = slice_of(target->reason);
+    if (slice_equals(reason, "recursive inlining is too deep"))
+        return KEY_RECURSIVE;
+    if (slice_equals(reason, "inlining too deep") || slice_equals(reason, "MaxForceInlineLevel"))
+        return KEY_TOO_DEEP;
+    return is_too_big(reason) ? KEY_TOO_BIG : NULL;
 }
 
 static void add_call_decisions(struct parts *parts, size_t record, const struct compiled_step *call,
@@ -142,9 +154,11 @@ static void add_call_costs(struct parts *parts, size_t record, const struct comp
         add(parts, record, cost(KEY_GUARD, NULL, call->bci),
             2 * call->executions * MIN_OF(shares[0], shares[1]));
     for (size_t i = 0; i < MOST_TARGETS; i++) {
-        if (call->targets[i].method && is_too_big(&call->targets[i]) &&
-            site->count >= WARM_EXECUTIONS)
-            add(parts, record, cost(KEY_TOO_BIG, call->targets[i].method->name, call->bci),
+        const struct call_target *target = &call->targets[i];
+        const char *key = target->method ? key_of_refusal(target) : NULL;
+        if (key && site->count >= WARM_EXECUTIONS)
+            add(parts, record,
+                cost(key, strcmp(key, KEY_TOO_BIG) ? NULL : target->method->name, call->bci),
                 call->executions * shares[i]);
     }
 }
@@ -156,7 +170,8 @@ static bool is_allocation(const struct section_entry *entry)
 
 static bool is_about_a_call(const struct section_entry *entry)
 {
-    static const char *const keys[] = {KEY_VTABLE, KEY_ITABLE, KEY_GUARD, KEY_TOO_BIG, NULL};
+    static const char *const keys[] = {KEY_VTABLE,    KEY_ITABLE,   KEY_GUARD, KEY_TOO_BIG,
+                                       KEY_RECURSIVE, KEY_TOO_DEEP, NULL};
     return slice_find_word(slice_of(entry->key), keys) >= 0;
 }
 

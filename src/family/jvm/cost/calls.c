@@ -96,14 +96,18 @@ static void count_native(const struct call *call, const struct declared_method *
 }
 
 static void note_inlining(const struct call *call, struct method *callee, double calls,
-                          enum route route)
+                          enum route route, const struct direct_call *direct)
 {
     struct inlined_call *inlined = arena_allocate(&call->estimator->scratch, 1, sizeof *inlined);
     call->estimator->failed |= !inlined;
     if (!inlined)
         return;
-    *inlined = (struct inlined_call){callee->inlined_at, call->caller, call->step, calls,
-                                     route == ROUTE_GUARDED};
+    *inlined = (struct inlined_call){callee->inlined_at,
+                                     call->caller,
+                                     call->step,
+                                     calls,
+                                     route == ROUTE_GUARDED,
+                                     .has_any_depth = c2_inlines_at_any_depth(direct)};
     callee->inlined_at = inlined;
 }
 
@@ -131,7 +135,7 @@ static void count_target(const struct call *call, struct target target, double c
                                  declared && declared->is_intrinsic,
                                  declared && declared->force_inline};
     if (!c2_refuses_to_inline(&estimator->options, &direct))
-        note_inlining(call, target.method, calls, route);
+        note_inlining(call, target.method, calls, route, &direct);
     else if (calls >= LEAST_NOTED_CALLS)
         count_entry(estimator, call->caller,
                     (struct section_entry){SECTION_COST, KEY_TOO_BIG, direct.callee,

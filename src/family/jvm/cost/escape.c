@@ -64,8 +64,25 @@ static bool is_inlined_for_sure(struct trail trail, const struct step *call)
            inlines_at(trail.estimator, trail.method, call->code.bci);
 }
 
-/* The VM does not profile a getter, so only its class file shows it. */
-static bool calls_getter(struct estimator *estimator, const struct step *call)
+const struct step *skip_to_use(step_list steps, const struct step *step, uint32_t *above)
+{
+    struct stack_effect effect;
+    for (; step < steps.items + steps.length && !step->is_jump_target; step++) {
+        if (!stack_effect_of(&step->code, &effect) || effect.pops > *above)
+            return step;
+        *above = *above - effect.pops + effect.pushes;
+    }
+    return NULL;
+}
+
+bool is_object_constructor(const struct step *call)
+{
+    struct slice holder, member;
+    bytecode_target(&call->code, &holder, &member);
+    return slice_equals(holder, "java/lang/Object") && slice_equals(member, "<init>");
+}
+
+bool calls_getter(struct estimator *estimator, const struct step *call)
 {
     struct buffer *names = &estimator->signature;
     spell_class(estimator, &call->code);
@@ -86,9 +103,7 @@ static bool calls_getter(struct estimator *estimator, const struct step *call)
 /* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
 static double follow_argument(struct trail trail, const struct step *call, uint32_t position)
 {
-    struct slice holder, member;
-    bytecode_target(&call->code, &holder, &member);
-    if (slice_equals(holder, "java/lang/Object") && slice_equals(member, "<init>"))
+    if (is_object_constructor(call))
         return 1;
     if (!is_inlined_for_sure(trail, call))
         return position == 0 && calls_getter(trail.estimator, call);
@@ -142,36 +157,19 @@ static double follow_use(struct trail trail, const struct step *step, uint32_t p
 /* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
 static double follow_operand(struct trail trail, const struct step *step, uint32_t above)
 {
-    const struct step *end = trail.method->steps.items + trail.method->steps.length;
     struct stack_effect effect;
+    const struct step *use = skip_to_use(trail.method->steps, step, &above);
     trail.depth++;
-    for (; step < end && may_look_at(trail, 1); step++) {
-        if (step->is_jump_target || !stack_effect_of(&step->code, &effect))
-            break;
-        if (effect.pops > above)
-            return follow_use(trail, step, effect.pops - above - 1);
-        above = above - effect.pops + effect.pushes;
-    }
-    return 0;
-}
-
-static void find_sole_callees(const struct estimator *estimator)
-{
-    FOR_EACH (method, estimator->methods) {
-        FOR_EACH (entry, method->entries) {
-            const struct method *caller = caller_of(estimator, entry);
-            struct step *call = caller ? step_at(caller->steps, entry->index) : NULL;
-            if (call && (double)entry->count + 1 >= call->executions)
-                call->callee = method;
-        }
-    }
+    if (!use || !may_look_at(trail, (size_t)(use - step) + 1) ||
+        !stack_effect_of(&use->code, &effect))
+        return 0;
+    return follow_use(trail, use, effect.pops - above - 1);
 }
 
 void find_removed_objects(struct estimator *estimator)
 {
     if (!estimator->options.analyses_escapes || !estimator->options.removes_objects)
         return;
-    find_sole_callees(estimator);
     FOR_EACH (method, estimator->methods) {
         FOR_EACH (step, method->steps) {
             long steps_left = MOST_STEPS;

@@ -70,7 +70,23 @@ static void fold_entries(struct estimator *estimator)
     FOR_EACH (method, estimator->methods) {
         section_list entries = entries_so_far(method);
         sections_fold(&entries);
-        method->entries.length = entries.length;
+        method->entries.length = 0;
+        FOR_EACH (entry, entries) {
+            if (entry->count) /* all the locks of a place may have been removed */
+                method->entries.items[method->entries.length++] = *entry;
+        }
+    }
+}
+
+static void find_sole_callees(const struct estimator *estimator)
+{
+    FOR_EACH (method, estimator->methods) {
+        FOR_EACH (entry, method->entries) {
+            const struct method *caller = caller_of(estimator, entry);
+            struct step *call = caller ? step_at(caller->steps, entry->index) : NULL;
+            if (call && (double)entry->count + 1 >= call->executions)
+                call->callee = method;
+        }
     }
 }
 
@@ -244,11 +260,15 @@ struct error *estimate_cost(struct profile *profile, step_list steps, const size
     count_cache_misses(&estimator);
     fold_entries(&estimator);
     find_local_throws(&estimator);
+    find_sole_callees(&estimator);
     find_removed_objects(&estimator);
+    remove_local_locks(&estimator);
     FOR_EACH (method, estimator.methods)
         count_objects(&estimator, method);
     count_throws(&estimator);
     count_implicit_exceptions(&estimator);
     count_recursion(&estimator);
+    count_deep_calls(&estimator);
+    count_passed_elements(&estimator);
     return store_sections(&estimator);
 }

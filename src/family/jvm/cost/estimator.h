@@ -6,27 +6,34 @@
 #include "family/jvm/cost/keys.h"
 #include "family/jvm/cost/values.h"
 
+/* A call or an allocation that ran less often is in no code that C2 compiled. */
+enum { LEAST_COMPILED_CALLS = 1000 };
+
 struct method {
     struct profiling_info *info;
     step_list steps;
     struct slice signature;  /* "cost(int)int" */
     struct method *namesake; /* the next one with that signature */
     bool is_interpreted;
+    double inlined_size; /* its bytes of bytecode, with those of all that it inlines */
     double traced_calls; /* those whose caller is known */
     double omitted_part; /* of its calls, the part that compiled code would not make */
     VECTOR(struct section_entry) entries;
-    const struct inlined_call *inlined_at;
+    struct inlined_call *inlined_at;
     const struct inlined_call *searched_for; /* a mark of recursion.c */
     value_list *operands;                    /* read them with operand_of() */
 };
 
 /* A place where C2 would inline a method. */
 struct inlined_call {
-    const struct inlined_call *next;
+    struct inlined_call *next;
     struct method *caller;
     const struct step *step;
     double calls;
-    bool is_guarded; /* by a test of the receiver's class */
+    bool is_guarded;    /* by a test of the receiver's class */
+    bool has_any_depth; /* the limit on levels does not hold for the callee */
+    bool closes_cycle;  /* a mark of recursion.c */
+    double too_deep;    /* of the calls, those that lie past that limit */
 };
 
 /* A call with several receiver types. Its cost waits until the callers of its method are known. */
@@ -128,6 +135,14 @@ void count_locks_of_callee(struct estimator *estimator, struct method *caller,
 
 void count_recursion(struct estimator *estimator);
 
+/* depth.c */
+
+void count_deep_calls(struct estimator *estimator);
+
+/* varargs.c */
+
+void count_passed_elements(struct estimator *estimator);
+
 /* checks.c */
 
 void count_check(struct estimator *estimator, struct method *method, const struct step *step);
@@ -136,6 +151,21 @@ void count_cache_misses(struct estimator *estimator);
 /* escape.c */
 
 void find_removed_objects(struct estimator *estimator);
+
+/*
+ * Follows a value that, before `step`, is on the stack under `*above` others. Returns the first
+ * step that takes it or is not understood, and updates `*above`. NULL if paths meet before that.
+ */
+const struct step *skip_to_use(step_list steps, const struct step *step, uint32_t *above);
+
+bool is_object_constructor(const struct step *call);
+
+/* The VM does not profile a getter, so only its class file shows it. */
+bool calls_getter(struct estimator *estimator, const struct step *call);
+
+/* elision.c */
+
+void remove_local_locks(struct estimator *estimator);
 
 /* exceptions.c */
 

@@ -25,10 +25,10 @@ struct step {
     enum step_kind kind;
     const struct site *site; /* may be NULL */
     double jumps_in, executions;
-    double local_throws; /* of a throw's or a handler's executions, those that C2 makes a jump */
-    double removed_part; /* of the objects of a `new`, the part that C2 removes */
-    const struct method *callee; /* of a call that has only one */
-    int32_t first_source;        /* of a jump's target, the lowest bci that jumps to it */
+    double local_throws;   /* of a throw's or a handler's executions, those that C2 makes a jump */
+    double removed_part;   /* of the objects of a `new`, the part that C2 removes */
+    struct method *callee; /* of a call that has only one */
+    int32_t first_source;  /* of a jump's target, the lowest bci that jumps to it */
     bool is_jump_target;
     bool is_handler,
         is_uncounted; /* the first step of a handler; one whose entries left no count */

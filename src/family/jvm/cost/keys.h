@@ -28,6 +28,7 @@
 #define KEY_IMPLICIT "implicit"   /* exceptions that the VM throws itself, such as on null */
 #define KEY_TRAP "trap"           /* deoptimizations */
 #define KEY_RECURSIVE "recursive" /* calls that are not inlined because they close a cycle */
+#define KEY_TOO_DEEP "too_deep"   /* calls that are not inlined because too many others were */
 #define KEY_MONITOR "monitor"     /* entries into a synchronized block, or method at WHOLE */
 #define KEY_ATOMIC "atomic"       /* atomic updates, such as a compare-and-set */
 #define KEY_VOLATILE "volatile"   /* volatile stores and full fences */
@@ -35,7 +36,7 @@
 /* SECTION_COST, at the bci, and without a weight: objects that C2 is predicted to remove. */
 #define KEY_LOCAL "local"
 
-enum { JVM_FIRST_WEIGHTS = 17, JVM_WEIGHT_COUNT = 21 };
+enum { JVM_FIRST_WEIGHTS = 17, JVM_WEIGHT_COUNT = 22 };
 extern const struct cost_weight jvm_weights[JVM_WEIGHT_COUNT];
 
 /*

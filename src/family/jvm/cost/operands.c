@@ -52,7 +52,8 @@ bool stack_effect_of(const struct bytecode *code, struct stack_effect *effect)
                    {"?sub", {2, 1}},     {"?mul", {2, 1}},        {"?div", {2, 1}},
                    {"?rem", {2, 1}},     {"?and", {2, 1}},        {"?or", {2, 1}},
                    {"?xor", {2, 1}},     {"?sh", {2, 1}},         {"?ushr", {2, 1}},
-                   {"?cmp", {2, 1}},     {"?astore", {3, 0}},     {"instanceof", {1, 1}}};
+                   {"?cmp", {2, 1}},     {"?astore", {3, 0}},     {"instanceof", {1, 1}},
+                   {"monitor", {1, 0}}};
     struct slice untyped = {code->opcode.start + 1, code->opcode.end};
     if (slice_starts_with(code->opcode, "invoke"))
         return effect_of_call(code, effect);

@@ -4,7 +4,7 @@
  */
 #include "family/jvm/cost/estimator.h"
 
-enum { LEAST_CALLS = 1000, MOST_LEVELS = 15 /* MaxInlineLevel */ };
+enum { MOST_LEVELS = 15 /* MaxInlineLevel */ };
 
 /* Equal counts go by the order of the dump, so that just one call of a cycle is the rarest. */
 static bool is_commoner(const struct inlined_call *call, const struct inlined_call *than)
@@ -34,8 +34,10 @@ static void count_turns(struct estimator *estimator, const struct method *method
 {
     CLEANUP(vector_release) VECTOR(const struct inlined_call *) closing = {0};
     double turns = 0;
-    for (const struct inlined_call *call = method->inlined_at; call; call = call->next) {
-        if (call->calls >= LEAST_CALLS && leads_to(method, call->caller, call, MOST_LEVELS)) {
+    for (struct inlined_call *call = method->inlined_at; call; call = call->next) {
+        if (call->calls >= LEAST_COMPILED_CALLS &&
+            leads_to(method, call->caller, call, MOST_LEVELS)) {
+            call->closes_cycle = true;
             estimator->failed |= !VECTOR_PUSH(&closing, call);
             turns += call->calls;
         }

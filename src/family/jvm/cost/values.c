@@ -87,7 +87,7 @@ static void enter(struct java_frame *frame, const char *method_name, enum trista
     }
     for (int32_t i = 0; i < count; i++) {
         struct slice type = is_static == TRI_UNKNOWN ? unknown.type : frame->locals[i].value.type;
-        frame->locals[i] = (struct local){{ORIGIN_PARAMETER, i, type}, 1, 0};
+        frame->locals[i] = (struct local){{ORIGIN_PARAMETER, i, .type = type}, 1, 0};
     }
 }
 
@@ -212,7 +212,8 @@ value_list *values_trace(struct arena *arena, const char *method_name, enum tris
             if (!operands->items)
                 return NULL;
             operands->items[0] = pop(&frame);
-            push(&frame, (struct value){.origin = ORIGIN_EXACT});
+            push(&frame, (struct value){ORIGIN_EXACT, operands->items[0].number,
+                                        .has_length = operands->items[0].origin == ORIGIN_INTEGER});
         } else {
             run_step(&frame, &step->code);
         }

@@ -15,6 +15,7 @@ struct value {
     enum origin origin;
     int32_t number;
     struct slice type; /* as declared, for put_bytecode_class(); empty if it is not known */
+    bool has_length;   /* it is a new array, and `number` is its length */
 };
 
 /* A call's operands are laid out as its callee's local variables, so a long takes two places. */

@@ -4,7 +4,8 @@
 static const struct cost_advice table_call = {
     "morphism", "call through a table",
     "Give the hot type a call site of its own, test for it first, or fold the implementations into "
-    "one class.",
+    "one class. If the types arrive in phases, C2 may inline the first: profrecord --compiler "
+    "tells.",
     NULL};
 static const struct cost_advice slow_check = {
     "morphism", "type check that searches the supertypes",
@@ -28,6 +29,10 @@ static const struct cost_advice trap = {
     "Let the rare paths run during warm-up, or move them into a method of their own.", NULL};
 static const struct cost_advice recursion = {
     "inlining", "recursive call", "Use a loop: C2 inlines a method into itself only once.", NULL};
+static const struct cost_advice depth = {
+    "inlining", "call too deep to inline",
+    "Remove some of the layers above it: C2 inlines only 16 levels of calls, and JDK 11 only 10.",
+    NULL};
 static const struct cost_advice lock = {"locking", "lock",
                                         "Take the lock once, outside the loop, or use a class "
                                         "without one where a single thread has the "
@@ -59,4 +64,5 @@ const struct cost_weight jvm_weights[JVM_WEIGHT_COUNT] = {
     {KEY_MONITOR, COST_LOCKING, 5, "lock", &lock},
     {KEY_ATOMIC, COST_LOCKING, 2, "atomic update", &fence},
     {KEY_VOLATILE, COST_LOCKING, 1, "volatile store", &fence},
+    {KEY_TOO_DEEP, COST_INLINING, 3, "deeply nested call", &depth},
 };

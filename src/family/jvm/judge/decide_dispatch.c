@@ -1,6 +1,7 @@
 /* Claims on calls and type checks where both sides have C2's dispatch, and on a method's cost. */
 #include "family/jvm/judge/stages.h"
 
+#include "family/jvm/c2/describe.h"
 #include "family/jvm/c2/model.h"
 #include "family/jvm/cost/keys.h"
 #include "findings/decide.h"
@@ -43,6 +44,16 @@ static struct error *decide_other_dispatch(struct comparison *comparison)
             .has_impact = true});
 }
 
+/* A call that inlining mostly binds may still owe its whole cost to a table. */
+static bool pays_for_guards(const struct comparison *comparison, enum side side)
+{
+    const struct profiling_info *info = comparison->infos[side];
+    const struct site *site = comparison->sites[side];
+    return site && dispatch_on(comparison, side) < DISPATCH_MAJOR &&
+           sections_total(sections_at(info->sections, SECTION_COST, site->index), KEY_GUARD) >=
+               c2_table_calls(info, SECTION_COST, site->index);
+}
+
 struct error *decide_site_cost(struct comparison *comparison)
 {
     const struct site *site = comparison->sites[comparison->sites[NEW] ? NEW : OLD];
@@ -55,13 +66,12 @@ struct error *decide_site_cost(struct comparison *comparison)
         TRY(decide_other_dispatch(comparison));
     if (fabs(costs[NEW] - costs[OLD]) < LEAST_IMPACT)
         return NULL;
-    enum jvm_rule rule = is_check ? (dearer == NEW ? CHECK_SLOWER : CHECK_FASTER)
-                         : dispatch_on(comparison, dearer) < DISPATCH_MAJOR
-                             ? (dearer == NEW ? GUARD_HEATED : GUARD_COOLED)
-                         : has_run(comparison, !dearer)
-                             ? (dearer == NEW ? TABLE_CALL_HEATED : TABLE_CALL_COOLED)
-                         : dearer == NEW ? TABLE_CALL_NEW
-                                         : TABLE_CALL_GONE;
+    enum jvm_rule rule =
+        is_check                              ? (dearer == NEW ? CHECK_SLOWER : CHECK_FASTER)
+        : pays_for_guards(comparison, dearer) ? (dearer == NEW ? GUARD_HEATED : GUARD_COOLED)
+        : has_run(comparison, !dearer) ? (dearer == NEW ? TABLE_CALL_HEATED : TABLE_CALL_COOLED)
+        : dearer == NEW                ? TABLE_CALL_NEW
+                                       : TABLE_CALL_GONE;
     return propose(comparison,
                    (struct claim){&jvm_rules[rule], dearer, SECOND_CHOICE, .has_impact = true});
 }

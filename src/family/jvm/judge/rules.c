@@ -175,14 +175,15 @@ const struct rule jvm_rules[JVM_RULE_COUNT] = {
          cost_doubts, put_cost_evidence},
     [INLINING_LOST] = {"inlining-lost", CHANGE_INLINING, SEVERITY_REGRESSION,
                        "more calls are not inlined",
-                       "C2 does not inline a method past its size limit, nor twice into itself. "
-                       "Each call then has a cost "
-                       "of its own, and objects that cross it must be allocated.",
+                       "C2 does not inline a method past its size limit, nor twice into itself, "
+                       "nor beneath too many others. Each call then has a cost of its own, and "
+                       "objects that cross it must be allocated.",
                        cost_doubts, put_size_evidence},
-    [INLINING_GAINED] =
-        {"inlining-gained", CHANGE_INLINING, SEVERITY_IMPROVEMENT, "fewer calls are not inlined",
-         "Fewer calls reach a method that is too big for C2 to inline, or recursive.", cost_doubts,
-         put_size_evidence},
+    [INLINING_GAINED] = {"inlining-gained", CHANGE_INLINING, SEVERITY_IMPROVEMENT,
+                         "fewer calls are not inlined",
+                         "Fewer calls reach a method that is too big for C2 to inline, recursive "
+                         "or too deeply nested.",
+                         cost_doubts, put_size_evidence},
     [COMPILING_LOST] = {"compiling-lost", CHANGE_INLINING, SEVERITY_REGRESSION,
                         "method is never compiled",
                         "HotSpot interprets a method of more than 8,000 bytes, or one that a flag "
