@@ -71,13 +71,6 @@ static bool is_decision(const struct change *change)
            kind != CHANGE_SWITCH;
 }
 
-/* As a lambda's class is, which has no line to show. */
-static bool is_generated(const struct explanation *explanation, const struct change *change)
-{
-    const struct family *family = explanation->comparison->headers[NEW]->family;
-    return family->name_is_generated && family->name_is_generated(change->method);
-}
-
 /*
  * A count explains the time if it is at the cause, and large enough. A decision of the compiler
  * does so where it was taken, and in code that was not edited however little it was estimated to
@@ -89,7 +82,7 @@ static bool explains(const struct explanation *explanation, const struct change 
     const struct change *head = change->cause ? change->cause : change;
     double part = head->impact / account_rise(account);
     if (head->severity != own_rules[explanation->dearer].severity ||
-        is_generated(explanation, head))
+        (head->line && head->line->is_generated))
         return false;
     if (is_decision(head) && account->is_edited && is_in(change, account))
         return part >= limits.by_decision;
