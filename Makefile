@@ -41,6 +41,7 @@ $(BUILD)/obj/tests/%.o: DEFINES += -Itests
 
 $(BUILD)/obj/src/render/page.o: src/render/page.css src/render/page.js src/render/treemap.js
 $(BUILD)/obj/src/family/v8/record/recorder.o: src/family/v8/record/node src/family/v8/record/preload.cjs
+$(BUILD)/obj/src/family/v8/script/parser.o: src/family/v8/script/tree.cjs
 
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))
 	rm -f $@
@@ -111,6 +112,8 @@ lint-script:
 	tsc --noEmit --skipDefaultLibCheck --allowJs --checkJs --strict --target es2020 --lib es2020,dom,dom.iterable src/render/*.js
 	tsc --noEmit --skipDefaultLibCheck --allowJs --checkJs --strict --target es2020 --lib es2020 --module commonjs \
 		src/family/v8/record/preload.cjs src/family/v8/record/node.d.ts
+	tsc --noEmit --skipDefaultLibCheck --allowJs --checkJs --strict --target es2020 --lib es2020 --module commonjs \
+		src/family/v8/script/tree.cjs src/family/v8/script/tree.d.ts
 
 lint-imports:
 	scripts/check-imports

@@ -28,6 +28,12 @@ void put_gap(struct buffer *out, const char *name, unsigned gaps)
             "profrecord --family or 'family', and give each a test of its own",
             name);
         break;
+    case GAP_UNPARSED:
+        put_format(out,
+                   "%s: a script ran whose syntax node's own parser cannot read, so its cost is "
+                   "unknown; record with a later node, or compile that syntax away",
+                   name);
+        break;
     default:
         put_format(out, "%s: its counters overflowed, so its cost is unknown; record a shorter run",
                    name);

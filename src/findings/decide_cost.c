@@ -251,7 +251,7 @@ static void put_counts(struct buffer *out, const struct comparison *comparison, 
                             ? 0
                             : (double)sections_total(own, weight->key)) +
                        (cost->is_whole_method ? (double)sections_total(outside, weight->key) : 0);
-        if (weight->part != cost->part || count <= 0)
+        if (weight->part != cost->part || count * weight->nanoseconds <= 0)
             continue;
         put_string(out, out->length > start ? ", " : "");
         put_amount(out, count * comparison->ledger->scale[side], weight->noun);

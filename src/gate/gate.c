@@ -60,6 +60,9 @@ static struct verdict rule_on_rise(const struct evidence *evidence)
 {
     if (evidence->is_same_code || evidence->may_be_same_code)
         return verdict_unjudged(OBSTACLE_SAME_CODE);
+    /* The work may only have moved out of a script that has no counts. */
+    if (evidence->new_gaps & 1U << GAP_UNPARSED)
+        return verdict_unjudged(OBSTACLE_NEW_GAP);
     /* A child that neither side recorded takes nothing from the rise in what both did record. */
     if (evidence->old_gaps & (~evidence->new_gaps | 1U << GAP_COUNTERS))
         return verdict_unjudged(OBSTACLE_OLD_GAP);

@@ -55,7 +55,7 @@ static void choose_weights(struct ledger *ledger)
     ledger->priced = *ledger->profiles[NEW]->header.family;
     ledger->is_recounted = MIN_OF(was.low, now.low) < MAX_OF(was.high, now.high);
     if (ledger->is_recounted)
-        ledger->priced.weights.length = ledger->priced.first_weights;
+        ledger->priced.weights = ledger->priced.first_weights;
 }
 
 /* Sets has_cost, and if so the scales, the base and the totals. */

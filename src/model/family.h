@@ -140,8 +140,8 @@ struct family {
     void (*put_label)(struct buffer *out, const struct family *family, const struct site *site);
     struct error *(*read_label)(const struct family *family, const char *label, struct site *site);
 
-    SPAN(const struct cost_weight) weights; /* empty if it has no estimate of cost */
-    size_t first_weights; /* how many of them, from the first, version 1 of the estimate counted */
+    /* The second prices what version 1 of the estimate counted, for a diff with that version. */
+    SPAN(const struct cost_weight) weights, first_weights; /* empty if it has no estimate of cost */
     const char *array_bytes_key; /* of the weight for a byte of a long array; may be NULL */
     const struct baseline_syntax *baseline;
     const struct input_format *const *inputs; /* its producers' formats; ends with NULL */

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const char *const gap_keys[GAP_COUNT] = {"unrecorded", "other_vm", "counters"};
+static const char *const gap_keys[GAP_COUNT] = {"unrecorded", "other_vm", "counters", "unparsed"};
 
 struct error *profile_set_fact(struct profile *profile, struct section_entry entry)
 {

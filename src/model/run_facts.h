@@ -21,6 +21,7 @@ enum gap {
     GAP_UNRECORDED, /* a VM ran without the variable that records it */
     GAP_OTHER_VM,   /* VMs of two families ran, and nobody chose one */
     GAP_COUNTERS,   /* a counter overflowed, so the cost may be higher by any amount */
+    GAP_UNPARSED,   /* a script ran that could not be parsed, and so has no counts */
     GAP_COUNT
 };
 

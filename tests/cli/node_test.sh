@@ -88,6 +88,7 @@ test_a_deoptimization_has_its_reason_and_line() {
 looping() {
     cat >loop.js <<JS
 const points = Array.from({length: 1000}, (_, i) => ({['k' + i % $2]: 0, x: i}));
+const bare = Object.create(null); bare[0] = 1;
 const sparse = {9000000: 1, 0: 1}, dense = {0: 1}, named = {9000000: 1, x: 1}, key = 'x';
 let sum = 0;
 function add(point) { sum += point.x; }
@@ -110,11 +111,53 @@ test_a_loop_costs_the_same_however_it_is_spelled() {
     done
 }
 
+test_a_function_costs_the_same_however_it_is_spelled() {
+    cat >spellings.js <<'END'
+function build(n) { return n * 2 + 1; }
+const pairs = [
+    [p => `a${p.x}b${p.y}`, p => 'a' + p.x + 'b' + p.y],
+    [p => p.x * p.x + p.y, ({x, y}) => x * x + y],
+    [p => { if (p.x > 0) { if (p.y > 0) return 1; } }, p => !(p.x > 0 && p.y > 0) ? undefined : 1],
+    [p => p.none?.slice(1).length, p => p.none && p.none.slice(1).length],
+    [(p, n = p.x * p.y) => n, (p, n) => n],
+    [p => p.kept ??= p.x * p.y, p => p.kept || (p.kept = p.x * p.y)],
+    [(p, n, m = build(n * n)) => m, (p, n) => build(n * n)],
+    [p => { p.x += 1; return {p}; }, p => { p.x = p.x + 1; return {p: p}; }],
+    [(p, n) => { switch (n) { case 0: return 1; case 1: return 2; } }, (p, n) => n === 0 ? 1 : n === 1 ? 2 : 3],
+];
+for (const pair of pairs) for (const run of pair) for (let i = 0, p = {x: 1, y: 2}; i < 100000; i++) run(p, 1);
+END
+    profrecord -o run.prof -- node spellings.js
+    expect_equal "$(profdump --format json run.prof | jq -r '[.methods[] | select(.name | contains("<anonymous>")) |
+        [.line, ([.. | objects | select(.key == "operations" or .key == "implied_operations") | .count] | (add // 0) / 100000 | round)]] |
+        sort | map(.[1]) | join(" ")')" '5 5 4 4 4 4 1 1 0 0 1 1 1 1 4 4 2 2'
+}
+
+test_a_script_that_cannot_be_parsed_leaves_a_change_unjudged() {
+    hot main.js inMain 'require("./odd.js");'
+    hot odd.js inOdd '%IsSmi(1);'
+    expect_status 0 profrecord -o old.prof -- node --allow-natives-syntax main.js
+    expect_in stderr "odd.js has no counts: node's own parser cannot read it"
+    sed -i 's/1000/9000/' main.js
+    profrecord -o new.prof -- node --allow-natives-syntax main.js
+    expect_status 2 profdiff old.prof new.prof
+    expect_in stdout "whose syntax node's own parser cannot read"
+    expect_status 2 profdiff new.prof old.prof
+}
+
+test_code_that_is_kept_after_a_loop_fails_only_once() {
+    echo 'function sum() { let s = 0; for (let i = 0; i < 200000; i++) s += Math.sqrt(i); return s.toFixed(1); }
+        for (let i = 0; i < 20; i++) sum();' >sum.js
+    profrecord -o run.prof -- node sum.js
+    expect_equal "$(profdump --format json run.prof |
+        jq '[.. | objects | select(.kind == "deoptimization") | .count] | max | . >= 1 and . <= 4')" true
+}
+
 test_an_access_in_a_loops_head_counts_on_every_turn() {
     looping old 1 'for (const {x} of points) sum += x;'
     looping new 6 'for (const {x} of points) sum += x;'
     expect_status 1 profdiff old.prof new.prof
-    expect_in stdout 'loop.js:5: regression: access went megamorphic'
+    expect_in stdout 'loop.js:6: regression: access went megamorphic'
 }
 
 test_only_an_access_by_index_follows_the_kind_of_elements() {
@@ -123,6 +166,8 @@ test_only_an_access_by_index_follows_the_kind_of_elements() {
     looping named 1 'for (let i = 0; i < 1000; i++) sum += named[key] & 1;'
     expect_status 1 profdiff dense.prof sparse.prof
     expect_status 0 profdiff dense.prof named.prof
+    looping bare 1 'for (let i = 0; i < 1000; i++) sum += bare[i & 0];'
+    expect_status 0 profdiff dense.prof bare.prof
 }
 
 test_the_programs_own_names_are_not_taken_for_built_in_ones() {
@@ -137,7 +182,8 @@ test_the_programs_own_names_are_not_taken_for_built_in_ones() {
 test_advice_fits_strings_and_arrays() {
     local kinds advice
     for kinds in "['a', 'b'.repeat(9) + process.pid + 'c'.repeat(9), '\\u0100']|two-byte strings" \
-        '[[1], [1.5], [{}]]|one kind of element' '[{length: 1}, {a: 1, length: 1}]|the same properties'; do
+        '[[1], [1.5], [{}]]|one kind of element' '[{length: 1}, {a: 1, length: 1}]|the same properties' \
+        '[[1], "a"]|different types' '[{__proto__: null, length: 1}]|keep that set'; do
         advice=${kinds#*|}
         echo "const all = ${kinds%|*}; function size(item) { return item.length; }
             for (let i = 0; i < 9000; i++) size(all[i % all.length]);" >sizes.js

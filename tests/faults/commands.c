@@ -211,11 +211,15 @@ static struct error *load_node_run(void)
 {
     CLEANUP(input_deinit) struct input log_file = {0};
     CLEANUP(input_deinit) struct input coverage = {0};
+    CLEANUP(input_deinit) struct input tree = {0};
     CLEANUP(v8_log_deinit) struct v8_log log = {0};
     CLEANUP(profile_deinit) struct profile profile = {0};
     TRY(input_open(&log_file, FIXTURE "points.v8log"));
     TRY(input_open(&coverage, "tests/family/v8/points.coverage"));
     TRY(v8_log_read(&log_file, &log));
+    TRY(input_open(&tree, "tests/family/v8/points.tree"));
+    FOR_EACH (script, log.scripts)
+        (*script)->tree = tree.text.start;
     TRY(coverage_add(&coverage, &log));
     return v8_make_profile(&log, true, NULL, &profile);
 }

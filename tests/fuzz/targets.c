@@ -176,15 +176,19 @@ static bool names_a_source_map_file(struct slice text)
     return false;
 }
 
-/* What the recorder reads: the first line is the coverage, and the rest is the log. */
+/* What the recorder reads: a line of coverage, a line with a tree, and then the log. */
 static void fuzz_node_run(struct input *input)
 {
     CLEANUP(v8_log_deinit) struct v8_log log = {0};
     CLEANUP(profile_deinit) struct profile profile = {0};
     struct input coverage = {.name = "coverage"};
-    if (names_a_source_map_file(input->text) || !take_line(&input->text, &coverage.text))
+    struct slice tree;
+    if (names_a_source_map_file(input->text) || !take_line(&input->text, &coverage.text) ||
+        !take_line(&input->text, &tree))
         return;
     struct error *error = v8_log_read(input, &log);
+    FOR_EACH (script, log.scripts)
+        (*script)->tree = arena_text(&log.arena, tree.start, slice_length(tree));
     error = error ? error : coverage_add(&coverage, &log);
     error = error ? error : v8_make_profile(&log, true, NULL, &profile);
     if (!error)

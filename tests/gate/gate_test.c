@@ -111,9 +111,10 @@ TEST(what_was_not_seen_does_not_pass)
         assert_unjudged(same, OBSTACLE_NEW_GAP);
         same.is_same_code = true;
         assert_ruling(same, gap == GAP_COUNTERS ? RULING_PASS : RULING_UNJUDGED);
-        assert_ruling(dearer, RULING_FAIL);
+        assert_ruling(dearer, gap == GAP_UNPARSED ? RULING_UNJUDGED : RULING_FAIL);
         dearer.old_gaps = dearer.new_gaps;
-        assert_ruling(dearer, gap == GAP_COUNTERS ? RULING_UNJUDGED : RULING_FAIL);
+        assert_ruling(dearer,
+                      gap == GAP_COUNTERS || gap == GAP_UNPARSED ? RULING_UNJUDGED : RULING_FAIL);
         dearer.new_gaps = 0;
         assert_unjudged(dearer, OBSTACLE_OLD_GAP);
     }

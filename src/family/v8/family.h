@@ -36,13 +36,14 @@ enum { MOST_TESTED_SHAPES = 4, MOST_KEPT_SHAPES = 8 };
 #define KEY_DICTIONARY "dictionary_accesses"
 #define KEY_SHAPE_TEST "shape_tests"
 #define KEY_IMPLIED "implied_operations" /* those that syntax hides, as in for-of and patterns */
+#define KEY_SPARED "spared_operations"   /* operators that cost nothing, as a repeated read */
 #define KEY_PATTERN_LOOKUP "pattern_lookups" /* slow accesses in the pattern of a loop's head */
 #define KEY_PATTERN_TEST "pattern_tests"     /* extra shape tests there */
 #define KEY_SPARSE "sparse_accesses"         /* by index, to elements that are a hash table */
 #define KEY_DEOPTIMIZATION "repeated_deoptimizations"
 
-enum { V8_FIRST_WEIGHTS = 5, V8_WEIGHT_COUNT = 10 };
-extern const struct cost_weight v8_weights[V8_WEIGHT_COUNT];
+enum { V8_FIRST_WEIGHTS = 6, V8_WEIGHT_COUNT = 11 };
+extern const struct cost_weight v8_weights[V8_WEIGHT_COUNT], v8_first_weights[V8_FIRST_WEIGHTS];
 
 /* Whether V8 only met code that had not run yet when it compiled, as any program makes it do. */
 bool reason_is_warm_up(const char *reason);

@@ -18,6 +18,7 @@ static struct shape split_shape(const char *name)
     } else if (take_until(&rest, "[", &shape.constructor)) {
         shape.elements = (struct slice){shape.constructor.end, rest.end};
     }
+    take_suffix(&shape.constructor, SHAPE_DICTIONARY);
     return shape;
 }
 
@@ -28,6 +29,16 @@ void put_brief_shape(struct buffer *out, const char *shape)
         take_item(&rest, ",", &property);
     put_slice(out, (struct slice){shape, rest.start});
     put_format(out, "%s%s", slice_is_empty(rest) ? "" : "...", rest.end);
+}
+
+bool shapes_are_of_one_kind(row_list shapes)
+{
+    FOR_EACH (row, shapes) {
+        if (!slice_same(split_shape(row->name).constructor,
+                        split_shape(shapes.items->name).constructor))
+            return false;
+    }
+    return true;
 }
 
 static bool has_property(struct slice properties, struct slice wanted)
@@ -114,8 +125,8 @@ void put_shape_difference(struct buffer *out, const char *shape, row_list others
         least = MIN_OF(least, apart);
     }
     if (strstr(shape, SHAPE_DICTIONARY))
-        put_string(
-            out, "keeps its properties in a hash table, as after a delete or with very many keys");
+        put_string(out, "keeps its properties in a hash table, as objects do that lose a key, gain "
+                        "very many, or have no prototype");
     else if (strstr(shape, SHAPE_SPARSE))
         put_string(out, "keeps its elements in a hash table, as after a very large index");
     else if (least == SIZE_MAX)

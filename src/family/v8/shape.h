@@ -18,5 +18,8 @@
 /* With at most a few of its properties. */
 void put_brief_shape(struct buffer *out, const char *shape);
 
+/* Whether all have one constructor. */
+bool shapes_are_of_one_kind(row_list shapes);
+
 /* How `shape` differs from the one of `others` that is most like it: "has y before x". */
 void put_shape_difference(struct buffer *out, const char *shape, row_list others);

@@ -1,10 +1,13 @@
-/* points.v8log is a real log, cut down to one script; points.coverage is of the same run. */
+/* points.v8log is a real log, cut down to one script; points.coverage is of the same run,
+ * and points.tree is what tree.cjs makes of that script. */
 #include "support/profiles.h"
 
 #include "family/v8/profile/profile.h"
 #include "family/v8/script/coverage.h"
+#include "family/v8/script/parser.h"
 #include "family/v8/shape.h"
 
+#define TREE file_contents("tests/family/v8/points.tree").start
 #define LOG file_contents("tests/fixtures/points.v8log").start
 
 static const char *recorded(const char *log_text)
@@ -15,6 +18,8 @@ static const char *recorded(const char *log_text)
                        coverage = {"coverage",
                                    .text = file_contents("tests/family/v8/points.coverage")};
     assert_ok(v8_log_read(&input, &log));
+    FOR_EACH (script, log.scripts)
+        (*script)->tree = TREE;
     assert_ok(coverage_add(&coverage, &log));
     assert_ok(v8_make_profile(&log, true, test_warnings(), &profile));
     return rendered(render_yaml, &profile);
@@ -50,6 +55,39 @@ TEST(coverage_adds_counts_and_a_source_map_moves_the_lines)
     ck_assert(load->count == 27002 && load->line == 4);
     ck_assert_uint_eq(method_named(profile, "points.ts:<map>")->invocations, 3);
     ck_assert_str_eq(test_warnings_text(), "");
+}
+END_TEST
+
+TEST(one_source_is_parsed_once_and_gives_the_stored_tree)
+{
+    CLEANUP(parser_deinit) struct parser parser = {0};
+    const char *trees[2];
+    for (size_t i = 0; i < LENGTH_OF(trees); i++) {
+        CLEANUP(v8_log_deinit) struct v8_log log = {0};
+        assert_ok(v8_log_read(&(struct input){"log", .text = slice_of(LOG)}, &log));
+        assert_ok(parser_add_trees(&parser, &log));
+        trees[i] = log.scripts.items[0]->tree;
+    }
+    ck_assert_ptr_eq(trees[0], trees[1]);
+    ck_assert_str_eq(formatted("%s\n", trees[0]), TREE);
+}
+END_TEST
+
+static const char *const misfits[] = {"1",
+                                      "1 0 0 2 1 0",
+                                      "1 0 0 3 1 0 0",
+                                      "1 0 0 0 1 0 0",
+                                      "1 0 0 2 1 0 1",
+                                      "1 1 0 2 1 0 0 1 0 1 0 1",
+                                      "1 1 0 2 1 0 0 6 0 1 0 0"};
+
+TEST_LOOP(a_tree_must_fit_its_source, LENGTH_OF(misfits))
+{
+    struct source source;
+    assert_ok(
+        source_read(test_arena(), slice_of("ab"), slice_of("1 1 0 2 1 0 0 1 0 1 0 0"), &source));
+    assert_error(source_read(test_arena(), slice_of("ab"), slice_of(misfits[_i]), &source),
+                 "does not fit");
 }
 END_TEST
 

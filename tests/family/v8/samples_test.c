@@ -1,6 +1,7 @@
 #include "support/profiles.h"
 
 #include "family/v8/profile/samples.h"
+#include "family/v8/script/parser.h"
 #include "record/sample.h"
 
 /*
@@ -23,7 +24,7 @@ static const char code[] =
     "code-creation,Builtin,2,1,0x200,16,LoadIC_Megamorphic\n"
     "code-creation,Builtin,2,1,0x300,16,InterpreterEntryTrampoline\n"
     "code-creation,RegExp,3,1,0x400,16,a+b\n" /* not in the source, so it is data */
-"code-creation,RegExp,3,1,0x600,16,a.x\n"
+    "code-creation,RegExp,3,1,0x600,16,a.x\n"
     "code-creation,JS,10,1,0x500,16,spawnSync node:internal/child_process:9:1,0xa9,~\n"
     "function,preparse-resolution,7,13,34,0.1,1,leaf\n"
     "function,parse,7,72,78,0.1,1,arrow function\n"
@@ -48,8 +49,10 @@ static struct error *tally_log(const char *text, const struct selection *selecti
                                struct profile *profile)
 {
     CLEANUP(v8_log_deinit) struct v8_log log = {.keeps_stacks = true};
+    CLEANUP(parser_deinit) struct parser parser = {0};
     CLEANUP(time_tally_deinit) struct time_tally tally = {0};
     TRY(v8_log_read(&(struct input){"log", .text = slice_of(text)}, &log));
+    TRY(parser_add_trees(&parser, &log));
     TRY(v8_tally_samples(&log, selection, test_warnings(), &tally));
     return time_tally_finish(&tally, &v8_family, profile);
 }

@@ -51,6 +51,7 @@ TEST_LOOP(time_in_counting_that_the_counts_do_not_explain_is_a_wrap, LENGTH_OF(t
                   "\"ranges\": [{\"startOffset\": 0, \"endOffset\": 3, \"count\": %s}]}]}]}",
                   thread->written);
     assert_ok(v8_log_read(&(struct input){"log", .text = buffer_slice(&text)}, &log));
+    log.scripts.items[0]->tree = "3 0 0 1 1 0 0 0 1 16 0 -1 0 1 0 0 -1";
     assert_ok(coverage_add(&(struct input){"coverage", .text = slice_of(coverage)}, &log));
     ck_assert(counter_has_wrapped(&log) == thread->has_wrapped);
     if (*thread->written == '-')

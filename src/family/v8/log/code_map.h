@@ -7,6 +7,7 @@ struct code {
     uint64_t start, end;
     struct function *function; /* NULL for V8's own code */
     bool is_optimized, makes_counts;
+    bool has_failed; /* it was deoptimized */
     bool is_machine; /* and not a function's bytecode */
 
     /* Only if the log keeps its stacks. Both may be NULL. */

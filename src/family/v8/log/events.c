@@ -235,11 +235,19 @@ struct error *read_deoptimization(struct log_reader *reader)
     struct script *script;
     uint64_t address;
     TRY(read_address(reader, 3, &address));
-    const struct code *code = code_map_find(&reader->code, address);
+    struct code *code = code_map_find(&reader->code, address);
     /* A lazy one repeats the change that caused it, and entering or leaving a loop's code is no
      * failure. */
     if (slice_equals(reader->fields[6], "deopt-lazy") || slice_find(reason, "OSR"))
         return NULL;
+    /*
+     * Code that was compiled for a running loop is kept when it fails past that loop, so nothing is
+     * compiled again. Under --predictable it is never replaced either, and fails on every call.
+     */
+    if (code && code->has_failed)
+        return NULL;
+    if (code)
+        code->has_failed = true;
     bool is_inlined = take_until(&place, " inlined at ", &inner);
     if (!take_prefix(&inner, "<") || !take_suffix(&inner, ">") ||
         !take_position(&inner, &like.position))

@@ -47,7 +47,7 @@ _Static_assert(LENGTH_OF(known) <= MOST_BUILT_INS, "the tally has a place for ea
 
 static bool stands_at(const struct source *source, size_t token, enum place place)
 {
-    bool is_member = token_is(source, token - 1, " . ?. ");
+    bool is_member = token_has(source, token, TOKEN_PROPERTY);
     if (place == ALONE || place == AS_METHOD)
         return is_member == (place == AS_METHOD);
     return is_member && token_is(source, token - 2, place == OF_JSON ? " JSON " : " Object ");

@@ -102,11 +102,11 @@ static void put_access_op(struct buffer *out, const struct placed *access)
     }
     /* A store stands at its "=", and a private name is keyed too. */
     size_t token = access->token;
-    if (access->event->kind == EVENT_STORE && !token_is_word(source, token) && token &&
+    if (access->event->kind == EVENT_STORE && !token_has(source, token, TOKEN_WORD) && token &&
         token <= source->tokens.length && !token_is(source, token, " [ "))
-        token = source->tokens.items[token - 1].mate;
+        token = token_link(source, token - 1);
     bool is_private = slice_peek(token_text(source, token)) == '#';
-    if (is_private || (token_is(source, token, " [ ") && token_is_word(source, token - 1)))
+    if (is_private || (token_is(source, token, " [ ") && token_has(source, token - 1, TOKEN_WORD)))
         put_token(out, source, is_private ? token : token - 1);
     put_string(out, is_private ? "" : "[]");
 }
@@ -142,7 +142,7 @@ static struct error *add_access_cost(struct maker *maker, const struct placed *a
 {
     const struct function *function = access->function;
     uint64_t shapes = MAX_OF(site->rows.length, 1), each = site->count / shapes,
-             in_dictionaries = each * count_shapes(site, SHAPE_DICTIONARY);
+             in_dictionaries = site->flags ? each * count_shapes(site, SHAPE_DICTIONARY) : 0;
     const char *lookup = is_in_loop_head                    ? KEY_PATTERN_LOOKUP
                          : site->kind == SITE_PROPERTY_LOAD ? KEY_MEGAMORPHIC_LOAD
                                                             : KEY_MEGAMORPHIC_STORE;
@@ -150,7 +150,7 @@ static struct error *add_access_cost(struct maker *maker, const struct placed *a
                        in_dictionaries));
     if (site->value == CACHE_MEGAMORPHIC)
         return maker_add_cost(maker, function, site->index, lookup, site->count - in_dictionaries);
-    if (access->event->is_by_index && !in_dictionaries)
+    if (access->event->is_by_index)
         TRY(maker_add_cost(maker, function, site->index, KEY_SPARSE,
                            each * count_shapes(site, SHAPE_SPARSE)));
     return maker_add_cost(maker, function, site->index,
@@ -168,12 +168,14 @@ static struct error *add_access(struct maker *maker, const struct placed *access
     put_access_op(&maker->text, access);
     TRY(maker_take_text(maker, &site.op));
     TRY(list_shapes(maker, cache, &site.rows));
-    site.flags = count_shapes(&site, SHAPE_DICTIONARY) ? ACCESS_SAW_DICTIONARY : 0;
+    /* An object keeps its elements apart from its named properties. */
+    site.flags =
+        !cache->is_by_index && count_shapes(&site, SHAPE_DICTIONARY) ? ACCESS_SAW_DICTIONARY : 0;
     if (script->covered) {
         const struct token_use *use = &script->uses[access->token];
         site.known |= SITE_HAS_COUNT;
-        site.count = use->turns ? use->turns : use->count;
-        TRY(add_access_cost(maker, access, &site, use->turns));
+        site.count = use->count;
+        TRY(add_access_cost(maker, access, &site, use->is_in_loop_pattern));
     }
     return maker_add_site(maker, access->function, cache->position, site);
 }

@@ -42,5 +42,5 @@ MUST_CHECK struct error *maker_add_cost(struct maker *maker, const struct functi
 /* events.c: the accesses and deoptimizations, and where their shapes are made. */
 MUST_CHECK struct error *add_events(struct maker *maker);
 
-/* work.c: the statements with their operations, and who calls whom. */
+/* work.c: the statements with their operations, and who calls whom. It completes the counts. */
 MUST_CHECK struct error *add_work(struct maker *maker);

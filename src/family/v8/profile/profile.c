@@ -107,8 +107,8 @@ struct error *v8_make_profile(struct v8_log *log, bool has_counts, const struct 
     TRY(state_producer(log, has_counts, profile));
     TRY(name_scripts(log, warnings));
     TRY(start_drafts(&maker));
-    TRY(add_events(&maker));
     TRY(add_work(&maker));
+    TRY(add_events(&maker));
     FOR_EACH (draft, maker.drafts)
         TRY(finish_draft(profile, draft));
     profile_sort(profile);

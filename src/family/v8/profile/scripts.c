@@ -8,8 +8,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-/* What eval() and the like compile has no name that would last, and so no record. */
-static bool is_listed(const struct script *script)
+bool script_is_listed(const struct script *script)
 {
     return *script->url && !strstr(script->url, RECORDER_SCRIPT) &&
            strcmp(script->url, "<unknown>") != 0 &&
@@ -42,7 +41,7 @@ struct error *name_scripts(struct v8_log *log, const struct warnings *warnings)
         return error_system("the working folder");
     FOR_EACH (each, log->scripts) {
         struct script *script = *each;
-        if (!is_listed(script))
+        if (!script_is_listed(script))
             continue;
         put_script_path(&path, folder, NULL, script->url);
         TRY(buffer_take(&path, arena, &script->path));

@@ -127,6 +127,7 @@ function claimLog() {
         }
     });
     markLog(`thread-${threadId}`);
+    markLog(`program-${process.execPath}`);  // to parse the scripts with
 }
 
 let logsDetails = true, hasWorkers = false;

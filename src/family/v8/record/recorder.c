@@ -11,6 +11,7 @@
 #include "family/v8/record/loaded.h"
 #include "family/v8/record/wraps.h"
 #include "family/v8/script/coverage.h"
+#include "family/v8/script/parser.h"
 #include "model/combine.h"
 
 #include <stdlib.h>
@@ -128,8 +129,8 @@ static struct error *read_log(struct run *run, const struct run_file *file, stru
     return v8_log_read(&input, log);
 }
 
-static struct error *collect_log(struct run *run, const struct run_file *file,
-                                 struct profile *total)
+static struct error *collect_log(struct run *run, struct parser *parser,
+                                 const struct run_file *file, struct profile *total)
 {
     CLEANUP(unmap) struct slice text = {0};
     CLEANUP(v8_log_deinit) struct v8_log log = {0};
@@ -147,7 +148,13 @@ static struct error *collect_log(struct run *run, const struct run_file *file,
     if (!thread)
         return NULL;
     TRY(run_list_files(run, "coverage-", &coverage));
+    TRY(parser_add_trees(parser, &log));
     TRY(add_coverage(file, thread, &coverage, &log, &has_counts));
+    if (log.unparsed) {
+        run->gaps |= 1U << GAP_UNPARSED;
+        warn_user(run->options->warnings, "%s has no counts: node's own parser cannot read it",
+                  log.unparsed->url);
+    }
     if (has_counts && counter_has_wrapped(&log)) {
         run->gaps |= 1U << GAP_COUNTERS;
         warn_user(run->options->warnings,
@@ -166,6 +173,7 @@ static struct error *collect_log(struct run *run, const struct run_file *file,
 
 static struct error *collect(struct run *run, struct profile *profile)
 {
+    CLEANUP(parser_deinit) struct parser parser = {0};
     CLEANUP(vector_release) run_file_list logs = {0};
     CLEANUP(vector_release) run_file_list module_lists = {0};
     if (run->options->compiler)
@@ -173,7 +181,7 @@ static struct error *collect(struct run *run, struct profile *profile)
             "--compiler is for the JVM; node's profile has its deoptimizations already");
     TRY(run_list_files(run, LOG_PREFIX, &logs));
     FOR_EACH (log, logs)
-        TRY(run_skip_if_bad(run, collect_log(run, log, profile)));
+        TRY(run_skip_if_bad(run, collect_log(run, &parser, log, profile)));
     TRY(run_list_files(run, "modules-", &module_lists));
     FOR_EACH (list, module_lists)
         TRY(v8_add_listed_modules(list->path, &run->loaded));
@@ -184,8 +192,8 @@ static struct error *collect(struct run *run, struct profile *profile)
     return NULL;
 }
 
-static struct error *collect_sampled_log(struct run *run, const struct run_file *file,
-                                         struct time_tally *tally)
+static struct error *collect_sampled_log(struct run *run, struct parser *parser,
+                                         const struct run_file *file, struct time_tally *tally)
 {
     CLEANUP(unmap) struct slice text = {0};
     CLEANUP(v8_log_deinit) struct v8_log log = {.keeps_stacks = true};
@@ -193,6 +201,7 @@ static struct error *collect_sampled_log(struct run *run, const struct run_file 
     if (run_file_is_open(file))
         return error_new("node %d is still running; stop it before the command ends", file->id);
     TRY(read_log(run, file, &text, &log));
+    TRY(find_thread(&log) ? parser_add_trees(parser, &log) : NULL);
     return find_thread(&log)
                ? v8_tally_samples(&log, &run->options->selection, run->options->warnings, tally)
                : NULL;
@@ -200,10 +209,11 @@ static struct error *collect_sampled_log(struct run *run, const struct run_file 
 
 static struct error *collect_samples(struct run *run, struct time_tally *tally)
 {
+    CLEANUP(parser_deinit) struct parser parser = {0};
     CLEANUP(vector_release) run_file_list logs = {0};
     TRY(run_list_files(run, LOG_PREFIX, &logs));
     FOR_EACH (log, logs)
-        TRY(run_skip_if_bad(run, collect_sampled_log(run, log, tally)));
+        TRY(run_skip_if_bad(run, collect_sampled_log(run, &parser, log, tally)));
     return tally->entries.length
                ? NULL
                : error_new("%s left no samples: it started %s", run->options->command.items[0],

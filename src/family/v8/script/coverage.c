@@ -1,7 +1,7 @@
 #include "family/v8/script/coverage.h"
 
 #include "base/document.h"
-#include "family/v8/name.h"
+#include "family/v8/script/outline.h"
 
 struct range {
     uint64_t start, end, count;
@@ -121,14 +121,12 @@ static struct error *read_functions(struct coverage_reader *reader)
 {
     struct script *script = reader->script;
     struct arena *arena = &reader->log->arena;
-    /* Most of node's own code is compiled before coverage starts, so its counts are not whole. */
-    if (!script || !*script->url || name_is_platform(script->url))
+    if (script && script->tree && !script_is_parsed(script))
+        reader->log->unparsed = script;
+    /* Most of node's own code is compiled before coverage starts, so it is not even parsed. */
+    if (!script_is_parsed(script))
         return pass_over_functions(reader);
-    if (!script->uses) {
-        TRY(source_read(arena, script->logged_source, &script->source));
-        TRY_ALLOCATE(script->uses =
-                         arena_allocate(arena, script->source.tokens.length, sizeof *script->uses));
-    }
+    TRY(read_source(arena, script));
     size_t length = script->source.tokens.length;
     memory_free(reader->counts);
     TRY_ALLOCATE(reader->counts = memory_allocate(length, sizeof *reader->counts));
@@ -136,7 +134,7 @@ static struct error *read_functions(struct coverage_reader *reader)
     while (document_next_item(reader->document))
         TRY(read_function(reader));
     for (size_t i = 0; i < length; i++)
-        script->uses[i].count = saturating_add(script->uses[i].count, reader->counts[i]);
+        script->uses[i].covered = saturating_add(script->uses[i].covered, reader->counts[i]);
     add_unlisted_counters(reader);
     return document_status(reader->document);
 }

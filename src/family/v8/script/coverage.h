@@ -3,5 +3,5 @@
 
 #include "family/v8/log/log.h"
 
-/* Adds the counts to the scripts of the same isolate's log, and reads their sources. */
+/* Adds the counts to the scripts of the same isolate's log, which must have their trees. */
 MUST_CHECK struct error *coverage_add(const struct input *input, struct v8_log *log);

@@ -1,6 +1,5 @@
 #include "family/v8/script/mentions.h"
 
-#include "family/v8/name.h"
 #include "family/v8/script/outline.h"
 
 struct placed_mention {
@@ -29,17 +28,9 @@ static bool is_same_function(const struct placed_mention *a, const struct placed
 static uint32_t find_head(const struct source *source, const struct mention *mention)
 {
     size_t token = token_at(source, mention->start);
-    if (!token || *mention->name == '<' || !token_is(source, token, " ( ") ||
-        !token_is(source, (size_t)source->tokens.items[token].mate + 1, " { "))
-        return mention->start;
-    if (token_is(source, token - 1, " ] "))
-        token = source->tokens.items[token - 1].mate;
-    else if (!token_is(source, token - 1, " * function "))
-        token--;
-    token -= token_is(source, token - 1, " * ");
-    token -= token_is(source, token - 1, " function ");
-    token -= token_is(source, token - 1, " async get set ");
-    return source->tokens.items[token].start;
+    return *mention->name != '<' && token_has(source, token, TOKEN_PARAMETERS)
+               ? source->tokens.items[token_link(source, token)].start
+               : mention->start;
 }
 
 /*
@@ -48,11 +39,9 @@ static uint32_t find_head(const struct source *source, const struct mention *men
  */
 static void put_assigned_name(struct buffer *out, const struct source *source, uint32_t head)
 {
-    size_t sign = (size_t)token_at(source, head) - 1, first = sign - 1;
-    if (!token_is(source, sign, " = : "))
+    size_t start = token_at(source, head), sign = start - 1, first = token_link(source, start);
+    if (!token_has(source, start, TOKEN_NAMED) || first >= start)
         return;
-    while (token_is(source, first - 1, " . ") && token_is_word(source, first - 2))
-        first -= 2;
     for (size_t token = first; token < sign; token += 2) {
         if (token + 1 < sign && token_is(source, token, " prototype this "))
             continue;
@@ -61,20 +50,12 @@ static void put_assigned_name(struct buffer *out, const struct source *source, u
     }
 }
 
-static struct error *read_source(struct arena *arena, struct script *script)
-{
-    TRY(source_read(arena, script->logged_source, &script->source));
-    TRY_ALLOCATE(script->uses =
-                     arena_allocate(arena, script->source.tokens.length, sizeof *script->uses));
-    return NULL;
-}
-
 /* V8 compiles a function when it is first called. */
 static struct error *add_function(struct arena *arena, struct script *script,
                                   const struct mention *mention)
 {
     CLEANUP(buffer_deinit) struct buffer name = {0};
-    TRY(script->uses ? NULL : read_source(arena, script));
+    TRY(read_source(arena, script));
     struct function function = {script, mention->name, .next = script->covered,
                                 .calls = mention->kind != MENTION_PARSED};
     function.end = (uint32_t)MIN_OF(mention->end, slice_length(script->source.text));
@@ -94,7 +75,7 @@ struct error *mentions_add(struct v8_log *log)
         const struct name_entry *entry = name_table_find(
             &log->scripts_by_id, mention->script_id.start, slice_length(mention->script_id));
         struct script *script = entry ? entry->pointer : NULL;
-        if (script && *script->url && !name_is_platform(script->url))
+        if (script_is_parsed(script))
             TRY_ALLOCATE(VECTOR_PUSH(&all, (struct placed_mention){script, mention}));
     }
     SORT(all, compare_mentions);

@@ -9,7 +9,7 @@
 #define JEST_WRAPPER "Object.<anonymous>." /* the function that jest puts around a module */
 
 /* Names grow with the nesting, which machine-made code takes to any depth. */
-enum { LONGEST_NAME = 400, MOST_TOKENS_BACK = 400 };
+enum { LONGEST_NAME = 400 };
 
 struct slice called_name(const struct function *function)
 {
@@ -20,63 +20,34 @@ struct slice called_name(const struct function *function)
 
 /*
  * V8 guesses a name for a function that has none, from any names nearby: "list.x" for
- * `list = [() => ({x: 1})]`. A real one stands in the function's head, or just before it.
+ * `list = [() => ({x: 1})]`. What V8 makes up itself is "<static_initializer>", "[Symbol.iterator]"
+ * or the like.
  */
 static bool has_own_name(const struct function *function, uint32_t first)
 {
-    const struct source *source = &function->script->source;
-    struct slice name = called_name(function), whole = name;
-    take_after_last(&whole, ' ', &name); /* "get size" */
-    if (slice_equals(name, ANONYMOUS))
-        return false;
-    if (slice_is_empty(name) || *name.start == '<' || *name.start == '[' || !is_ascii_text(name) ||
-        token_is(source, first, " constructor class "))
-        return !slice_is_empty(name);
-    if (token_is(source, (size_t)first - 1, " = : "))
-        return true;
-    for (uint32_t token = first; token < first + 4 && !token_is(source, token, " ( => "); token++) {
-        if (slice_same(token_text(source, token), name))
-            return !token_is(source, token + 1, " => ");
-    }
-    return false;
-}
-
-/* The bracket that holds the token, if it is near; or else SIZE_MAX. */
-static size_t find_opening(const struct source *source, size_t token)
-{
-    for (int steps = 0; steps < MOST_TOKENS_BACK && token--; steps++) {
-        uint32_t mate = source->tokens.items[token].mate;
-        if (mate > token)
-            return token;
-        token = mate;
-    }
-    return SIZE_MAX;
+    struct slice name = called_name(function);
+    return !slice_is_empty(name) && !slice_equals(name, ANONYMOUS) &&
+           (strchr("<[", *name.start) || token_has(&function->script->source, first, TOKEN_NAMED));
 }
 
 /* "<map>" for what is passed to map(). */
 static void put_anonymous(struct buffer *out, const struct source *source, uint32_t first)
 {
-    size_t open = find_opening(source, first);
-    if (!token_is(source, open, " ( ") || !token_is_word(source, open - 1) ||
-        !token_ends_value(source, open - 1)) {
+    uint32_t callee = token_link(source, first);
+    if (callee >= first || token_has(source, first, TOKEN_NAMED)) {
         put_string(out, ANONYMOUS);
         return;
     }
     put_char(out, '<');
-    put_token(out, source, open - 1);
+    put_token(out, source, callee);
     put_char(out, '>');
 }
-
-/* The classes that the functions so far lie in, innermost last. */
-struct class_scope {
-    uint32_t name, end; /* tokens */
-};
 
 struct namer {
     struct script *script;
     struct buffer text;
-    VECTOR(struct class_scope) classes;
-    uint32_t scanned;
+    VECTOR(struct region) classes; /* that the functions so far lie in, innermost last */
+    size_t scanned;                /* regions */
 };
 
 static void namer_deinit(struct namer *namer)
@@ -85,37 +56,23 @@ static void namer_deinit(struct namer *namer)
     vector_release(&namer->classes);
 }
 
-/* "class A {", "class A extends B.C {" or "A = class {". */
-static struct error *note_class(struct namer *namer, uint32_t keyword)
-{
-    const struct source *source = &namer->script->source;
-    uint32_t body = keyword + 1;
-    bool is_named = token_is_word(source, body) && !token_is(source, body, " extends ");
-    if (token_is(source, (size_t)keyword - 1, " . ?. ") ||
-        (!is_named && !(token_is(source, (size_t)keyword - 1, " = ") && keyword >= 2)))
-        return NULL;
-    while (body < source->tokens.length && !token_is(source, body, " { ; "))
-        body = MAX_OF(source->tokens.items[body].mate, body) + 1;
-    TRY_ALLOCATE(
-        body >= source->tokens.length ||
-        VECTOR_PUSH(&namer->classes, (struct class_scope){is_named ? keyword + 1 : keyword - 2,
-                                                          source->tokens.items[body].mate}));
-    return NULL;
-}
-
 /*
  * Sets `name` to the token that names the class of which `first` starts a member, or to SIZE_MAX.
  */
 static struct error *find_class(struct namer *namer, uint32_t first, uint32_t after, size_t *name)
 {
     const struct source *source = &namer->script->source;
-    for (; namer->scanned < first; namer->scanned++)
-        TRY(token_is(source, namer->scanned, " class ") ? note_class(namer, namer->scanned) : NULL);
-    while (namer->classes.length && namer->classes.items[namer->classes.length - 1].end < first)
+    for (; namer->scanned < source->regions.length; namer->scanned++) {
+        const struct region *region = &source->regions.items[namer->scanned];
+        if (region->first >= first)
+            break;
+        TRY_ALLOCATE(region->kind != REGION_CLASS || VECTOR_PUSH(&namer->classes, *region));
+    }
+    while (namer->classes.length && namer->classes.items[namer->classes.length - 1].end <= first)
         namer->classes.length--;
-    const struct class_scope *scope =
+    const struct region *scope =
         namer->classes.length ? &namer->classes.items[namer->classes.length - 1] : NULL;
-    *name = scope && scope->name >= after ? scope->name : SIZE_MAX;
+    *name = scope && scope->anchor >= after ? scope->anchor : SIZE_MAX;
     return NULL;
 }
 
@@ -134,7 +91,7 @@ static struct error *spell_covered(struct namer *namer, struct function *functio
     const struct function *outer = named_parent(function);
     struct buffer *out = &namer->text;
     uint32_t first = token_at(source, function->start);
-    size_t class_name;
+    size_t class_name = SIZE_MAX;
     bool is_wrapped = slice_starts_with(slice_of(function->given_name), JEST_WRAPPER);
     function->is_anonymous = !function->parent || !has_own_name(function, first);
     TRY(find_class(namer, first, outer ? token_at(source, outer->start) : 0, &class_name));

@@ -1,6 +1,17 @@
 #include "family/v8/script/outline.h"
 
 #include "base/hash.h"
+#include "family/v8/script/counts.h"
+
+struct error *read_source(struct arena *arena, struct script *script)
+{
+    if (script->uses)
+        return NULL;
+    TRY(source_read(arena, script->logged_source, slice_of(script->tree), &script->source));
+    TRY_ALLOCATE(script->uses =
+                     arena_allocate(arena, script->source.tokens.length, sizeof *script->uses));
+    return NULL;
+}
 
 static int compare_functions(const void *a_pointer, const void *b_pointer)
 {
@@ -60,56 +71,15 @@ static void find_owners(struct script *script)
     }
 }
 
-/* A line end counts where code without semicolons has one in their place. */
+/* A statement is cut at each brace and semicolon. Stored hashes and indexes rest on this. */
 static bool starts_statement(const struct source *source, uint32_t previous, uint32_t token)
 {
     if (token_is(source, previous, " ; { } "))
         return true;
     struct slice between = {token_text(source, token - 1).end, token_text(source, token).start};
-    return token_is_word(source, token) && memchr(between.start, '\n', slice_length(between)) &&
-           (previous + 1 != token || token_ends_value(source, previous));
-}
-
-/* In `for (PATTERN of list)`, the pattern is filled on every turn. */
-static void count_iteration(struct script *script, uint32_t keyword, uint32_t open, uint64_t turns)
-{
-    const struct source *source = &script->source;
-    uint32_t close = source->tokens.items[open].mate, word = open + 2;
-    while (word < close && !token_is(source, word, " of in ; = "))
-        word = MAX_OF(word, source->tokens.items[word].mate) + 1;
-    if (word >= close || !token_is(source, word, " of in "))
-        return;
-    script->uses[keyword].turns = turns;
-    for (uint32_t token = open + 1; token < word; token++)
-        script->uses[token].turns =
-            script->uses[token].owner == script->uses[keyword].owner ? turns : 0;
-}
-
-/* Coverage counts a loop's body, but gives its test and step the count of the code around it. */
-static void count_loop(struct script *script, struct function *function, uint32_t keyword)
-{
-    const struct source *source = &script->source;
-    uint32_t open = keyword + 1 + token_is(source, keyword + 1, " await ");
-    bool is_repeated = token_is(source, keyword, " while ");
-    if (token_is(source, (size_t)keyword - 1, " . ?. ") || !token_is(source, open, " ( "))
-        return;
-    uint32_t close = source->tokens.items[open].mate;
-    bool ends_do = token_is(source, (size_t)keyword - 1, " } ") &&
-                   token_is(source, (size_t)source->tokens.items[keyword - 1].mate - 1, " do ");
-    uint32_t body = ends_do ? source->tokens.items[keyword - 1].mate : close + 1;
-    if (body >= source->tokens.length)
-        return;
-    uint64_t turns = script->uses[body].count;
-    function->turns = saturating_add(function->turns, turns);
-    if (!is_repeated)
-        count_iteration(script, keyword, open, turns);
-    for (uint32_t token = open + 1; token < close; token++) {
-        struct token_use *use = &script->uses[token];
-        /* A part of the test with a count of its own is right already. */
-        if (is_repeated && use->owner == function && use->count == script->uses[keyword].count)
-            use->count = saturating_add(ends_do ? 0 : use->count, turns);
-        is_repeated |= token_is(source, token, " ; ");
-    }
+    return token_has(source, token, TOKEN_WORD) &&
+           memchr(between.start, '\n', slice_length(between)) &&
+           (previous + 1 != token || token_has(source, token, TOKEN_AFTER_BREAK));
 }
 
 static void outline_function(struct script *script, struct function *function)
@@ -122,8 +92,6 @@ static void outline_function(struct script *script, struct function *function)
         struct slice text = token_text(source, *token);
         script->uses[*token].statement = starts ? *token : script->uses[token[-1]].statement;
         hash = hash_bytes(text.start, slice_length(text), hash + starts);
-        if (token_is(source, *token, " for while "))
-            count_loop(script, function, *token);
     }
     function->code_hash = (uint32_t)hash;
 }
@@ -141,6 +109,7 @@ struct error *outline_script(struct arena *arena, struct script *script)
         script->uses[i].owner->tokens.items[script->uses[i].ordinal] = i;
     FOR_EACH (function, script->functions)
         outline_function(script, *function);
+    count_regions(script);
     return NULL;
 }
 
@@ -164,8 +133,8 @@ void put_statement(struct buffer *out, const struct script *script, uint32_t tok
         uint32_t next = function->tokens.items[i];
         if (script->uses[next].statement != first)
             break;
-        if (next != first && token_is_word(source, next - 1) &&
-            source->tokens.items[next].kind != TOKEN_MARK)
+        if (next != first && token_has(source, next - 1, TOKEN_WORD) &&
+            token_has(source, next, TOKEN_WORD | TOKEN_LITERAL))
             put_char(out, ' ');
         put_token(out, source, next);
     }

@@ -3,7 +3,10 @@
 
 #include "family/v8/script/script.h"
 
-/* Fills script->functions. With coverage also their parents, tokens, turns and hashes. */
+/* Fills the source of a parsed script and makes room for its uses, unless that has been done. */
+MUST_CHECK struct error *read_source(struct arena *arena, struct script *script);
+
+/* Fills script->functions. With coverage also their parents, tokens, counts and hashes. */
 MUST_CHECK struct error *outline_script(struct arena *arena, struct script *script);
 
 /* The start of the statement that has this token, spelled the same however it is laid out. */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "family/v8/family.h"
+#include "family/v8/script/source.h"
 #include "family/v8/script/source_map.h"
-#include "family/v8/script/tokens.h"
 
 struct function {
     struct script *script;
@@ -44,8 +44,10 @@ struct event {
 
 /* What is known of a token beside its text. */
 struct token_use {
-    uint64_t count;
-    uint64_t turns; /* of the for-of or for-in loop that it begins, or whose variables it names */
+    uint64_t covered;      /* as coverage has it, with a loop's turns added to its test and step */
+    uint64_t count;        /* how often it is known to have run */
+    uint64_t hidden_turns; /* of the for-of or for-in loop that it begins, and one for each start */
+    bool is_in_loop_pattern;
     struct function *owner;
     uint32_t ordinal;   /* among its owner's tokens, so that edits elsewhere leave it alone */
     uint32_t statement; /* the number of the first token of its statement */
@@ -59,7 +61,8 @@ struct sampled_time {
 
 struct script {
     const char *url;
-    struct slice logged_source;         /* its start is NULL if it was not logged */
+    struct slice logged_source; /* its start is NULL if it was not logged */
+    const char *tree; /* as in source.h; empty if the parser failed, and NULL if it was not asked */
     struct sampled_time sampled_before; /* it was first logged */
     struct event *events;
     struct function *logged;
@@ -72,3 +75,8 @@ struct script {
     struct source_map source_map;
     SPAN(struct function *) functions; /* the covered ones or else the logged ones, in order */
 };
+
+static inline bool script_is_parsed(const struct script *script)
+{
+    return script && script->tree && *script->tree;
+}

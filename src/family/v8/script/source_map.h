@@ -1,7 +1,7 @@
 /* Source maps (ECMA-426), which lead from compiled code back to what was written. */
 #pragma once
 
-#include "family/v8/script/tokens.h"
+#include "family/v8/script/source.h"
 
 struct mapped_place {
     struct position generated;

@@ -3,6 +3,8 @@
 #include "family/v8/log/escapes.h"
 #include "family/v8/name.h"
 
+#include <ctype.h>
+
 enum { LONGEST_NAME = 200 };
 enum standing { IN_SOURCE = 1, IN_GENERATED_CODE = 2 };
 
@@ -22,6 +24,12 @@ static struct error *add_name(struct vocabulary *vocabulary, struct slice name,
     TRY_ALLOCATE(entry);
     entry->number |= standing;
     return NULL;
+}
+
+static bool is_word_part(char character)
+{
+    return isalnum((unsigned char)character) || character & 0x80 || character == '_' ||
+           character == '$' || character == '#' || character == '\\';
 }
 
 static bool is_quoted_part(char character)

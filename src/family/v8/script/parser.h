@@ -1,0 +1,20 @@
+/* Has the recorded node parse the scripts of a run, with tree.cjs. One process serves them all. */
+#pragma once
+
+#include "family/v8/log/log.h"
+
+#include <sys/types.h>
+
+/* Starts as {0}. */
+struct parser {
+    struct arena arena;
+    struct name_table trees; /* by source */
+    pid_t process;           /* 0 until it is needed */
+    int channel;
+};
+
+void parser_deinit(struct parser *parser);
+
+/* Sets the tree of each script that can have a record; in a sampled run, of those in a sample. They
+ * last as long as the parser. */
+MUST_CHECK struct error *parser_add_trees(struct parser *parser, struct v8_log *log);

@@ -1,0 +1,44 @@
+// What tree.cjs uses of node and of acorn, and its own types.
+
+/** A node of the tree, as ESTree defines it. */
+interface Syntax {
+    type: string;
+    start: number;
+    end: number;
+    [part: string]: any;
+}
+
+interface AcornToken {
+    type: {label: string, keyword?: string};
+    start: number;
+    end: number;
+}
+
+/** As struct token in source.h. */
+interface Token {
+    start: number;
+    end: number;
+    flags: number;
+    operations: number;
+    link: number;
+    bracket: number;  // the innermost one that holds it, or -1
+}
+
+interface Bytes extends Uint8Array {
+    toString(encoding?: string, start?: number, end?: number): string;
+}
+
+declare const Buffer: {alloc(size: number): Bytes};
+
+declare module 'fs' {
+    function readSync(file: number, into: Bytes): number;
+    function writeFileSync(file: number, text: string): void;
+}
+
+declare module 'internal/deps/acorn/acorn/dist/acorn' {
+    function parse(text: string, options: {
+        onToken(token: AcornToken): void,
+        onInsertedSemicolon(offset: number): void,
+        [option: string]: unknown,
+    }): Syntax;
+}
