@@ -101,15 +101,20 @@ bool run_file_is_open(const struct run_file *log)
     return is_open;
 }
 
+static void list_logs(struct run *run, run_file_list *logs)
+{
+    for (const struct family *const *family = families; *family; family++) {
+        if ((*family)->recorder)
+            error_destroy(run_list_files(run, (*family)->recorder->log_prefix, logs));
+    }
+}
+
 /* A shell does not pass signals on to the VM that it waits for. */
 static void signal_vms(void *context, int signal_number, pid_t child)
 {
     CLEANUP(vector_release) run_file_list logs = {0};
     pid_t last = child; /* each thread of a process may have a log */
-    for (const struct family *const *family = families; *family; family++) {
-        if ((*family)->recorder)
-            error_destroy(run_list_files(context, (*family)->recorder->log_prefix, &logs));
-    }
+    list_logs(context, &logs);
     FOR_EACH (log, logs) {
         if (log->id != child && log->id != last && run_file_is_open(log))
             kill(last = log->id, signal_number);
@@ -124,6 +129,17 @@ static void stop_overdue(struct run *run)
     signal_vms(run, number, run->process.id);
     run->is_overdue = true;
     run->stop_at = seconds_now() + GRACE_SECONDS;
+}
+
+/* A shell ends at the first signal, and leaves behind a VM that does not. */
+static void kill_survivors(struct run *run)
+{
+    CLEANUP(vector_release) run_file_list logs = {0};
+    list_logs(run, &logs);
+    run->deadline = run->stop_at;
+    FOR_EACH (log, logs)
+        run_wait_for(run, log);
+    signal_vms(run, SIGKILL, run->process.id);
 }
 
 static void watch(void *context)
@@ -160,6 +176,8 @@ struct error *run_execute(struct run *run)
                                     .on_tick = watch,
                                     .context = run};
     struct error *error = process_run(&run->process, run->signals);
+    if (run->is_overdue)
+        kill_survivors(run);
     restore_variables(run);
     run->folder_errno = find_lack_of_room(run->folder);
     run->deadline = seconds_now() +
