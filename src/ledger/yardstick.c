@@ -5,7 +5,8 @@
 static const struct {
     double same_work;          /* the factor by which a yardstick's counts may differ */
     double least_microseconds; /* less has too few samples, and is mostly warming up */
-} limits = {.same_work = 1.05, .least_microseconds = 5000};
+    double least_of_estimate;  /* a sampled run that took less has skipped the counted work */
+} limits = {.same_work = 1.05, .least_microseconds = 5000, .least_of_estimate = 0.05};
 
 bool ledger_has_equal_runs(const struct ledger *ledger)
 {
@@ -58,6 +59,13 @@ static bool is_same_processor(const struct profile *const samples[SIDES])
     return true;
 }
 
+/* A second run may find its results in a cache. */
+static bool did_the_work(const struct profile *counted, double busy_microseconds)
+{
+    struct cost cost = cost_of_profile(counted);
+    return busy_microseconds * 1000 >= cost_total(&cost) * limits.least_of_estimate;
+}
+
 struct error *measure_by_yardstick(const struct ledger *ledger,
                                    const struct profile *const samples[SIDES],
                                    struct sampled_change *change)
@@ -70,6 +78,9 @@ struct error *measure_by_yardstick(const struct ledger *ledger,
     struct sampled_runs runs = {.is_same_processor = is_same_processor(samples)};
     add_up(samples[OLD], &runs.busy.old, &runs.collector.old, &runs.pace.old);
     add_up(samples[NEW], &runs.busy.new, &runs.collector.new, &runs.pace.new);
+    if (!did_the_work(ledger->profiles[OLD], runs.busy.old) ||
+        !did_the_work(ledger->profiles[NEW], runs.busy.new))
+        return NULL;
     FOR_EACH (now, samples[NEW]->methods) {
         struct time_pair time = {.new = in_one_run(samples[NEW], now->sections, KEY_RUNNING)};
         const struct ledger_line *line = ledger_line_named(ledger, NEW, now->name);

@@ -58,6 +58,16 @@ TEST(time_that_no_count_shows_fails_a_profile_and_its_baseline_at_the_line)
 }
 END_TEST
 
+TEST(a_sampled_run_that_skipped_its_work_clears_nothing)
+{
+    struct profile *dearer = costed(
+        joined(working("get", CALLS, 4000U * MILLION, ""), working("hash", CALLS, MILLION, "")));
+    assert_ok(profile_keep_samples(dearer, SAMPLES(AT("get", 4, 25))));
+    const struct diff *diff = judged(program(10, usual()), dearer, NULL);
+    ck_assert(diff_failed(diff) && !diff->evidence.sampled.is_known);
+}
+END_TEST
+
 TEST(a_policy_accepts_sampled_time)
 {
     ck_assert_int_eq(judged(program(10, usual()), program(11, searching()),
