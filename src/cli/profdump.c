@@ -7,6 +7,7 @@
 #include "load/load.h"
 #include "merge/merge.h"
 #include "model/prune.h"
+#include "model/run_facts.h"
 #include "packed/file.h"
 #include "record/process.h"
 #include "render/render.h"
@@ -142,7 +143,11 @@ static struct error *show_profile(const struct settings *settings,
                         .color = command_uses_color(invocation)};
     struct search_paths paths = settings->paths;
     struct cost cost = cost_of_profile(profile);
-    if (settings->costs && !(profile_has_cost(&profile->header) && cost_total(&cost) > 0))
+    bool lacks_cost =
+        settings->costs && !(profile_has_cost(&profile->header) && cost_total(&cost) > 0);
+    if (lacks_cost && profile_gaps(profile) & 1U << GAP_UNPARSED)
+        return no_cost_error(profile, invocation->operands.items[0]);
+    if (lacks_cost)
         return error_new("%s: it has no cost data; record it with profrecord, or use --top",
                          invocation->operands.items[0]);
     paths.insists = settings->costs || settings->explain;

@@ -67,7 +67,7 @@ static struct error *price_runs(struct ledger *ledger)
         const char *name = side == OLD ? options->old_name : options->new_name;
         struct cost run = cost_of_profile_in(&ledger->priced, profile);
         if (!profile_has_cost(&profile->header) || cost_total(&run) <= 0)
-            return options->has_budget || options->per ? no_cost_error(name) : NULL;
+            return options->has_budget || options->per ? no_cost_error(profile, name) : NULL;
         double units = profile_units(profile, options->per);
         if (units <= 0)
             return error_new("%s: no method that matches '%s' was called, so cost cannot be given "

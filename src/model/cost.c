@@ -1,5 +1,6 @@
 #include "model/cost.h"
 
+#include "model/run_facts.h"
 #include "model/selection.h"
 
 const char *const cost_part_names[] = {"work",       "dispatch",       "inlining", "allocation",
@@ -67,8 +68,12 @@ double cost_total(const struct cost *cost)
     return total;
 }
 
-struct error *no_cost_error(const char *name)
+struct error *no_cost_error(const struct profile *profile, const char *name)
 {
+    if (profile_gaps(profile) & 1U << GAP_UNPARSED)
+        return error_new("%s: it has no cost, since node's own parser cannot read the scripts that "
+                         "ran; record with a later node, or compile their syntax away",
+                         name);
     return error_new(
         "%s: it has no cost data, which a budget needs; record it again with profrecord", name);
 }

@@ -81,6 +81,6 @@ static inline struct cost cost_of_profile(const struct profile *profile)
 }
 
 /* Says that the profile called `name` has no cost, and what to do. */
-NEW_ERROR struct error *no_cost_error(const char *name);
+NEW_ERROR struct error *no_cost_error(const struct profile *profile, const char *name);
 
 double cost_total(const struct cost *cost);

@@ -210,7 +210,7 @@ struct error *profile_prune(const struct profile *whole, const char *name,
     struct pruner pruner = {whole, pruned, options,
                             .budget_cost = budget * cost_total(&cost) * (double)whole->header.runs};
     if (!profile_has_cost(&whole->header))
-        return no_cost_error(name);
+        return no_cost_error(whole, name);
     FOR_EACH (weight, whole->header.family->weights) {
         if (weight->part == COST_DISPATCH && pruner.table_call <= 0)
             pruner.table_call = weight->nanoseconds;

@@ -145,6 +145,30 @@ test_a_script_that_cannot_be_parsed_leaves_a_change_unjudged() {
     expect_status 2 profdiff new.prof old.prof
 }
 
+test_a_package_that_cannot_be_parsed_is_a_gap_only_if_it_ran_enough_to_matter() {
+    mkdir node_modules
+    echo 'for (let i = 0; i < process.argv[2]; i++) %IsSmi(i);' >node_modules/odd.js
+    hot main.js inMain 'require("odd");'
+    sed -i 's/1000/100000/' main.js
+    profrecord -o little.prof -- node --allow-natives-syntax main.js 1
+    expect_status 0 profdiff --budget 2% little.prof little.prof
+    expect_equal "$(profdump little.prof | grep -c unparsed)" 0
+    profrecord -o much.prof -- node --allow-natives-syntax main.js 10000
+    expect_equal "$(profdump much.prof | grep -c unparsed)" 1
+}
+
+test_a_run_with_no_script_that_can_be_parsed_names_that_cause() {
+    echo '%IsSmi(1);' >bare.js
+    expect_status 2 profrecord -o run.prof -- node --allow-natives-syntax bare.js
+    expect_in stderr "left no profile: node's own parser cannot read"
+    hot odd.js inOdd '%IsSmi(1);'
+    profrecord -o run.prof -- node --allow-natives-syntax odd.js
+    expect_status 2 profdiff --budget 2% run.prof run.prof
+    expect_in stderr "no cost, since node's own parser cannot read"
+    expect_status 2 profdump --costs 1 run.prof
+    expect_in stderr "no cost, since node's own parser cannot read"
+}
+
 test_code_that_is_kept_after_a_loop_fails_only_once() {
     echo 'function sum() { let s = 0; for (let i = 0; i < 200000; i++) s += Math.sqrt(i); return s.toFixed(1); }
         for (let i = 0; i < 20; i++) sum();' >sum.js

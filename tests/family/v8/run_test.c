@@ -73,6 +73,46 @@ TEST(one_source_is_parsed_once_and_gives_the_stored_tree)
 }
 END_TEST
 
+static struct error *parse_with(struct parser *parser, const char *node, struct script *script)
+{
+    CLEANUP(v8_log_deinit) struct v8_log log = {0};
+    struct script mark = {.url = formatted(RECORDER_SCRIPT "-program-%s", node)};
+    ck_assert(VECTOR_PUSH(&log.scripts, &mark) && VECTOR_PUSH(&log.scripts, script));
+    return parser_add_trees(parser, &log);
+}
+
+TEST(a_script_that_ends_the_parser_is_unparsed_and_the_next_gets_one_out_of_reach_of_ctrl_c)
+{
+    CLEANUP(parser_deinit) struct parser parser = {0};
+    struct script huge = {"a.js", .logged_source = slice_of("huge")},
+                  small = {"b.js", .logged_source = slice_of("small")};
+    assert_ok(parse_with(&parser, "tests/family/v8/frail-node", &huge));
+    ck_assert_str_eq(huge.tree, "");
+    assert_ok(parse_with(&parser, "tests/family/v8/frail-node", &small));
+    ck_assert_str_eq(small.tree, "1");
+}
+END_TEST
+
+TEST(a_node_that_parses_nothing_is_an_error)
+{
+    CLEANUP(parser_deinit) struct parser parser = {0};
+    struct script script = {"a.js", .logged_source = slice_of("1")};
+    assert_error(parse_with(&parser, "/bin/false", &script),
+                 "/bin/false could not be run to parse a.js");
+}
+END_TEST
+
+TEST(an_import_with_assert_is_parsed_and_a_call_of_assert_stays_one)
+{
+    CLEANUP(parser_deinit) struct parser parser = {0};
+    struct script script = {
+        "a.mjs", .logged_source =
+                     slice_of("import a from 'a' assert {type: 'json'}; import 'b'\\nassert(a)")};
+    assert_ok(parse_with(&parser, "", &script));
+    ck_assert(script_is_parsed(&script));
+}
+END_TEST
+
 static const char *const misfits[] = {"1",
                                       "1 0 0 2 1 0",
                                       "1 0 0 3 1 0 0",

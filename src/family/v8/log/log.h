@@ -15,8 +15,7 @@ struct v8_log {
     struct name_table scripts_by_id; /* of those whose source was logged */
     struct sampled_time sampled;
     uint64_t increments; /* of counters, that the coverage explains; it errs on the high side */
-    const struct script *unparsed; /* one that ran, and that the parser cannot read; or NULL */
-    bool keeps_stacks;             /* set it before reading, to fill the next */
+    bool keeps_stacks;   /* set it before reading, to fill the next */
     struct stack_log stacks;
 };
 

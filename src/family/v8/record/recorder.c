@@ -13,6 +13,7 @@
 #include "family/v8/script/coverage.h"
 #include "family/v8/script/parser.h"
 #include "model/combine.h"
+#include "model/cost.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -129,8 +130,33 @@ static struct error *read_log(struct run *run, const struct run_file *file, stru
     return v8_log_read(&input, log);
 }
 
+/* Adds the work of packages to `in_packages`; only the whole run shows whether that matters. */
+static void report_unparsed(struct run *run, const struct v8_log *log, double *in_packages)
+{
+    FOR_EACH (each, log->scripts) {
+        const struct script *script = *each;
+        if (!script->unparsed_work)
+            continue;
+        warn_user(run->options->warnings, "%s has no counts: node's own parser cannot read it",
+                  script->path);
+        if (name_is_library(script->path))
+            *in_packages += (double)script->unparsed_work;
+        else
+            run->gaps |= 1U << GAP_UNPARSED;
+    }
+}
+
+/* Whether it would show in the cost if each character were an operation, of a nanosecond. */
+static bool could_matter(double unparsed_work, const struct profile *profile)
+{
+    static const double least_share = 0.001;
+    struct cost cost = cost_of_profile(profile);
+    return unparsed_work > least_share * cost_total(&cost);
+}
+
 static struct error *collect_log(struct run *run, struct parser *parser,
-                                 const struct run_file *file, struct profile *total)
+                                 const struct run_file *file, struct profile *total,
+                                 double *unparsed_work)
 {
     CLEANUP(unmap) struct slice text = {0};
     CLEANUP(v8_log_deinit) struct v8_log log = {0};
@@ -150,11 +176,6 @@ static struct error *collect_log(struct run *run, struct parser *parser,
     TRY(run_list_files(run, "coverage-", &coverage));
     TRY(parser_add_trees(parser, &log));
     TRY(add_coverage(file, thread, &coverage, &log, &has_counts));
-    if (log.unparsed) {
-        run->gaps |= 1U << GAP_UNPARSED;
-        warn_user(run->options->warnings, "%s has no counts: node's own parser cannot read it",
-                  log.unparsed->url);
-    }
     if (has_counts && counter_has_wrapped(&log)) {
         run->gaps |= 1U << GAP_COUNTERS;
         warn_user(run->options->warnings,
@@ -163,6 +184,7 @@ static struct error *collect_log(struct run *run, struct parser *parser,
                   file->id);
     }
     TRY(v8_make_profile(&log, true, run->options->warnings, &profile));
+    report_unparsed(run, &log, unparsed_work);
     TRY(selection_apply(&run->options->selection, &profile));
     if (profile.methods.length && !has_counts)
         return error_new("node %d left no counts: it was killed (SIGKILL, or out of memory) or "
@@ -176,19 +198,26 @@ static struct error *collect(struct run *run, struct profile *profile)
     CLEANUP(parser_deinit) struct parser parser = {0};
     CLEANUP(vector_release) run_file_list logs = {0};
     CLEANUP(vector_release) run_file_list module_lists = {0};
+    double unparsed_work = 0;
     if (run->options->compiler)
         return error_new(
             "--compiler is for the JVM; node's profile has its deoptimizations already");
     TRY(run_list_files(run, LOG_PREFIX, &logs));
     FOR_EACH (log, logs)
-        TRY(run_skip_if_bad(run, collect_log(run, &parser, log, profile)));
+        TRY(run_skip_if_bad(run, collect_log(run, &parser, log, profile, &unparsed_work)));
     TRY(run_list_files(run, "modules-", &module_lists));
     FOR_EACH (list, module_lists)
         TRY(v8_add_listed_modules(list->path, &run->loaded));
+    if (!profile->header.runs && run->gaps & 1U << GAP_UNPARSED)
+        return error_new("%s left no profile: node's own parser cannot read the scripts that ran; "
+                         "record with a later node, or compile their syntax away",
+                         run->options->command.items[0]);
     if (!profile->header.runs)
         return error_new("%s left no profile: node ran no function that is included; its own and "
                          "those under node_modules are left out unless --include names them",
                          run->options->command.items[0]);
+    if (could_matter(unparsed_work, profile))
+        run->gaps |= 1U << GAP_UNPARSED;
     return NULL;
 }
 

@@ -54,6 +54,10 @@ static struct error *read_range(struct coverage_reader *reader, struct range *ra
                 : document_count(reader->document, key == START ? &range->start : &range->end));
     /* Without tokens, allow for counters that have no range, as add_unlisted_counters() does. */
     add_increments(reader, saturating_multiply(range->count, reader->script->uses ? 1 : 3));
+    if (!reader->script->uses && range->end > range->start)
+        reader->script->unparsed_work =
+            saturating_add(reader->script->unparsed_work,
+                           saturating_multiply(range->count, range->end - range->start));
     range->end = MIN_OF(range->end, slice_length(reader->script->source.text));
     range->start = MIN_OF(range->start, range->end);
     return document_require(reader->document, &mapping, 7);
@@ -106,7 +110,7 @@ static void add_unlisted_counters(struct coverage_reader *reader)
     }
 }
 
-/* For a script whose counts serve only to explain the time that counting took. */
+/* For a script without a tree. Its counts explain the time of counting, and bound its work. */
 static struct error *pass_over_functions(struct coverage_reader *reader)
 {
     struct script blank = {0};
@@ -114,6 +118,9 @@ static struct error *pass_over_functions(struct coverage_reader *reader)
     TRY(document_sequence(reader->document));
     while (document_next_item(reader->document))
         TRY(read_function(&passing));
+    if (reader->script && reader->script->tree)
+        reader->script->unparsed_work =
+            saturating_add(reader->script->unparsed_work, blank.unparsed_work);
     return document_status(reader->document);
 }
 
@@ -121,8 +128,6 @@ static struct error *read_functions(struct coverage_reader *reader)
 {
     struct script *script = reader->script;
     struct arena *arena = &reader->log->arena;
-    if (script && script->tree && !script_is_parsed(script))
-        reader->log->unparsed = script;
     /* Most of node's own code is compiled before coverage starts, so it is not even parsed. */
     if (!script_is_parsed(script))
         return pass_over_functions(reader);

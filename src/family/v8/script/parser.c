@@ -13,12 +13,18 @@
 
 EMBED(tree_script, "src/family/v8/script/tree.cjs");
 
-void parser_deinit(struct parser *parser)
+static void stop(struct parser *parser)
 {
     if (parser->process) {
         close(parser->channel); /* which ends it */
         waitpid(parser->process, NULL, 0);
     }
+    parser->process = 0;
+}
+
+void parser_deinit(struct parser *parser)
+{
+    stop(parser);
     name_table_deinit(&parser->trees);
     arena_deinit(&parser->arena);
 }
@@ -34,25 +40,32 @@ static const char *find_node(const struct v8_log *log)
     return "node";
 }
 
-/* The user's options for node could load code, or print. */
+/*
+ * The user's options for node could load code, or print. It has a process group of its own, so that
+ * a Ctrl-C meant for the command does not end it and lose the recording.
+ */
 static struct error *start(struct parser *parser, const char *node)
 {
     static const char command[] = "unset NODE_OPTIONS NODE_V8_COVERAGE; "
                                   "exec \"$0\" --expose-internals --stack-size=4000 -e \"$1\"";
     const char *arguments[] = {"sh", "-c", command, node, tree_script, NULL};
     posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
     int ends[2];
     pid_t process = 0;
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return error_system("the parser of scripts");
     posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     int failure = posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     failure =
         failure ? failure : posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    failure = failure
-                  ? failure
-                  : posix_spawn(&process, "/bin/sh", &actions, NULL, (char **)arguments, environ);
+    failure = failure ? failure
+                      : posix_spawn(&process, "/bin/sh", &actions, &attributes, (char **)arguments,
+                                    environ);
     posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
     close(ends[1]);
     if (failure) {
         close(ends[0]);
@@ -85,17 +98,32 @@ static bool receive_line(int channel, struct buffer *line)
     return false;
 }
 
+/* Stops the parser if it gives no answer. */
+static struct error *ask(struct parser *parser, const char *node, struct slice source,
+                         struct buffer *answer)
+{
+    TRY(parser->process ? NULL : start(parser, node));
+    if (!send_all(parser->channel, source) || !send_all(parser->channel, slice_of("\n")) ||
+        !receive_line(parser->channel, answer))
+        stop(parser);
+    return NULL;
+}
+
 static struct error *parse(struct parser *parser, const struct v8_log *log,
                            const struct script *script, const char **tree)
 {
     CLEANUP(buffer_deinit) struct buffer line = {0};
-    TRY(parser->process ? NULL : start(parser, find_node(log)));
-    if (!send_all(parser->channel, script->logged_source) ||
-        !send_all(parser->channel, slice_of("\n")) || !receive_line(parser->channel, &line))
-        return error_new("%s ended while it parsed %s; it must be node 20 or later, with memory "
-                         "for that script",
-                         find_node(log), script->url);
-    return buffer_take(&line, &parser->arena, tree);
+    const char *node = find_node(log);
+    TRY(ask(parser, node, script->logged_source, &line));
+    if (parser->process)
+        return buffer_take(&line, &parser->arena, tree);
+    /* If it can parse an empty script, this one is to blame, as when it takes all the memory. */
+    *tree = "";
+    TRY(ask(parser, node, slice_of(""), &line));
+    return parser->process ? NULL
+                           : error_new("%s could not be run to parse %s; it must be node 20 or "
+                                       "later, and still be there when the command has ended",
+                                       node, script->url);
 }
 
 static struct error *add_tree(struct parser *parser, const struct v8_log *log,

@@ -64,6 +64,7 @@ struct script {
     struct slice logged_source; /* its start is NULL if it was not logged */
     const char *tree; /* as in source.h; empty if the parser failed, and NULL if it was not asked */
     struct sampled_time sampled_before; /* it was first logged */
+    uint64_t unparsed_work; /* if the parser failed: each character as often as it ran, or more */
     struct event *events;
     struct function *logged;
 

@@ -13,6 +13,14 @@ const CLASS = 0, LOOP_TEST = 1, DO_TEST = 2, ITERATION = 3, CHAIN_TAIL = 4, UNCO
 const arrayLoops = new Set(['forEach', 'map', 'flatMap', 'filter', 'reduce', 'reduceRight', 'some', 'every',
                             'find', 'findIndex', 'findLast', 'findLastIndex']);
 
+/** Node 20 also runs `import a from 'a.json' assert {...}`, the older spelling of `with`. */
+class Parser extends acorn.Parser {
+    parseWithClause() {
+        if (this.isContextual('assert') && !this.canInsertSemicolon()) this.type = acorn.tokTypes._with;
+        return super.parseWithClause();
+    }
+}
+
 /** The tokens of a script, and what is noted about each. */
 class Tree {
     /** @param {string} text @param {string} sourceType */
@@ -23,7 +31,7 @@ class Tree {
         /** @type {number[]} The brackets that are open. */ this.open = [];
         /** @type {number[]} */ const breaks = [];
         this.isInTemplate = false;
-        this.root = acorn.parse(text, {
+        this.root = Parser.parse(text, {
             ecmaVersion: 'latest', sourceType, preserveParens: true, allowHashBang: true,
             allowReturnOutsideFunction: true, checkPrivateFields: false,
             onToken: token => this.addToken(token), onInsertedSemicolon: offset => breaks.push(offset),

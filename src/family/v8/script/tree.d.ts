@@ -36,9 +36,17 @@ declare module 'fs' {
 }
 
 declare module 'internal/deps/acorn/acorn/dist/acorn' {
-    function parse(text: string, options: {
-        onToken(token: AcornToken): void,
-        onInsertedSemicolon(offset: number): void,
-        [option: string]: unknown,
-    }): Syntax;
+    const tokTypes: Record<string, AcornToken['type']>;
+
+    class Parser {
+        static parse(text: string, options: {
+            onToken(token: AcornToken): void,
+            onInsertedSemicolon(offset: number): void,
+            [option: string]: unknown,
+        }): Syntax;
+        type: AcornToken['type'];  // of the next token
+        isContextual(word: string): boolean;
+        canInsertSemicolon(): boolean;
+        parseWithClause(): Syntax[];
+    }
 }
