@@ -23,6 +23,7 @@ suite-arm suite-arm64: suite-%: arm-roots build/examples/compiled
 	PATH="$(CURDIR)/build/$*/path:$$PATH" TOY_ENGINE='build/$*/emulate build/$*/toy_engine' \
 		build/$*/emulate build/$*/bin/proftest $(SUITE_FLAGS)
 
+# In one process, since the emulator translates the code anew after each fork.
 test-arm test-arm64: test-%: suite-% all
-	+$(ARM_MAKE) check-unit
+	+CK_FORK=no $(ARM_MAKE) check-unit
 	tests/arm/same-bytes $(BUILD)/bin build/$*

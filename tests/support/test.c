@@ -3,10 +3,12 @@
 #include "base/arena.h"
 #include "base/output.h"
 
+#include <fcntl.h>
 #include <ftw.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Only a guard against hangs, so it allows for emulators and busy machines. */
 enum { TIMEOUT_SECONDS = 120 };
@@ -35,8 +37,22 @@ void test_defer(void (*release)(void *object), void *object)
     ck_assert(deferred);
 }
 
+/* For CK_FORK=no, where one test would otherwise leave these to the next. */
+static char **first_environment;
+static int first_folder;
+
+static void restore_process(void)
+{
+    bool is_restored = !clearenv() && !fchdir(first_folder);
+    for (char **setting = first_environment; *setting; setting++)
+        is_restored &= !putenv(*setting);
+    if (!is_restored)
+        abort();
+}
+
 static void clean_up(void)
 {
+    restore_process();
     for (; deferred; deferred = deferred->earlier)
         deferred->release(deferred->object);
     if (scratch_folder)
@@ -150,6 +166,9 @@ const char *test_warnings_text(void)
 
 int main(void)
 {
+    first_environment = environ;
+    first_folder = open(".", O_DIRECTORY | O_CLOEXEC);
+    restore_process(); /* so that setenv() changes a copy */
     srunner_run_all(runner, CK_ENV);
     bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
     srunner_free(runner);
