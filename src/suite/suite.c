@@ -422,12 +422,13 @@ enum {
     TOP_COMPILER,
     TOP_BUILD,
     TOP_INSTALL,
-    TOP_TIME
+    TOP_TIME,
+    TOP_WORKLOAD
 };
 
-static const char *const top_keys[] = {"tests", "baselines", "architectures", "policy",  "budget",
-                                       "per",   "compiler",  "build",         "install", "time",
-                                       NULL};
+static const char *const top_keys[] = {"tests",   "baselines", "architectures", "policy",
+                                       "budget",  "per",       "compiler",      "build",
+                                       "install", "time",      "workload",      NULL};
 
 static struct error *read_step(struct reader *reader, name_list *command)
 {
@@ -453,6 +454,8 @@ static struct error *read_top_key(struct reader *reader, int key, struct test *d
     case TOP_INSTALL:
         return read_step(reader,
                          key == TOP_BUILD ? &reader->suite->build : &reader->suite->install);
+    case TOP_WORKLOAD:
+        return read_paths(reader, &reader->suite->workload);
     case TOP_TIME:
         return read_time_limit(reader, &defaults->time_limit);
     case TOP_COMPILER:

@@ -39,6 +39,7 @@ struct suite {
     const char *folder, *baselines;
     name_list architectures;  /* all that it is run on; empty if it does not say */
     name_list install, build; /* commands, each followed by NULL; may be empty */
+    name_list workload;       /* files and folders that other commits take from the work tree */
     struct policy policy;
     VECTOR(struct policy *) test_policies;
     VECTOR(struct test) tests;
