@@ -1,5 +1,7 @@
 #include "base/escape.h"
 
+#include "base/cursor.h"
+
 #include <ctype.h>
 
 /* Added to a byte that is not part of any UTF-8 sequence. */
@@ -173,6 +175,33 @@ void put_unescaped(struct buffer *buffer, struct slice text)
 void put_utf8(struct buffer *buffer, struct slice bytes)
 {
     decode(buffer, bytes, false);
+}
+
+static uint32_t read_utf16_unit(struct cursor *cursor, bool is_big_endian)
+{
+    uint16_t unit = (uint16_t)cursor_little_endian(cursor, 2);
+    return is_big_endian ? __builtin_bswap16(unit) : unit;
+}
+
+size_t put_utf16(struct buffer *buffer, struct slice bytes)
+{
+    struct cursor cursor = cursor_over(bytes);
+    bool is_big_endian = cursor_big_endian(&cursor, 2) == 0xfeff;
+    for (;;) {
+        size_t offset = cursor_offset(&cursor);
+        uint32_t code = read_utf16_unit(&cursor, is_big_endian);
+        if (code >= 0xd800 && code < 0xdc00) {
+            uint32_t low = read_utf16_unit(&cursor, is_big_endian);
+            if (low >= 0xdc00 && low <= 0xdfff)
+                code = 0x10000 + ((code - 0xd800) << 10 | (low - 0xdc00));
+        }
+        if (cursor.failed || is_surrogate(code))
+            return offset;
+        if (code)
+            put_code_point(buffer, code);
+        else
+            put_char(buffer, 0);
+    }
 }
 
 void put_quoted(struct buffer *buffer, const char *text)

@@ -26,6 +26,12 @@ void put_unescaped(struct buffer *buffer, struct slice text);
 /* The same for binary formats, in which a backslash is only a backslash. */
 void put_utf8(struct buffer *buffer, struct slice bytes);
 
+/*
+ * Appends UTF-16 text as UTF-8, without the byte order mark that it must start with. Returns how
+ * many bytes it read, which is fewer than all at a lone surrogate or half a unit.
+ */
+size_t put_utf16(struct buffer *buffer, struct slice bytes);
+
 /* A double-quoted string that JSON and YAML read alike. */
 void put_quoted(struct buffer *buffer, const char *text);
 

@@ -1,11 +1,11 @@
 #include "base/input.h"
 
+#include "base/escape.h"
 #include "base/limits.h"
 #include "base/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -86,22 +86,14 @@ static struct error *gunzip(struct input *input)
     return NULL;
 }
 
+/* Not by iconv(), whose UTF-16 is a shared object that the npm package's static program lacks. */
 static struct error *convert_utf16(struct input *input)
 {
     CLEANUP(buffer_deinit) struct buffer utf8 = {0};
-    char *from = input->storage.data;
-    size_t from_left = input->storage.length, to_left = from_left / 2 * 3;
-    TRY_ALLOCATE(buffer_reserve(&utf8, to_left));
-    char *to = utf8.data;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return error_system("%s: cannot convert from UTF-16", input->name);
-    size_t result = iconv(converter, &from, &from_left, &to, &to_left);
-    iconv_close(converter);
-    if (result == (size_t)-1)
-        return error_new("%s: byte %zu: the UTF-16 text is damaged or cut off", input->name,
-                         input->storage.length - from_left);
-    utf8.length = (size_t)(to - utf8.data);
+    TRY_ALLOCATE(buffer_reserve(&utf8, input->storage.length / 2 * 3));
+    size_t sound = put_utf16(&utf8, buffer_slice(&input->storage));
+    if (sound < input->storage.length)
+        return error_new("%s: byte %zu: the UTF-16 text is damaged or cut off", input->name, sound);
     replace_storage(input, &utf8);
     return NULL;
 }

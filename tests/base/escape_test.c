@@ -22,6 +22,32 @@ TEST(javas_spellings_become_utf8)
 }
 END_TEST
 
+TEST(utf16_becomes_utf8_up_to_the_first_damage)
+{
+    static const struct {
+        const char *wide;
+        size_t length, sound;
+        const char *text;
+        size_t text_length;
+    } cases[] = {
+        {"\xff\xfe\xe9\x00\xac\x20\x3d\xd8\xd2\xde", 10, 10, "é€🛒", 9},
+        {"\xfe\xff\x00\xe9\x20\xac\xd8\x3d\xde\xd2", 10, 10, "é€🛒", 9},
+        {"\xff\xfe\0\0z\0", 6, 6, "\0z", 2},
+        {"\xff\xfez\0y", 5, 4, "z", 1},
+        {"\xff\xfez\0\x3d\xd8", 6, 4, "z", 1},
+        {"\xff\xfez\0\x3d\xd8y\0", 8, 4, "z", 1},
+        {"\xff\xfez\0\xd2\xdey\0", 8, 4, "z", 1},
+    };
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        CLEANUP(buffer_deinit) struct buffer out = {0};
+        struct slice wide = {cases[i].wide, cases[i].wide + cases[i].length};
+        ck_assert_uint_eq(put_utf16(&out, wide), cases[i].sound);
+        ck_assert_uint_eq(out.length, cases[i].text_length);
+        ck_assert_mem_eq(out.data, cases[i].text, out.length);
+    }
+}
+END_TEST
+
 TEST(a_special_byte_is_found_at_any_place_in_a_long_name)
 {
     static const char *const specials[][2] = {{"\033", "\\u001b"},
