@@ -13,7 +13,7 @@ man_path = $(MANDIR)/man$(subst .,,$(suffix $(1)))/$(notdir $(1))
 DIST_FILES = Makefile README.md LICENSE proftest.yaml .ci .clang-format .clang-tidy \
 	baselines docs examples man scripts src tests
 
-.PHONY: install uninstall dist deb
+.PHONY: install uninstall dist deb check-install check-builds
 
 install: all
 	install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(COMMANDS)
@@ -43,3 +43,8 @@ deb: all
 	$(MAKE) install DESTDIR=$(BUILD)/deb/debian/proftools PREFIX=/usr \
 		ZSH_COMPLETIONS=/usr/share/zsh/vendor-completions
 	scripts/debian/package $(BUILD)/deb $(VERSION) $(BUILD)
+
+check-install: check-builds check-npm
+
+check-builds: all
+	tests/support/run-commands $(BUILD)/bin tests/install/install_test.sh

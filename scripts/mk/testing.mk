@@ -8,7 +8,7 @@ CASES ?= $(SHARED:%=%/cases)
 VERDICTS ?=
 FAILING_CALLS = calloc memalign realloc free read write fsync rename
 
-.PHONY: check-faults check-threads check-browser check-install conformance conformance-cases \
+.PHONY: check-faults check-threads check-browser conformance conformance-cases \
 	conformance-samples left-out coverage fuzzer
 
 $(BUILD)/fault-tests: $(call objects,$(wildcard tests/faults/*.c) tests/support/test.c) $(LIBRARY)
@@ -24,9 +24,6 @@ check-threads: all
 
 check-browser: all build/examples/compiled
 	tests/support/run-commands $(BUILD)/bin tests/browser/page_test.sh
-
-check-install: all
-	tests/support/run-commands $(BUILD)/bin tests/install/install_test.sh
 
 $(BUILD)/bin/check-oracle: $(call objects,tests/conformance/check_oracle.c) $(LIBRARY)
 	$(LINK) -o $@ $^ $(LIBS)
