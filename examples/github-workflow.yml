@@ -1,5 +1,5 @@
-# For .github/workflows/ of a project with a proftest.yaml. It expects proftools as a submodule in
-# tools/proftools.
+# For .github/workflows/ of a Java project with a proftest.yaml. It expects the package that `make npm`
+# writes to be checked in as tools/proftools-VERSION.tgz. Unpacked, that needs neither npm nor node.
 name: JIT profile
 on: pull_request
 jobs:
@@ -8,13 +8,12 @@ jobs:
     steps:
       # This checks out the pull request as merged, so the first parent is the branch that it goes into.
       - uses: actions/checkout@v4
-        with: {submodules: true, fetch-depth: 2}
+        with: {fetch-depth: 2}
       - uses: actions/setup-java@v4
         with: {distribution: temurin, java-version: 21}
-      - name: Build proftools
+      - name: Unpack proftools
         run: |
-          tools/proftools/scripts/need build
-          make -C tools/proftools -j"$(nproc)"
-          echo "$PWD/tools/proftools/build/bin" >>"$GITHUB_PATH"
+          tar -xf tools/proftools-*.tgz -C "$RUNNER_TEMP"
+          echo "$RUNNER_TEMP/package/bin" >>"$GITHUB_PATH"
       - name: Compare
         run: proftest --against HEAD^1 --github --markdown "$GITHUB_STEP_SUMMARY"
