@@ -28,15 +28,15 @@ test_npm_installs_it_and_it_finds_a_slowdown() {
     PATH=$PWD/node_modules/.bin:$PATH
 
     cp "$ROOT/examples/tolls.js" .
-    printf 'tests:\n- {name: tolls, record: [node, tolls.js, "300"], budget: 2%%, time: 0}\n' >proftest.yaml
+    printf 'tests:\n- {name: tolls, profile: [run.prof], budget: 2%%}\n' >proftest.yaml
+    profrecord -o run.prof -- node tolls.js 300
     proftest --bless
-    profrecord -o old.prof -- node tolls.js 300
-    profmerge -o twice.prof old.prof old.prof
-    profdump -o twice.txt twice.prof
-    expect_in twice.txt 'tolls.js:toll'
+    profmerge -o old.prof run.prof
+    profdump -o old.txt old.prof
+    expect_in old.txt 'tolls.js:toll'
     sed -i 's/{km, rate: 7, extra}/{[extra]: true, km, rate: 7}/' tolls.js
-    profrecord -o new.prof -- node tolls.js 300
-    expect_status 1 profdiff old.prof new.prof
+    profrecord -o run.prof -- node tolls.js 300
+    expect_status 1 profdiff old.prof run.prof
     expect_in stdout 'went megamorphic'
     expect_status 1 proftest
     expect_in stdout 'went megamorphic'
