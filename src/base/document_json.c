@@ -97,9 +97,9 @@ static struct error *syntax_error(const struct json_source *json)
     return locate(&json->source, place_of(json, 0), cause);
 }
 
-static struct error *parse_chunk(struct json_source *json)
+static struct error *parse_chunk(struct json_source *json, size_t most)
 {
-    size_t length = MIN_OF(slice_length(json->unread), CHUNK_BYTES);
+    size_t length = MIN_OF(slice_length(json->unread), most);
     json->complete = length == 0;
     yajl_status status =
         json->complete
@@ -120,12 +120,14 @@ static struct error *next(struct event_source *source, struct event *event)
         json->handed_out = json->queue.length = 0;
         arena_reset(&json->texts);
     }
-    /* yajl scans an unfinished token again for each chunk, so a huge one must be stopped. */
+    /* yajl scans an unfinished token again for each chunk, so a huge one must be stopped,
+     * or read in chunks that grow with it. */
     for (const char *from = json->unread.start; !json->queue.length;) {
-        if ((size_t)(json->unread.start - from) > LIMIT_LINE_BYTES)
+        size_t unfinished = (size_t)(json->unread.start - from);
+        if (unfinished > LIMIT_LINE_BYTES && !json->input->has_long_values)
             return input_error(json->input, from, "a value is longer than the limit of %zu MiB",
                                LIMIT_LINE_BYTES >> 20);
-        TRY(parse_chunk(json));
+        TRY(parse_chunk(json, CHUNK_BYTES + (json->input->has_long_values ? unfinished : 0)));
     }
     *event = json->queue.items[json->handed_out++];
     return NULL;

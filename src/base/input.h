@@ -9,6 +9,7 @@ struct input {
     struct slice text;
     struct buffer storage; /* holds `text`, with a NUL after it; a loader may rewrite it */
     bool may_be_partial;   /* the user accepts a part of a dump; set it after opening */
+    bool has_long_values;  /* JSON whose texts may pass the limit on lines; set it likewise */
 };
 
 /* `path` may be "-". Call input_deinit() whether or not these succeed. */

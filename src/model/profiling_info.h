@@ -39,6 +39,7 @@ struct profiling_info {
     uint8_t exception_seen;           /* TRI_FALSE if exceptions were recorded; sites override it */
     bool wrapped;                     /* a counter stuck, so site counts may have wrapped */
     bool probabilities_only;          /* taken, arms and types were derived from probabilities */
+    bool is_library; /* as if is_left_out_unless_included() said so of its name; never stored */
 
     /* By name: why the VM gave up compiled code, and how often; 1 if it says only whether. */
     row_list deoptimizations;

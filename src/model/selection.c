@@ -59,7 +59,8 @@ struct error *selection_apply(const struct selection *selection, struct profile 
         const char *name = profile->methods.items[i].name;
         if (profile->methods.items[i].wrapped) /* the record may go, but its cost stays */
             TRY(profile_note_gap(profile, GAP_COUNTERS));
-        is_kept[i] = selection_matches(selection, name) && !(is_left_out && is_left_out(name));
+        is_kept[i] = selection_matches(selection, name) &&
+                     !(is_left_out && (is_left_out(name) || profile->methods.items[i].is_library));
     }
     if (profile_has_cost(&profile->header))
         TRY(charge_left_out(profile, is_kept));

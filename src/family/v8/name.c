@@ -35,15 +35,34 @@ bool name_is_library(const char *name)
     return is_library;
 }
 
-static void put_url_path(struct buffer *out, struct slice url)
+void put_url_decoded(struct buffer *out, struct slice url)
 {
-    while (!slice_is_empty(url) && *url.start != '?' && *url.start != '#') {
+    while (!slice_is_empty(url)) {
         struct slice digits = {url.start + 1, url.start + MIN_OF(slice_length(url), 3)};
         uint64_t byte = 0;
         bool is_escape = *url.start == '%' && take_hex(&digits, &byte) && slice_is_empty(digits);
         put_char(out, (char)(is_escape ? (char)byte : *url.start));
         url.start = is_escape ? digits.end : url.start + 1;
     }
+}
+
+void put_path_of_url(struct buffer *out, struct slice url)
+{
+    struct slice path = {url.start, url.start};
+    while (path.end < url.end && *path.end != '?' && *path.end != '#')
+        path.end++;
+    put_url_decoded(out, path);
+}
+
+/* The "webpack://NAME/" before a path from the project's top. A package's NAME may have a scope. */
+static bool take_webpack_prefix(struct slice *url)
+{
+    struct slice name;
+    if (!take_prefix(url, "webpack://") || !take_until(url, "/", &name))
+        return false;
+    if (slice_peek(name) == '@' && slice_peek(*url) != '.')
+        take_until(url, "/", &name);
+    return true;
 }
 
 /* Appends the steps of `path` to an absolute path, and follows those that go up. */
@@ -86,11 +105,11 @@ void put_script_path(struct buffer *out, const char *folder, const char *from, c
 {
     CLEANUP(buffer_deinit) struct buffer decoded = {0};
     CLEANUP(buffer_deinit) struct buffer whole = {0};
-    struct slice path = slice_of(url), bundle;
+    struct slice path = slice_of(url);
     if (take_prefix(&path, "file://")) {
-        put_url_path(&decoded, path);
+        put_path_of_url(&decoded, path);
         path = buffer_slice(&decoded);
-    } else if (take_prefix(&path, "webpack://") && take_until(&path, "/", &bundle)) {
+    } else if (take_webpack_prefix(&path)) {
         put_steps(&whole, slice_of(folder));
     } else if (*url != '/' && from) {
         put_steps(&whole, slice_of(*from == '/' ? "" : folder));

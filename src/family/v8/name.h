@@ -22,6 +22,12 @@ bool name_is_platform(const char *name);
 /* The same, or a dependency's or a package manager's. */
 bool name_is_library(const char *name);
 
+/* Appends a URL with each "%20" and the like as its byte. */
+void put_url_decoded(struct buffer *out, struct slice url);
+
+/* The same without a query or a fragment. */
+void put_path_of_url(struct buffer *out, struct slice url);
+
 /*
  * Writes the path of a script from `folder`, so that it is the same in any checkout. `url` is a
  * file: URL or a path; a relative one starts from the folder that holds the file `from`. Anything

@@ -1,6 +1,8 @@
 /* The lines on scripts, and on the code of their functions. */
 #include "family/v8/log/reader.h"
 
+#include "base/escape.h"
+#include "family/v8/log/escapes.h"
 #include "family/v8/profile/profile.h"
 
 static struct error *add_script(struct log_reader *reader, struct slice url,
@@ -14,7 +16,12 @@ static struct error *add_script(struct log_reader *reader, struct slice url,
         FOR_EACH (stack, reader->log->stacks.stacks)
             (*stack)->running = (*stack)->collecting = 0;
     }
-    return read_text(reader, url, &script->url);
+    TRY(read_text_with(reader, url, put_field_of_units, &script->url));
+    struct name_entry *by_text =
+        name_table_add(&reader->scripts_by_text, NULL, script->url, strlen(script->url));
+    TRY_ALLOCATE(by_text);
+    by_text->pointer = script;
+    return NULL;
 }
 
 static struct name_entry *entry_of(struct log_reader *reader, struct slice url)
@@ -22,7 +29,8 @@ static struct name_entry *entry_of(struct log_reader *reader, struct slice url)
     return name_table_add(&reader->scripts, NULL, url.start, slice_length(url));
 }
 
-struct error *find_script(struct log_reader *reader, struct slice url, struct script **script)
+static struct error *find_script(struct log_reader *reader, struct slice url,
+                                 struct script **script)
 {
     struct name_entry *entry = entry_of(reader, url);
     TRY_ALLOCATE(entry);
@@ -43,22 +51,39 @@ struct error *read_script_source(struct log_reader *reader)
     if (!script || (script->logged_source.start && !slice_same(script->logged_source, source)))
         TRY(add_script(reader, url, entry));
     TRY_ALLOCATE(by_id->pointer = script = entry->pointer);
+    if (!script->logged_source.start && reader->compiled_url.start &&
+        slice_same(url, reader->compiled_url))
+        script->shift = reader->compiled_shift;
     script->logged_source = source;
     return NULL;
 }
 
-/* Both a function's name ("get x") and a path may hold blanks. */
-static const char *find_url(struct slice text)
+/*
+ * Where the URL starts in "NAME URL". Both may hold blanks and slashes, as "GET /users" does, so
+ * this looks for a script that is known. Only those that node starts with are not.
+ */
+static const char *find_url(const struct log_reader *reader, struct slice text)
 {
     static const char *const starts[] = {" file://", " node:", " /"};
+    struct slice last = text;
+    for (struct slice rest = text, word; take_until(&rest, " ", &word); last = rest) {
+        if (slice_is_empty(rest) ||
+            name_table_find(&reader->scripts, rest.start, slice_length(rest)))
+            return rest.start;
+    }
     for (size_t i = 0; i < LENGTH_OF(starts); i++) {
         const char *start = slice_find(text, starts[i]);
         if (start)
             return start + 1;
     }
-    struct slice last = text;
-    take_after_last(&text, ' ', &last);
     return last.start;
+}
+
+/* A script's top level has no name, and starts where its text does. */
+static bool is_top_level(const struct log_reader *reader, struct slice text)
+{
+    return (slice_equals(reader->fields[1], "Script") || slice_equals(reader->fields[1], "Eval")) &&
+           slice_peek(text) == ' ';
 }
 
 static struct error *find_function(struct log_reader *reader, struct slice text,
@@ -68,17 +93,25 @@ static struct error *find_function(struct log_reader *reader, struct slice text,
     struct script *script = NULL;
     if (!take_position(&text, &position))
         return NULL;
-    struct slice name = {text.start, find_url(text)};
-    TRY(find_script(reader, (struct slice){name.end, text.end}, &script));
+    bool is_top = is_top_level(reader, text);
+    struct slice name = {text.start, is_top ? text.start + 1 : find_url(reader, text)},
+                 url = {name.end, text.end};
+    TRY(find_script(reader, url, &script));
     TRY_ALLOCATE(script);
     take_suffix(&name, " ");
+    if (is_top) {
+        reader->compiled_url = url;
+        reader->compiled_shift = position_minus(position, (struct position){1, 1});
+        script->shift = script->logged_source.start ? script->shift : reader->compiled_shift;
+    }
+    position = position_in_text(script, position);
     const uint64_t key[] = {(uintptr_t)script, (uint32_t)position.line, (uint32_t)position.column};
     struct name_entry *entry = find_entry(reader, &reader->functions, key, LENGTH_OF(key), name);
     TRY_ALLOCATE(entry);
     if ((*function = entry->pointer))
         return NULL;
     struct function made = {script, .position = position, .next = script->logged};
-    TRY(read_text(reader, name, &made.given_name));
+    TRY(read_text_with(reader, name, put_utf8, &made.given_name));
     TRY_ALLOCATE(*function = arena_copy(&reader->log->arena, &made, 1, sizeof made));
     entry->pointer = script->logged = *function;
     return NULL;
@@ -94,11 +127,12 @@ struct error *read_code_creation(struct log_reader *reader)
     TRY(read_number(reader, 5, &size));
     code->end = saturating_add(code->start, (uint64_t)MAX_OF(size, 0));
     code->makes_counts = slice_equals(reader->fields[6], "IncBlockCounter");
-    if (reader->field_count > 8) {
-        struct slice tier = reader->fields[8];
+    struct slice name = {reader->fields[6].start, reader->line.end}, shared, tier;
+    if (take_code_tail(&name, &shared, &tier)) {
+        reader->fields[7] = shared; /* the name may hold commas */
         code->is_optimized = slice_find(tier, "*") || slice_find(tier, "+");
         code->is_machine = code->is_optimized || slice_find(tier, "^");
-        TRY(find_function(reader, reader->fields[6], &code->function));
+        TRY(find_function(reader, name, &code->function));
     }
     if (reader->log->keeps_stacks)
         TRY(code->function ? note_shared(reader, 7, code->function) : name_built_in(reader, code));

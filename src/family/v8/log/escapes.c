@@ -34,3 +34,26 @@ void put_field(struct buffer *out, struct slice field)
     put_unescaped(out, buffer_slice(&bytes));
     out->failed |= bytes.failed;
 }
+
+void put_field_of_units(struct buffer *out, struct slice field)
+{
+    CLEANUP(buffer_deinit) struct buffer escaped = {0};
+    while (!slice_is_empty(field)) {
+        uint16_t unit = take_unit(&field);
+        if (unit && unit < 0x80 && unit != '\\')
+            put_char(&escaped, (char)unit);
+        else
+            put_format(&escaped, "\\u%04x", unit);
+    }
+    put_unescaped(out, buffer_slice(&escaped));
+    out->failed |= escaped.failed;
+}
+
+void put_field_of_bytes(struct buffer *out, struct slice field)
+{
+    CLEANUP(buffer_deinit) struct buffer bytes = {0};
+    while (!slice_is_empty(field))
+        put_char(&bytes, (char)take_unit(&field));
+    put_utf8(out, buffer_slice(&bytes));
+    out->failed |= bytes.failed;
+}

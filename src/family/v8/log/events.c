@@ -1,6 +1,8 @@
 /* The lines on inline caches, deoptimizations and maps. */
 #include "family/v8/log/reader.h"
 
+#include "family/v8/log/escapes.h"
+
 static struct name_entry *map_entry(struct log_reader *reader, uint64_t address)
 {
     return name_table_add(&reader->maps, &reader->log->arena, (const char *)&address,
@@ -34,7 +36,10 @@ static struct error *read_place(struct log_reader *reader, size_t pc_field, size
     TRY(read_number(reader, line_field, &position->line));
     TRY(read_number(reader, line_field + 1, &position->column));
     *code = code_map_find(&reader->code, pc);
-    *code = *code && (*code)->function && position->line > 0 ? *code : NULL;
+    bool is_known = *code && (*code)->function && (position->line != -1 || position->column != -1);
+    if (is_known)
+        *position = position_in_text((*code)->function->script, *position);
+    *code = is_known && position->line > 0 ? *code : NULL;
     return NULL;
 }
 
@@ -227,12 +232,22 @@ struct error *read_cache(struct log_reader *reader)
     return NULL;
 }
 
+/* Here "é" is "\xc3\xa9", and in other lines "\xe9". NULL if the script has no logged code. */
+static struct script *find_deoptimized_script(struct log_reader *reader, struct slice url)
+{
+    put_field_of_bytes(&reader->text, url);
+    struct slice text = buffer_slice(&reader->text);
+    const struct name_entry *entry =
+        name_table_find(&reader->scripts_by_text, text.start, slice_length(text));
+    reader->text.length = 0;
+    return entry ? entry->pointer : NULL;
+}
+
 /* code-deopt,TIME,SIZE,CODE,INLINING,OFFSET,KIND,<URL:LINE:COLUMN> inlined at <...>,REASON */
 struct error *read_deoptimization(struct log_reader *reader)
 {
     struct slice place = reader->fields[7], reason = reader->fields[8], inner = place;
     struct event like = {.kind = EVENT_DEOPTIMIZATION}, *event = NULL;
-    struct script *script;
     uint64_t address;
     TRY(read_address(reader, 3, &address));
     struct code *code = code_map_find(&reader->code, address);
@@ -248,12 +263,15 @@ struct error *read_deoptimization(struct log_reader *reader)
         return NULL;
     if (code)
         code->has_failed = true;
-    bool is_inlined = take_until(&place, " inlined at ", &inner);
-    if (!take_prefix(&inner, "<") || !take_suffix(&inner, ">") ||
+    bool is_inlined = take_until(&place, "> inlined at <", &inner);
+    if (!take_prefix(&inner, "<") || !(is_inlined || take_suffix(&inner, ">")) ||
         !take_position(&inner, &like.position))
         return NULL;
+    struct script *script = find_deoptimized_script(reader, inner);
+    if (!script)
+        return buffer_status(&reader->text);
     like.function = code && !is_inlined ? code->function : NULL;
-    TRY(find_script(reader, inner, &script));
+    like.position = position_in_text(script, like.position);
     TRY(find_event(reader, script, like, slice_is_empty(reason) ? slice_of("unknown") : reason,
                    true, &event));
     if (event)

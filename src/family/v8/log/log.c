@@ -20,6 +20,7 @@ static void reader_deinit(struct log_reader *reader)
     buffer_deinit(&reader->text);
     code_map_deinit(&reader->code);
     name_table_deinit(&reader->scripts);
+    name_table_deinit(&reader->scripts_by_text);
     name_table_deinit(&reader->functions);
     name_table_deinit(&reader->events);
     name_table_deinit(&reader->maps);
@@ -55,11 +56,27 @@ struct error *read_number(const struct log_reader *reader, size_t field, int32_t
 
 struct error *read_text(struct log_reader *reader, struct slice field, const char **text)
 {
+    return read_text_with(reader, field, put_field, text);
+}
+
+struct error *read_text_with(struct log_reader *reader, struct slice field,
+                             void (*decode)(struct buffer *, struct slice), const char **text)
+{
     if (slice_length(field) > LIMIT_NAME_BYTES)
         return input_error(reader->input, field.start, "a name is past the limit of %zu bytes",
                            LIMIT_NAME_BYTES);
-    put_field(&reader->text, field);
+    decode(&reader->text, field);
     return buffer_take(&reader->text, &reader->log->arena, text);
+}
+
+bool take_code_tail(struct slice *line, struct slice *shared, struct slice *tier)
+{
+    struct slice rest = *line;
+    if (!take_after_last(&rest, ',', tier) || !take_after_last(&rest, ',', shared) ||
+        !slice_starts_with(*shared, "0x"))
+        return false;
+    *line = rest;
+    return true;
 }
 
 bool take_position(struct slice *text, struct position *position)
@@ -139,12 +156,36 @@ static const struct line_kind *find_kind(const struct line_kind *kinds, size_t c
     return NULL;
 }
 
-static bool is_kind_of_line(struct slice word)
+static bool is_event(struct slice line)
 {
+    struct slice word;
+    if (!take_until(&line, ",", &word))
+        return slice_equals(line, "shared-library-end");
     bool is_word = isalpha((unsigned char)slice_peek(word));
     for (const char *next = word.start; next < word.end; next++)
         is_word &= isalnum((unsigned char)*next) || *next == '-' || *next == '_';
     return is_word;
+}
+
+static bool may_end_within_name(struct slice line)
+{
+    struct slice shared, tier;
+    return slice_starts_with(line, "function,") ||
+           (slice_starts_with(line, "code-creation,JS,") && !take_code_tail(&line, &shared, &tier));
+}
+
+/* An event is one line, unless it has the name of a function such as `{'a\nb'() {}}`. */
+static bool take_event(struct slice *text, struct slice *event)
+{
+    if (!take_line(text, event))
+        return false;
+    if (!may_end_within_name(*event))
+        return true;
+    for (struct slice rest = *text, line; take_line(&rest, &line) && !is_event(line);) {
+        event->end = line.end;
+        *text = rest;
+    }
+    return true;
 }
 
 /*
@@ -168,10 +209,7 @@ static struct error *read_line(struct log_reader *reader, struct slice line)
         return reader->field_count < kind->least_fields
                    ? log_expected(reader, MOST_FIELDS, "more fields")
                    : kind->read(reader);
-    bool is_whole = reader->field_count > 1 || slice_equals(reader->line, "shared-library-end");
-    return is_whole && is_kind_of_line(reader->fields[0])
-               ? NULL
-               : log_expected(reader, 0, "a kind of event and a comma");
+    return is_event(reader->line) ? NULL : log_expected(reader, 0, "a kind of event and a comma");
 }
 
 struct error *v8_log_read(const struct input *input, struct v8_log *log)
@@ -184,7 +222,7 @@ struct error *v8_log_read(const struct input *input, struct v8_log *log)
         return input_error(
             input, rest.end,
             "the V8 log is cut off: V8 ends every line, and this has no final newline");
-    for (struct slice line; take_line(&rest, &line);)
+    for (struct slice line; take_event(&rest, &line);)
         TRY(slice_is_empty(line) ? NULL : read_line(&reader, line));
     return NULL;
 }

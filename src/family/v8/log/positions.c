@@ -1,6 +1,8 @@
 /* The lines that say where functions stand in the source, and where each instruction comes from. */
 #include "family/v8/log/reader.h"
 
+#include "base/escape.h"
+
 enum { NOT_INLINED = -1 };
 
 struct origin {
@@ -65,7 +67,7 @@ struct error *read_function_event(struct log_reader *reader)
     if (mention.kind == MENTION_COMPILED && !slice_starts_with(event, "interpreter"))
         return NULL;
     if (!slice_equals(name, "arrow function"))
-        TRY(read_text(reader, name, &mention.name));
+        TRY(read_text_with(reader, name, put_utf8, &mention.name));
     return add_mention(reader, mention);
 }
 

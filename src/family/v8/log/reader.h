@@ -14,8 +14,11 @@ struct log_reader {
     size_t field_count;
     struct buffer text;
     struct code_map code;
-    uint64_t last_tick;        /* its time */
-    struct name_table scripts; /* the latest of each URL */
+    uint64_t last_tick;                /* its time */
+    struct name_table scripts;         /* the latest of each URL, as script-source spells that */
+    struct name_table scripts_by_text; /* the same by script.url */
+    struct slice compiled_url; /* of the script that was compiled last; its source comes next */
+    struct position compiled_shift;
     struct name_table functions, events, maps;
 
     /* Only if the log keeps its stacks. */
@@ -63,12 +66,16 @@ MUST_CHECK struct error *read_number(const struct log_reader *reader, size_t fie
 MUST_CHECK struct error *read_text(struct log_reader *reader, struct slice field,
                                    const char **text);
 
+/* The same for a field that `decode` reads. V8 does not escape a function's name at all. */
+MUST_CHECK struct error *read_text_with(struct log_reader *reader, struct slice field,
+                                        void (*decode)(struct buffer *, struct slice),
+                                        const char **text);
+
+/* Consumes the ",SHARED,TIER" that ends the line on a function's code. */
+bool take_code_tail(struct slice *line, struct slice *shared, struct slice *tier);
+
 /* Consumes ":LINE:COLUMN" from the end. */
 bool take_position(struct slice *text, struct position *position);
-
-/* The latest script of that URL, which is as logged, or else a new one. */
-MUST_CHECK struct error *find_script(struct log_reader *reader, struct slice url,
-                                     struct script **script);
 
 /* The entry for a key of numbers and text. NULL when memory runs out. */
 MUST_CHECK struct name_entry *find_entry(struct log_reader *reader, struct name_table *table,

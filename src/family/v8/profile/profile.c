@@ -64,7 +64,8 @@ static struct error *finish_draft(struct profile *profile, struct draft *draft)
     const struct function *function = draft->function;
     struct arena *arena = &profile->arena;
     struct profiling_info info = {.known = INFO_HAS_LINE | INFO_HAS_DEOPTIMIZATIONS,
-                                  .line = function->line};
+                                  .line = function->line,
+                                  .is_library = function->is_ignored};
     if (!function->calls && !draft->sites.length)
         return NULL;
     if (function->script->covered) {

@@ -40,10 +40,11 @@ static const char *name_without_data(const struct logged_frame *frame,
                : "RegExp";
 }
 
-static bool is_included(const struct selection *selection, const char *name)
+static bool is_included(const struct selection *selection, const struct function *function)
 {
-    return selection_matches(selection, name) &&
-           (selection->include.length || !name_is_library(name));
+    return function->name && selection_matches(selection, function->name) &&
+           (selection->include.length ||
+            !(function->is_ignored || name_is_library(function->name)));
 }
 
 /* Its method is NULL for a frame that is better left out, such as the recorder's own. */
@@ -59,8 +60,7 @@ static struct stack_frame name_frame(const struct logged_frame *frame,
     if (!script->path)
         return (struct stack_frame){strstr(script->url, RECORDER_SCRIPT) ? NULL : "(eval)", WHOLE,
                                     false};
-    struct stack_frame named = {function->name, WHOLE,
-                                function->name && is_included(selection, function->name)};
+    struct stack_frame named = {function->name, WHOLE, is_included(selection, function)};
     if (script->covered && frame->offset <= slice_length(script->source.text) && function->name)
         named.line = (int32_t)MIN_OF(line_in(function, position_of(&script->source, frame->offset)),
                                      INT32_MAX);

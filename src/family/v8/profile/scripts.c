@@ -1,6 +1,7 @@
 #include "family/v8/profile/scripts.h"
 
 #include "family/v8/name.h"
+#include "family/v8/profile/made_up.h"
 #include "family/v8/profile/profile.h"
 #include "family/v8/script/names.h"
 #include "family/v8/script/outline.h"
@@ -19,10 +20,14 @@ bool script_is_listed(const struct script *script)
 static struct error *follow_source_map(struct arena *arena, const char *folder,
                                        const struct warnings *warnings, struct script *script)
 {
+    CLEANUP(buffer_deinit) struct buffer url = {0};
     if (!script->covered || name_is_library(script->path))
         return NULL;
-    struct error *error =
-        source_map_read(arena, folder, script->path, script->source.text, &script->source_map);
+    put_source_map_url(&url, &script->source, script->logged_source);
+    TRY(buffer_status(&url));
+    struct error *error = url.length ? source_map_read(arena, folder, script->path,
+                                                       buffer_slice(&url), &script->source_map)
+                                     : NULL;
     if (!error || error_is_no_memory(error))
         return error;
     warn_user(warnings, "%s; so the lines of %s are those of the compiled file",
@@ -47,7 +52,9 @@ struct error *name_scripts(struct v8_log *log, const struct warnings *warnings)
         TRY(buffer_take(&path, arena, &script->path));
         TRY(outline_script(arena, script));
         TRY(follow_source_map(arena, folder, warnings, script));
-        TRY(name_functions(arena, &names, script));
     }
+    TRY(hide_made_up_paths(log));
+    FOR_EACH (script, log->scripts)
+        TRY((*script)->path ? name_functions(arena, &names, *script) : NULL);
     return NULL;
 }

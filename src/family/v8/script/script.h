@@ -22,6 +22,7 @@ struct function {
     /* For its record. */
     const char *path, *name;
     bool is_anonymous;
+    bool is_ignored; /* a source map lists its file as a library */
     uint32_t line;
     size_t number;
 };
@@ -63,6 +64,7 @@ struct script {
     const char *url;
     struct slice logged_source; /* its start is NULL if it was not logged */
     const char *tree; /* as in source.h; empty if the parser failed, and NULL if it was not asked */
+    struct position shift;              /* the lineOffset and columnOffset that node:vm was given */
     struct sampled_time sampled_before; /* it was first logged */
     uint64_t unparsed_work; /* if the parser failed: each character as often as it ran, or more */
     struct event *events;
@@ -80,4 +82,11 @@ struct script {
 static inline bool script_is_parsed(const struct script *script)
 {
     return script && script->tree && *script->tree;
+}
+
+/* V8 adds the shift to each position that it logs; that of the column only on the first line. */
+static inline struct position position_in_text(const struct script *script, struct position logged)
+{
+    struct position position = position_minus(logged, script->shift);
+    return (struct position){position.line, position.line == 1 ? position.column : logged.column};
 }

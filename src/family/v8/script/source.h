@@ -14,6 +14,13 @@ struct position {
     int32_t line, column;
 };
 
+/* It wraps around, since a damaged log may have any number. */
+static inline struct position position_minus(struct position a, struct position b)
+{
+    return (struct position){(int32_t)((int64_t)a.line - b.line),
+                             (int32_t)((int64_t)a.column - b.column)};
+}
+
 enum token_flag {
     TOKEN_WORD = 1,
     TOKEN_LITERAL = 2,

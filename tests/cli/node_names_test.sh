@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+
+# names PROFILE: each function with its line.
+names() {
+    profdump --format json "$1" | jq -r '.methods[] | "\(.name) \(.line)"'
+}
+
+test_a_wrapped_and_minified_bundle_gets_its_own_names_and_lines() {
+    mkdir src
+    touch src/trip.ts src/vendor.ts
+    cat >main.js <<'JS'
+const code = 'function v(){}function t(o){return o.km}for(let i=0;i<999;i++)v(t({km:i}))';
+const map = {sources: ['src/vendor.ts', 'src/trip.ts'], ignoreList: [0], names: ['distance'],
+             mappings: 'AAAA,cCEA,SAAAA,KACA,YAEA'};
+const wrapper = '(function (exports, require) {';
+require('vm').runInThisContext(
+    `${wrapper}${code} //# sourceMappingURL=data:application/json;base64,${btoa(JSON.stringify(map))}\n})`,
+    {filename: 'bundle.js', columnOffset: -wrapper.length})();
+JS
+    expect_status 0 profrecord -o out.prof -- node main.js
+    expect_equal "$(cat stderr)" ''
+    names out.prof >listed
+    expect_in listed 'src/trip.ts:distance 3'
+    expect_not_in listed vendor.ts
+    expect_equal "$(profdump --format json out.prof |
+        jq -c '[.methods[].sites[]? | select(.op == "load km") | [.line, .count]]')" '[[4,999]]'
+}
+
+test_a_filename_that_is_made_of_data_is_not_stored() {
+    mkdir pages
+    cat >main.js <<'JS'
+const run = (name, filename) => require('vm').runInThisContext(
+    `(function ${name}(o) { return o.x; })`, {filename, lineOffset: 4})({x: 1});
+run('a', process.env.CUSTOMER);
+run('b', `${__dirname}/${process.env.CUSTOMER}/page.js`);
+run('c', 'my page.js');
+run('d', require('path').join(__dirname, 'pages', 'page.js'));
+JS
+    CUSTOMER=ann@example.com profrecord -o out.prof -- node main.js
+    expect_not_in out.prof ann@
+    names out.prof >listed
+    for name in '<script>:a' '<script>:b' 'my page.js:c' pages/page.js:d; do
+        expect_in listed "$name 5"
+    done
+}
