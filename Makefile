@@ -16,7 +16,9 @@ COMPILE = $(CC) $(LANGUAGE) $(DEFINES) $(WARNINGS) $(WERROR) $(CPPFLAGS) $(CFLAG
 LINK = $(CC) $(LANGUAGE) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 
 AGENT_FOLDER = src/family/jvm/sample/agent
-LIBRARY_SOURCES = $(filter-out src/cli/main.c $(AGENT_FOLDER)/%,$(sort $(shell find src -name '*.c')))
+ADDON_FOLDER = src/family/v8/record/addon
+LIBRARY_SOURCES = $(filter-out src/cli/main.c $(AGENT_FOLDER)/% $(ADDON_FOLDER)/%, \
+	$(sort $(shell find src -name '*.c')))
 TEST_SOURCES = $(wildcard tests/support/*.c) $(sort $(shell find tests -name '*_test.c')) tests/fuzz/targets.c
 COMMAND_TESTS = $(wildcard tests/cli/*_test.sh)
 C_FILES = $(sort $(shell find src tests scripts examples -name '*.[ch]'))

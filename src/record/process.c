@@ -91,12 +91,9 @@ static struct error *spawn(const struct process *process, const struct held_sign
  * If that script is not the child itself, it may be gone by now. Those who stop a group on purpose
  * stand outside it, or lead it as timeout(1) does, or have started us.
  */
-static bool is_from_command(const siginfo_t *sender, pid_t child, struct witness *witness,
-                            const struct held_signals *signals)
+static bool is_from_command(const siginfo_t *sender, pid_t group, pid_t child, bool reached_group)
 {
     pid_t id = sender->si_pid;
-    pid_t group = getpgid(id); /* first, since a sender such as kill(1) is soon gone */
-    bool reached_group = witness_was_signalled(witness, &signals->held);
     if (sender->si_code != SI_USER || !id || id == getppid() || id == getpgrp())
         return false;
     return id == child || (reached_group && (group < 0 || group == getpgrp()));
@@ -117,13 +114,15 @@ struct error *process_run(struct process *process, const struct held_signals *si
         if (!number && !ended && process->on_tick)
             process->on_tick(process->context);
         if (number && number != SIGCHLD && number != SIGPIPE) {
-            bool from_terminal = sender.si_code == SI_KERNEL;
-            if (is_from_command(&sender, child, &witness, signals))
+            pid_t group = getpgid(sender.si_pid); /* first: a sender such as kill(1) is soon gone */
+            bool reached_group =
+                witness_was_signalled(&witness, &signals->held) || sender.si_code == SI_KERNEL;
+            if (is_from_command(&sender, group, child, reached_group))
                 continue;
             process->interrupted |= number != SIGQUIT;
-            if (!from_terminal && !ended)
+            if (!ended && (!reached_group || getpgid(child) != getpgrp()))
                 kill(child, number);
-            if (!from_terminal && process->on_signal)
+            if (!reached_group && process->on_signal)
                 process->on_signal(process->context, number, child);
         }
         if (ended && !number)

@@ -44,7 +44,7 @@ struct process {
 };
 
 /*
- * Runs it to its end. A signal reaches it once, whether it was sent to us or typed at the terminal.
+ * Runs it to its end. A signal reaches it once, whether it was sent to us or to our whole group.
  */
 MUST_CHECK struct error *process_run(struct process *process, const struct held_signals *signals);
 

@@ -30,6 +30,7 @@ void run_deinit(struct run *run)
         closedir(run->held_folder);
     folder_remove(&run->folder);
     vector_release(&run->saved);
+    vector_release(&run->spared_vms);
     loaded_code_deinit(&run->loaded);
     arena_deinit(&run->arena);
 }
@@ -109,15 +110,41 @@ static void list_logs(struct run *run, run_file_list *logs)
     }
 }
 
-/* A shell does not pass signals on to the VM that it waits for. */
+/* A shell does not pass signals on to the VM that it waits for. A VM may, as npm does. */
 static void signal_vms(void *context, int signal_number, pid_t child)
 {
+    struct run *run = context;
     CLEANUP(vector_release) run_file_list logs = {0};
     pid_t last = child; /* each thread of a process may have a log */
-    list_logs(context, &logs);
+    list_logs(run, &logs);
+    run->spared_vms.length = 0;
+    run->spared_signal = signal_number;
     FOR_EACH (log, logs) {
-        if (log->id != child && log->id != last && run_file_is_open(log))
-            kill(last = log->id, signal_number);
+        if (log->id == child || log->id == last || !run_file_is_open(log))
+            continue;
+        last = log->id;
+        if (run->is_overdue || !is_child_of_vm(last) || !VECTOR_PUSH(&run->spared_vms, last))
+            kill(last, signal_number);
+    }
+}
+
+/* One that outlives the command for long was probably not told by its parent. */
+static void signal_spared_vms(struct run *run)
+{
+    enum { GRACE_SECONDS = 2 };
+    CLEANUP(vector_release) run_file_list logs = {0};
+    list_logs(run, &logs);
+    run->deadline = seconds_now() + GRACE_SECONDS;
+    FOR_EACH (id, run->spared_vms) {
+        FOR_EACH (log, logs) {
+            if (log->id != *id)
+                continue;
+            run_wait_for(run, log);
+            if (run_file_is_open(log)) {
+                kill(*id, run->spared_signal);
+                break;
+            }
+        }
     }
 }
 
@@ -126,8 +153,8 @@ static void stop_overdue(struct run *run)
     enum { GRACE_SECONDS = 2 };
     int number = run->is_overdue ? SIGKILL : SIGTERM;
     kill(run->process.id, number);
-    signal_vms(run, number, run->process.id);
     run->is_overdue = true;
+    signal_vms(run, number, run->process.id);
     run->stop_at = seconds_now() + GRACE_SECONDS;
 }
 
@@ -142,6 +169,17 @@ static void kill_survivors(struct run *run)
     signal_vms(run, SIGKILL, run->process.id);
 }
 
+static void tend(struct run *run)
+{
+    run->tend_at = seconds_now() + 1;
+    for (const struct family *const *family = families; *family && !run->tending_error; family++) {
+        if ((*family)->recorder && (*family)->recorder->tend)
+            run->tending_error = (*family)->recorder->tend(run);
+    }
+    if (run->tending_error && !run->is_overdue)
+        stop_overdue(run);
+}
+
 static void watch(void *context)
 {
     struct run *run = context;
@@ -149,6 +187,8 @@ static void watch(void *context)
         watch_for_unrecorded(run);
     if (run->pace)
         pace_read(run->pace);
+    if (seconds_now() > run->tend_at)
+        tend(run);
     if (run->stop_at > 0 && seconds_now() > run->stop_at)
         stop_overdue(run);
 }
@@ -175,14 +215,19 @@ struct error *run_execute(struct run *run)
                                     .on_signal = signal_vms,
                                     .on_tick = watch,
                                     .context = run};
+    run->tend_at = seconds_now() + 1;
     struct error *error = process_run(&run->process, run->signals);
     if (run->is_overdue)
         kill_survivors(run);
+    else if (run->spared_vms.length)
+        signal_spared_vms(run);
     restore_variables(run);
     run->folder_errno = find_lack_of_room(run->folder);
     run->deadline = seconds_now() +
                     (run->process.interrupted ? INTERRUPTED_SHUTDOWN_SECONDS : SHUTDOWN_SECONDS);
-    return error;
+    if (error)
+        error_destroy(run->tending_error);
+    return error ? error : run->tending_error;
 }
 
 void run_wait_for(struct run *run, const struct run_file *log)

@@ -31,6 +31,10 @@ struct run {
     struct pace *pace;            /* to read meanwhile; may be NULL */
     unsigned unrecorded_families; /* a bit for each, by its place in the table */
     unsigned gaps;                /* a bit for each enum gap */
+    double tend_at;
+    struct error *tending_error;
+    VECTOR(pid_t) spared_vms; /* those whose parent was left to pass on `spared_signal` */
+    int spared_signal;
     struct loaded_code loaded;
     int folder_errno; /* why the folder had no room when the command ended, or 0 */
     double deadline;  /* for VMs that outlive the command */
@@ -53,6 +57,9 @@ struct recorder {
 
     /* Sets the variables that make its VMs write into the run's folder. */
     struct error *(*prepare)(struct run *run);
+
+    /* Now and then while the command runs, which an error stops. May be NULL. */
+    struct error *(*tend)(struct run *run);
 
     /* Prints what its VMs would have printed but for the recording. May be NULL. */
     struct error *(*print_messages)(struct run *run);

@@ -18,15 +18,20 @@ static bool read_about(pid_t id, const char *what, struct input *input)
     return !error;
 }
 
+/* 0 if it is not known. */
+static pid_t parent_of(pid_t id)
+{
+    CLEANUP(input_deinit) struct input status = {0};
+    struct slice before;
+    bool is_known = read_about(id, "status", &status) &&
+                    take_until(&status.text, "\nPPid:\t", &before) && take_int32(&status.text, &id);
+    return is_known ? id : 0;
+}
+
 static bool is_descendant(pid_t id)
 {
-    while (id > 1 && id != getpid()) {
-        CLEANUP(input_deinit) struct input status = {0};
-        struct slice before;
-        if (!read_about(id, "status", &status) || !take_until(&status.text, "\nPPid:\t", &before) ||
-            !take_int32(&status.text, &id))
-            return false;
-    }
+    while (id > 1 && id != getpid())
+        id = parent_of(id);
     return id == getpid();
 }
 
@@ -43,6 +48,12 @@ static const struct recorder *recorder_of(pid_t id, const struct family *chosen)
             return (*family)->recorder;
     }
     return NULL;
+}
+
+bool is_child_of_vm(pid_t id)
+{
+    pid_t parent = parent_of(id);
+    return is_descendant(parent) && recorder_of(parent, NULL);
 }
 
 /* Where a process has its program and its environment. An exec changes them. */

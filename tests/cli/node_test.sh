@@ -345,14 +345,59 @@ test_a_suite_from_init_to_a_failing_commit() {
     expect_status 0 proftest
 }
 
-test_a_busy_child_can_still_be_killed() {
+test_a_busy_child_ends_on_a_signal_and_leaves_its_counts() {
     # It exits by itself in the end, so that a signal that waited for the loop does not count.
-    echo 'console.log("busy"); for (const end = Date.now() + 120000; Date.now() < end;); process.exit(1);' >busy.js
+    hot busy.js inBusy 'console.log("busy"); for (const end = Date.now() + 120000; Date.now() < end;); process.exit(1);'
     hot main.js inMain 'const child = require("child_process").spawn(process.execPath, ["busy.js"]);
         child.stdout.on("data", () => child.kill());
         child.on("exit", (status, signal) => console.log(status, signal));'
-    expect_status 0 profrecord -o out.prof --skip-bad -- node main.js
-    expect_equal "$(cat stdout)" 'null SIGTERM'
+    expect_status 0 profrecord -o out.prof -- node main.js
+    expect_equal "$(cat stdout) $(calls out.prof busy.js:inBusy)" 'null SIGTERM 1000'
+}
+
+test_a_child_that_node_kills_leaves_the_counts_of_all_its_threads() {
+    hot main.js inMain 'const {Worker, isMainThread, parentPort} = require("worker_threads");
+        if (!isMainThread) for (parentPort.postMessage(0);;);
+        else if (process.send) new Worker(__filename).on("message", () => process.send(0));
+        else require("child_process").fork(__filename).on("message", function() { this.kill("SIGKILL"); })
+            .on("exit", (status, signal) => console.log(status, signal));'
+    expect_status 0 profrecord -o out.prof -- node main.js
+    expect_equal "$(cat stdout) $(calls out.prof main.js:inMain)" 'null SIGKILL 3000'
+}
+
+test_a_signal_to_the_group_arrives_once_and_a_listener_may_raise_it_again() {
+    # A signal that the recorder passes on would arrive before the later one that it does pass on.
+    hot main.js inMain 'process.on("SIGHUP", () => console.log("heard"));
+        process.once("SIGTERM", () => { process.kill(process.pid); console.log("survived"); });
+        setInterval(() => {}, 1000); console.log("ready");'
+    setsid profrecord -o out.prof -- node main.js >said &
+    wait_until test -s said
+    kill -STOP $!
+    kill -HUP -- -$!
+    wait_until grep -q heard said
+    kill -TERM $!
+    kill -CONT $!
+    wait $!
+    expect_equal "$(cat said) $(calls out.prof main.js:inMain)" $'ready\nheard 1000'
+}
+
+test_a_node_by_its_path_keeps_its_descriptors_its_id_and_the_options_in_a_file() {
+    echo NODE_OPTIONS=--no-deprecation >options.env
+    hot main.js inMain 'require("v8").takeCoverage(); require("v8").stopCoverage(); inMain({x: 1});
+        require("fs").writeSync(3, process.pid + " " + process.noDeprecation);'
+    # shellcheck disable=SC2016 # for the inner shell
+    profrecord -o out.prof -- sh -c 'echo $$ >id; exec "$0" --env-file=options.env main.js 3>said' "$(command -v node)"
+    expect_equal "$(cat said) $(calls out.prof main.js:inMain)" "$(cat id) true 1001"
+}
+
+test_a_program_that_takes_its_own_coverage_or_limits_its_permissions_is_refused() {
+    hot main.js inMain 'const session = new (require("inspector").Session)(); session.connect(); session.post("Profiler.enable");'
+    expect_status 2 profrecord -o out.prof -- node main.js
+    expect_in stderr "by the inspector's Profiler"
+    expect_status 2 profrecord -o out.prof -- env NODE_V8_COVERAGE=own node -e 0
+    expect_in stderr 'by NODE_V8_COVERAGE'
+    expect_status 2 profrecord -o out.prof -- node --permission -e 0
+    expect_in stderr 'permission model'
 }
 
 test_shapes_from_a_package_or_another_context_are_named_without_details() {

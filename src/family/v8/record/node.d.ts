@@ -21,6 +21,24 @@ interface WorkerOptions {
     env?: Environment | symbol;
 }
 
+interface Bytes {
+    indexOf(byte: number): number;
+    subarray(start: number): Bytes;
+}
+
+/** What the files in addon/ export. */
+interface Addon {
+    /** `save` runs in this thread when a signal is about to end the process. */
+    join(save: () => void): void;
+    leave(): void;
+    catchSignal(signal: number): void;
+    /** Returns only if it has sent nothing. */
+    signalSelf(target: number, signal: number): void;
+    /** Each word ends with a NUL. Returns only on failure. */
+    replaceProcess(words: Bytes, variables: Bytes): void;
+}
+
+declare const Buffer: {concat(parts: Bytes[]): Bytes, from(text: string): Bytes};
 declare const __dirname: string;
 
 declare const process: {
@@ -28,18 +46,25 @@ declare const process: {
     env: Environment;
     execArgv: string[];
     execPath: string;
+    features: {inspector: boolean};
     pid: number;
     versions: {v8: string};
+    _fatalException(...args: unknown[]): boolean;
+    _kill(pid: number, signal: number): number;
+    dlopen(module: object, file: string): void;
     execve?(file: string, args: string[], env: Environment): never;
     exit(status: number): never;
     kill(pid: number, signal: string): void;
     listenerCount(signal: string): number;
-    nextTick(task: () => void): void;
+    on(event: string, listener: (event: string) => void): void;
+    reallyExit(status: number): void;
     prependOnceListener(signal: string, listener: () => void): void;
 };
 
 declare module 'child_process' {
     class ChildProcess {
+        pid?: number;
+        kill(signal?: string | number): boolean;
         spawn(options: SpawnOptions): number;
     }
     let spawnSync: SyncSpawner, execFileSync: SyncSpawner;
@@ -49,11 +74,18 @@ declare module 'fs' {
     function closeSync(file: number): void;
     function existsSync(path: string): boolean;
     function openSync(path: string, flags: string): number;
+    function readFileSync(path: string): Bytes;
     function readFileSync(path: string, encoding: string): string;
     function readdirSync(path: string): string[];
     function realpathSync(path: string): string;
     function renameSync(from: string, to: string): void;
     function writeSync(file: number, text: string): number;
+}
+
+declare module 'inspector' {
+    class Session {
+        post(method: string, ...rest: unknown[]): unknown;
+    }
 }
 
 declare module 'module' {
@@ -74,6 +106,7 @@ declare module 'perf_hooks' {
 }
 
 declare module 'v8' {
+    let takeCoverage: () => void, stopCoverage: () => void;
     function setFlagsFromString(flags: string): void;
 }
 

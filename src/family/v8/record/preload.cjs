@@ -13,7 +13,22 @@ const {isMainThread, threadId} = threads;
 const starter = path.join(__dirname, 'node');
 const logs = path.dirname(__dirname);
 
-const {openSync, writeSync, closeSync, readFileSync} = fs;  // a test may replace them with mocks
+// A test may replace these with mocks.
+const {openSync, writeSync, closeSync, readFileSync, readdirSync} = fs;
+const {takeCoverage} = v8;
+
+const ADDON_NAME = 'proftools-preload.node';
+
+/** Gives nothing under --no-addons, in a folder that is mounted noexec, or with another C library. */
+function loadAddon() {
+    const module = {exports: {}};
+    try {
+        process.dlopen(module, path.join(__dirname, ADDON_NAME));
+        return /** @type {Addon} */ (module.exports);
+    } catch {
+        return undefined;
+    }
+}
 
 /**
  * Appends to a file for the recorder.
@@ -32,6 +47,11 @@ function leaveNote(name, text) {
 
 /** This node was started by its path, and so without the flags. Only a new process can have them. */
 function startAgain() {
+    // These are as the process got them. By now node has taken its channel out, and read --env-file.
+    const words = readFileSync('/proc/self/cmdline');
+    loadAddon()?.replaceProcess(
+        Buffer.concat([Buffer.from(`/bin/sh\0${starter}\0`), words.subarray(words.indexOf(0) + 1)]),
+        Buffer.concat([readFileSync('/proc/self/environ'), Buffer.from(`PROFTOOLS_NODE=${process.execPath}\0`)]));
     const given = fs.readFileSync('/proc/self/cmdline', 'utf8').split('\0').slice(1, -1);
     const env = {...process.env, PROFTOOLS_NODE: process.execPath};
     if (process.execve) process.execve('/bin/sh', ['sh', starter, ...given], env);
@@ -212,33 +232,130 @@ function countTo(turns) {
     while (turns-- > 0);
 }
 
-/** A thread that ran long enough to overflow a counter shows how long counts take. See wraps.h. */
-function timeCounting() {
+/**
+ * A thread that ran long enough to overflow a counter shows how long counts take. See wraps.h.
+ * @param {number} mostMicroseconds
+ */
+function timeCounting(mostMicroseconds) {
     const leastMicroseconds = 3e6, timedShare = 0.04, turns = 1 << 20;
     if (threadMicroseconds() < leastMicroseconds) return;
     for (let i = 0; i < 3; i++) countTo(turns);  // until it is compiled
     const start = threadMicroseconds();
     markLog(`clock-${start}-0`);
     let now = start, counts = 0;
-    for (; now && now < start * (1 + timedShare); now = threadMicroseconds()) {
+    for (; now && now < start + Math.min(start * timedShare, mostMicroseconds); now = threadMicroseconds()) {
         countTo(turns);
         counts += turns;
     }
     markLog(`clock-${now}-${counts}`);
 }
 
-/**
- * Node writes its coverage before it signals itself, but not when another process signals it. A
- * listener runs only between tasks, so there is none until the main script has returned.
- */
-function passOnSignals() {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-        process.prependOnceListener(signal, () => {
-            if (process.listenerCount(signal)) return;
-            timeCounting();
-            process.kill(process.pid, signal);
-        });
+/** Node writes no coverage when a signal from another process ends it. See addon/signals.c. */
+function saveCountsOnSignals() {
+    const addon = loadAddon(), signals = new Map([['SIGHUP', 1], ['SIGINT', 2], ['SIGTERM', 15]]);
+    if (!addon) return;
+    addon.join(() => {
+        timeCounting(2e5);
+        takeCoverage();
+    });
+    const {reallyExit, _fatalException: handleException, _kill: send} = process;
+    process.reallyExit = status => {
+        addon.leave();
+        return reallyExit(status);
+    };
+    process._fatalException = (...args) => {
+        const isHandled = handleException(...args);
+        if (!isHandled) addon.leave();
+        return isHandled;
+    };
+    process._kill = (target, signal) => {
+        if ([0, process.pid, -process.pid].includes(+target)) addon.signalSelf(+target, signal);
+        return send(target, signal);
+    };
+    if (!isMainThread) return;
+    // A listener of the program's takes the signal over, and the last to go leaves it uncaught.
+    /** @param {string} event */
+    const catchIfUnheard = event => {
+        const number = signals.get(event);
+        if (number && !process.listenerCount(event)) addon.catchSignal(number);
+    };
+    for (const name of signals.keys()) catchIfUnheard(name);
+    process.on('removeListener', catchIfUnheard);
+}
+
+/** @param {number} id @param {string} name */
+function readAbout(id, name) {
+    try {
+        return readFileSync(`/proc/${id}/${name}`, 'latin1');
+    } catch {
+        return '';
     }
+}
+
+/**
+ * The recorded nodes that kill(2) would reach, other than this one.
+ * @param {number} target
+ */
+function findNodes(target) {
+    /** @param {number} id */
+    const groupOf = id => Number(readAbout(id, 'stat').split(') ').pop()?.split(' ')[2]);
+    try {
+        return [...new Set(readdirSync(logs).map(name => Number(/^v8-(\d+)-/.exec(name)?.[1])))].filter(
+            id => id && id !== process.pid && (target > 0 ? id === target : groupOf(id) === -target));
+    } catch {
+        return [];  // the recording is over
+    }
+}
+
+/**
+ * Test runners end their workers with SIGKILL. A recorded one is first asked to save its counts and
+ * send itself that signal, and is waited for. Gives whether there was one.
+ * @param {number} target
+ */
+function saveBeforeKill(target) {
+    const killRequest = 61, pollMilliseconds = 5, mostPolls = 2000;
+    /** @param {number} id */
+    const hasAddon = id => readAbout(id, 'maps').includes(ADDON_NAME);
+    const asked = findNodes(target).filter(id => hasAddon(id) && !process._kill(id, killRequest));
+    for (let polls = 0; polls < mostPolls && asked.some(hasAddon); polls++)
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pollMilliseconds);
+    return asked.length > 0;
+}
+
+function followKills() {
+    const sigkill = 9, send = process._kill, {kill} = childProcess.ChildProcess.prototype;
+    process._kill = (target, signal) => {
+        const hasEnded = signal === sigkill && saveBeforeKill(+target), failure = send(target, signal);
+        return hasEnded ? 0 : failure;
+    };
+    /** @param {string | number} [signal] */
+    childProcess.ChildProcess.prototype.kill = function(signal) {
+        if (this.pid && (signal === sigkill || signal === 'SIGKILL')) saveBeforeKill(this.pid);
+        return kill.call(this, signal);
+    };
+}
+
+/** V8 has one set of counters, which whoever reads them resets, and whoever stops profiling drops. */
+function guardCounters() {
+    /** @param {string} means */
+    const refuse = means => leaveNote(`refused-${process.pid}`, `it ${means}, which resets V8's counters\n`);
+    v8.takeCoverage = v8.stopCoverage = () => {};  // as without NODE_V8_COVERAGE
+    if ([...process.execArgv, process.env.NODE_OPTIONS].join(' ').includes('--experimental-test-coverage'))
+        refuse('takes its own coverage, by --experimental-test-coverage');
+    if (!process.features.inspector) return;
+    const {prototype} = require('inspector').Session, {post} = prototype;
+    /** @param {string} method @param {unknown[]} rest */
+    prototype.post = function(method, ...rest) {
+        if (method === 'Profiler.enable') refuse("takes its own coverage or profile, by the inspector's Profiler");
+        return post.call(this, method, ...rest);
+    };
+}
+
+/** The `node` script leaves the variable to --env-file, but children need this script too. */
+function passOnPreload() {
+    const options = process.env.NODE_OPTIONS ?? '';
+    if (!options.includes('proftools-preload'))
+        process.env.NODE_OPTIONS = `--require ${process.execArgv[process.execArgv.indexOf('--require') + 1]} ${options}`;
 }
 
 /**
@@ -284,7 +401,11 @@ function noteTimes() {
 }
 
 if (isMainThread && process.env.PROFTOOLS_STARTED !== String(process.pid)) startAgain();
+if (isMainThread) passOnPreload();
+const isCounted = fs.existsSync(path.join(`${process.env.NODE_V8_COVERAGE}`, 'bin', ADDON_NAME));
+if (isCounted) saveCountsOnSignals();
 startChildrenWithFlags();
+followKills();
 // A worker refuses V8's flags, and programs pass these on to theirs.
 if (process.execArgv[0]?.startsWith('--logfile='))
     process.execArgv.splice(0, process.execArgv.indexOf('--log-source-code') + 1);
@@ -295,13 +416,11 @@ if (fs.existsSync(path.join(__dirname, 'sampled'))) {
 }
 recordWorkers();
 followAwaitedChildren();
-if (process.env.NODE_V8_COVERAGE) {
+if (isCounted) {
+    guardCounters();
     if (!fs.existsSync(path.join(__dirname, 'tiered'))) drawOwnNumbers();
     listOtherModules();
-    process.prependOnceListener('exit', timeCounting);
-}
-if (isMainThread && process.env.NODE_V8_COVERAGE) {
-    spareDetails();
-    process.nextTick(passOnSignals);
+    process.prependOnceListener('exit', () => timeCounting(Infinity));
+    if (isMainThread) spareDetails();
 }
 Module.syncBuiltinESMExports();

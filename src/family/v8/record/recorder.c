@@ -9,6 +9,7 @@
 #include "family/v8/profile/profile.h"
 #include "family/v8/profile/samples.h"
 #include "family/v8/record/loaded.h"
+#include "family/v8/record/repeats.h"
 #include "family/v8/record/wraps.h"
 #include "family/v8/script/coverage.h"
 #include "family/v8/script/parser.h"
@@ -20,16 +21,23 @@
 #include <unistd.h>
 
 #define LOG_PREFIX "v8-"
+#define REFUSAL_PREFIX "refused-" /* a note of why a process cannot be recorded */
 
 EMBED(node_starter, "src/family/v8/record/node");
 EMBED(node_preload, "src/family/v8/record/preload.cjs");
 
-static struct error *write_helper(struct run *run, const char *name, const char *text)
+/* The Makefile builds the addon, and gives its path. */
+__asm__(".pushsection .rodata\n.globl node_addon, node_addon_end\n"
+        "node_addon: .incbin \"" NODE_ADDON "\"\nnode_addon_end: .byte 0\n.popsection");
+extern const char node_addon[] __attribute__((visibility("hidden")));
+extern const char node_addon_end[] __attribute__((visibility("hidden")));
+
+static struct error *write_helper(struct run *run, const char *name, struct slice text)
 {
     CLEANUP(buffer_deinit) struct buffer contents = {0};
     const char *path = arena_format(&run->arena, "%s/bin/%s", run->folder, name);
     TRY_ALLOCATE(path);
-    put_string(&contents, text);
+    put_slice(&contents, text);
     TRY(output_write(path, &contents));
     return chmod(path, 0700) ? error_system("%s", path) : NULL;
 }
@@ -52,9 +60,11 @@ static struct error *prepare(struct run *run)
     const char *helpers = path_join(&run->arena, run->folder, "bin");
     TRY_ALLOCATE(helpers);
     TRY(folder_create(&run->arena, helpers));
-    TRY(write_helper(run, "node", node_starter));
-    TRY(write_helper(run, RECORDER_SCRIPT ".cjs", node_preload));
-    TRY(run->options->tiered ? write_helper(run, "tiered", "") : NULL);
+    TRY(write_helper(run, "node", slice_of(node_starter)));
+    TRY(write_helper(run, RECORDER_SCRIPT ".cjs", slice_of(node_preload)));
+    TRY(write_helper(run, RECORDER_SCRIPT ".node", (struct slice){node_addon, node_addon_end}));
+    TRY(getenv("NODE_V8_COVERAGE") ? run_set_variable(run, "NODE_V8_COVERAGE", "") : NULL);
+    TRY(run->options->tiered ? write_helper(run, "tiered", slice_of("")) : NULL);
     TRY(run_name_folder(run, "%\"\\: \t\n", &folder));
     if (search_path && has_node(run, search_path))
         TRY(run_set_variable(run, "PATH",
@@ -67,7 +77,22 @@ static struct error *prepare(struct run *run)
 static struct error *prepare_sampling(struct run *run)
 {
     TRY(prepare(run));
-    return write_helper(run, "sampled", "");
+    return write_helper(run, "sampled", slice_of(""));
+}
+
+static struct error *tend(struct run *run)
+{
+    enum { MOST_GIB = 4 };
+    CLEANUP(vector_release) run_file_list logs = {0};
+    uint64_t bytes = 0;
+    TRY(run_list_files(run, LOG_PREFIX, &logs));
+    FOR_EACH (log, logs)
+        TRY(shrink_log(&run->arena, log->path, &bytes));
+    return bytes >> 30 < MOST_GIB
+               ? NULL
+               : error_new("%s was stopped: V8's logs passed %d GiB, as when a hot loop makes new "
+                           "classes or scripts; record a shorter run",
+                           run->options->command.items[0], MOST_GIB);
 }
 
 static struct error *survey(struct run *run, enum presence *presence)
@@ -78,6 +103,7 @@ static struct error *survey(struct run *run, enum presence *presence)
     if (notes.length)
         report_unrecorded(run, v8_family.recorder, 0);
     TRY(run_list_files(run, LOG_PREFIX, &logs));
+    TRY(run_list_files(run, REFUSAL_PREFIX, &logs));
     *presence = logs.length ? RAN_PROGRAM : RAN_NOTHING;
     return NULL;
 }
@@ -120,7 +146,9 @@ static void unmap(struct slice *bytes)
 static struct error *read_log(struct run *run, const struct run_file *file, struct slice *text,
                               struct v8_log *log)
 {
-    if (!file_map(file->path, text))
+    const char *path = file->path;
+    TRY(finish_log(&run->arena, &path));
+    if (!file_map(path, text))
         return error_system("the log of node %d", file->id);
     /* A process that is killed may stop within a line. */
     const char *last = memrchr(text->start, '\n', slice_length(*text));
@@ -187,10 +215,31 @@ static struct error *collect_log(struct run *run, struct parser *parser,
     report_unparsed(run, &log, unparsed_work);
     TRY(selection_apply(&run->options->selection, &profile));
     if (profile.methods.length && !has_counts)
-        return error_new("node %d left no counts: it was killed (SIGKILL, or out of memory) or "
-                         "crashed; stop it with SIGTERM or Ctrl-C, or record with --skip-bad",
-                         file->id);
+        return error_new(
+            "node %d left no counts: it was killed (SIGKILL, out of memory, or another "
+            "signal while it was blocked or could not load an addon from TMPDIR) or "
+            "crashed; stop it with SIGTERM or Ctrl-C, or record with --skip-bad",
+            file->id);
     return profile.methods.length ? combine_append(total, &profile) : NULL;
+}
+
+static struct error *read_refusal(const struct run_file *note)
+{
+    CLEANUP(input_deinit) struct input input = {0};
+    struct slice cause = slice_of("");
+    TRY(input_open(&input, note->path));
+    take_line(&input.text, &cause);
+    return error_new("node %d cannot be recorded: %.*s; record a command without that", note->id,
+                     (int)slice_length(cause), cause.start);
+}
+
+static bool has_process(const run_file_list *files, pid_t id)
+{
+    FOR_EACH (file, *files) {
+        if (file->id == id)
+            return true;
+    }
+    return false;
 }
 
 static struct error *collect(struct run *run, struct profile *profile)
@@ -198,13 +247,19 @@ static struct error *collect(struct run *run, struct profile *profile)
     CLEANUP(parser_deinit) struct parser parser = {0};
     CLEANUP(vector_release) run_file_list logs = {0};
     CLEANUP(vector_release) run_file_list module_lists = {0};
+    CLEANUP(vector_release) run_file_list refusals = {0};
     double unparsed_work = 0;
     if (run->options->compiler)
         return error_new(
             "--compiler is for the JVM; node's profile has its deoptimizations already");
     TRY(run_list_files(run, LOG_PREFIX, &logs));
-    FOR_EACH (log, logs)
-        TRY(run_skip_if_bad(run, collect_log(run, &parser, log, profile, &unparsed_work)));
+    TRY(run_list_files(run, REFUSAL_PREFIX, &refusals));
+    FOR_EACH (note, refusals)
+        TRY(run_skip_if_bad(run, read_refusal(note)));
+    FOR_EACH (log, logs) {
+        if (!has_process(&refusals, log->id))
+            TRY(run_skip_if_bad(run, collect_log(run, &parser, log, profile, &unparsed_work)));
+    }
     TRY(run_list_files(run, "modules-", &module_lists));
     FOR_EACH (list, module_lists)
         TRY(v8_add_listed_modules(list->path, &run->loaded));
@@ -259,6 +314,7 @@ const struct recorder v8_recorder = {
     .mark = RECORDER_SCRIPT,
     .option_variables = (const char *const[]){"NODE_OPTIONS", NULL},
     .prepare = prepare,
+    .tend = tend,
     .survey = survey,
     .collect = collect,
     .prepare_sampling = prepare_sampling,
