@@ -313,7 +313,7 @@ function findNodes(target) {
  * @param {number} target
  */
 function saveBeforeKill(target) {
-    const killRequest = 61, pollMilliseconds = 5, mostPolls = 2000;
+    const killRequest = 61, pollMilliseconds = 5, mostPolls = 6000;
     /** @param {number} id */
     const hasAddon = id => readAbout(id, 'maps').includes(ADDON_NAME);
     const asked = findNodes(target).filter(id => hasAddon(id) && !process._kill(id, killRequest));

@@ -6,12 +6,15 @@
  */
 #include "family/v8/record/addon/addon.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -28,15 +31,16 @@ void request_interrupt(void *environment, void (*callback)(void *), void *argume
 /* Stands for SIGKILL, which cannot be caught. preload.cjs has the same number. */
 enum { KILL_REQUEST = 61 };
 
-/* A thread that is blocked, as in execSync(), heeds no interrupt. One that is saving gets longer.
+/* A thread that is blocked, as in execSync(), heeds no interrupt. One that is at work gets longer.
  */
-enum { ANSWER_MILLISECONDS = 2000, SAVE_MILLISECONDS = 30000, POLL_MILLISECONDS = 2 };
+enum { BLOCKED_MILLISECONDS = 2000, WORKING_MILLISECONDS = 30000, POLL_MILLISECONDS = 2 };
 
-enum state { RUNNING, LEAVING, SAVING, DONE, STATE_COUNT };
+enum state { RUNNING, LEAVING, SAVING, DONE };
 
 struct thread {
     struct thread *next;
     enum state state;
+    pid_t id;
     void *environment;
     napi_env env;
     napi_ref save;
@@ -76,19 +80,34 @@ static void save_and_halt(void *argument)
         pause();
 }
 
+/* On a busy machine, a thread may wait long for a processor. */
+static bool is_runnable(pid_t id)
+{
+    char path[64], status[128] = "";
+    snprintf(path, sizeof path, "/proc/self/task/%d/stat", id);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    bool is_read = read(file, status, sizeof status - 1) > 0;
+    close(file);
+    return is_read && strstr(status, ") R ");
+}
+
 /* Interrupts on every call, since a thread may have started meanwhile. */
 static bool must_wait(int milliseconds)
 {
-    bool has[STATE_COUNT] = {0};
+    bool waits = false;
     pthread_mutex_lock(&lock);
     for (struct thread *thread = threads; thread; thread = thread->next) {
-        has[thread->state] = true;
-        if (thread->state == RUNNING)
+        if (thread->state == RUNNING) {
             request_interrupt(thread->environment, save_and_halt, thread);
+            waits |= milliseconds < BLOCKED_MILLISECONDS || is_runnable(thread->id);
+        } else {
+            waits |= thread->state != DONE;
+        }
     }
     pthread_mutex_unlock(&lock);
-    return ((has[SAVING] || has[LEAVING]) && milliseconds < SAVE_MILLISECONDS) ||
-           (has[RUNNING] && milliseconds < ANSWER_MILLISECONDS);
+    return waits && milliseconds < WORKING_MILLISECONDS;
 }
 
 static void *await_signal(void *unused)
@@ -163,7 +182,7 @@ napi_value join_thread(napi_env env, napi_call call)
         return NULL;
     void *environment = environment_of(current_context(current_isolate()));
     pthread_mutex_lock(&lock);
-    *thread = (struct thread){threads, RUNNING, environment, env, reference};
+    *thread = (struct thread){threads, RUNNING, gettid(), environment, env, reference};
     threads = thread;
     pthread_mutex_unlock(&lock);
     pthread_setspecific(own_thread, thread);
