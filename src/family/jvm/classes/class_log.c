@@ -18,6 +18,8 @@ struct log_reader {
     struct class_log *log;
     struct buffer text, name;
     VECTOR(struct loaded_class *) interfaces;
+    struct name_table initialised; /* the names of those classes, by address */
+    struct arena arena;
 };
 
 static void log_reader_deinit(struct log_reader *reader)
@@ -25,6 +27,8 @@ static void log_reader_deinit(struct log_reader *reader)
     buffer_deinit(&reader->text);
     buffer_deinit(&reader->name);
     vector_release(&reader->interfaces);
+    name_table_deinit(&reader->initialised);
+    arena_deinit(&reader->arena);
 }
 
 static bool take_address(struct slice *line, const char *label, uint64_t *address)
@@ -32,17 +36,29 @@ static bool take_address(struct slice *line, const char *label, uint64_t *addres
     return take_prefix(line, label) && take_prefix(line, " 0x") && take_hex(line, address);
 }
 
-static struct loaded_class *class_at(const struct class_log *log, uint64_t address)
+static void *find_by_address(const struct name_table *table, uint64_t address)
 {
-    const struct name_entry *entry =
-        name_table_find(&log->by_address, (const char *)&address, sizeof address);
+    const struct name_entry *entry = name_table_find(table, (const char *)&address, sizeof address);
     return entry ? entry->pointer : NULL;
 }
 
-static struct loaded_class *find_supertype(const struct class_log *log, uint64_t address,
+/*
+ * Flight Recorder replaces each event class just after it is logged, even when it is not recording,
+ * and any program that starts a process loads some. Only the line that initialises the replacement
+ * tells whose the new address is.
+ */
+static struct loaded_class *class_at(const struct log_reader *reader, uint64_t address)
+{
+    struct loaded_class *class = find_by_address(&reader->log->by_address, address);
+    const char *name = class ? NULL : find_by_address(&reader->initialised, address);
+    struct loaded_class *replaced = name ? class_log_find(reader->log, slice_of(name)) : NULL;
+    return replaced && !replaced->namesake ? replaced : class;
+}
+
+static struct loaded_class *find_supertype(const struct log_reader *reader, uint64_t address,
                                            struct loaded_class *class)
 {
-    struct loaded_class *super = class_at(log, address);
+    struct loaded_class *super = class_at(reader, address);
     if (super && super->depth >= MOST_DEPTH)
         super = NULL;
     class->lacks_supers |= !super || super->lacks_supers;
@@ -55,7 +71,7 @@ static struct error *read_supertypes(struct log_reader *reader, struct slice *li
     struct class_log *log = reader->log;
     uint64_t address = 0;
     class->lacks_supers |= !take_address(line, " super:", &address);
-    class->super = address ? find_supertype(log, address, class) : NULL;
+    class->super = address ? find_supertype(reader, address, class) : NULL;
     if (class->super) {
         class->depth = class->super->depth + 1;
         class->next_sibling = class->super->first_subclass;
@@ -64,7 +80,7 @@ static struct error *read_supertypes(struct log_reader *reader, struct slice *li
     reader->interfaces.length = 0;
     take_prefix(line, " interfaces:");
     while (take_address(line, "", &address)) {
-        struct loaded_class *interface = find_supertype(log, address, class);
+        struct loaded_class *interface = find_supertype(reader, address, class);
         if (!interface)
             continue;
         struct subtype_link *link = arena_allocate(&log->arena, 1, sizeof *link);
@@ -133,22 +149,47 @@ static struct error *read_entry(struct log_reader *reader, struct slice heading,
     return NULL;
 }
 
-static void note_initialisation(struct class_log *log, struct slice line)
+static bool read_initialisation(struct slice line, struct slice *name, uint64_t *address)
+{
+    struct slice between;
+    return take_unsigned(&line, address) && take_prefix(&line, " Initializing '") &&
+           take_until(&line, "'", name) && take_until(&line, " (0x", &between) &&
+           take_hex(&line, address);
+}
+
+static struct error *list_initialised(struct log_reader *reader, struct slice text)
+{
+    uint64_t address;
+    for (struct slice line, name; take_line(&text, &line);) {
+        if (!read_initialisation(line, &name, &address))
+            continue;
+        struct name_entry *entry = name_table_add(&reader->initialised, &reader->arena,
+                                                  (const char *)&address, sizeof address);
+        const char *spelled;
+        TRY_ALLOCATE(entry);
+        reader->name.length = 0;
+        put_jvm_class(&reader->name, name);
+        TRY(buffer_take(&reader->name, &reader->arena, &spelled));
+        entry->pointer = (void *)spelled;
+    }
+    return NULL;
+}
+
+static void note_initialisation(struct log_reader *reader, struct slice line)
 {
     struct slice name;
     uint64_t address;
-    if (!take_unsigned(&line, &address) || !take_prefix(&line, " Initializing '") ||
-        !take_until(&line, " (0x", &name) || !take_hex(&line, &address))
-        return;
-    struct loaded_class *class = class_at(log, address);
+    struct loaded_class *class =
+        read_initialisation(line, &name, &address) ? class_at(reader, address) : NULL;
     if (class)
-        log->lists_initialisations = class->is_initialised = true;
+        reader->log->lists_initialisations = class->is_initialised = true;
 }
 
 struct error *class_log_read(struct class_log *log, struct slice text)
 {
     CLEANUP(log_reader_deinit) struct log_reader reader = {.log = log};
     struct slice heading = slice_of(""), line;
+    TRY(list_initialised(&reader, text));
     while (take_line(&text, &line)) {
         if (slice_starts_with(line, " klass:")) {
             TRY(read_entry(&reader, heading, line));
@@ -156,7 +197,7 @@ struct error *class_log_read(struct class_log *log, struct slice text)
         } else {
             log->lacks_entries |= slice_find(heading, SOURCE) != NULL;
             heading = line;
-            note_initialisation(log, line);
+            note_initialisation(&reader, line);
         }
     }
     log->lacks_entries |= slice_find(heading, SOURCE) != NULL;
