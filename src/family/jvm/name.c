@@ -69,6 +69,62 @@ static bool put_proxy(struct buffer *buffer, struct slice name)
     return true;
 }
 
+/* What libraries put after the name of a class that they mock or proxy. A random word follows. */
+static const char *const stand_in_marks[] = {"$MockitoMock$",
+                                             "$ByteBuddy$",
+                                             "$auxiliary$",
+                                             "CGLIB$$",
+                                             "ByGuice$$",
+                                             "_$$_jvst",
+                                             "$$$EasyMock",
+                                             "$HibernateProxy$",
+                                             "$HibernateBasicProxy$",
+                                             "$HibernateInstantiator$",
+                                             NULL};
+
+/* Byte Buddy's, for the methods that it adds. */
+static const char *const member_marks[] = {"$accessor$", "$original$", NULL};
+
+/* The end of the first of the marks in the name, or NULL. */
+static const char *find_mark(struct slice name, const char *const *marks)
+{
+    const char *end = NULL;
+    if (slice_is_empty(name) || !memchr(name.start, '$', slice_length(name)))
+        return NULL;
+    for (; *marks; marks++) {
+        const char *start = slice_find(name, *marks);
+        if (start)
+            end = name.end = start + strlen(*marks);
+    }
+    return end;
+}
+
+static void put_without_random_words(struct buffer *buffer, struct slice name,
+                                     const char *const *marks)
+{
+    for (const char *end; (end = find_mark(name, marks));) {
+        put_slice(buffer, (struct slice){name.start, end});
+        name.start = end;
+        while (!slice_is_empty(name) && *name.start != '$')
+            name.start++;
+    }
+    put_slice(buffer, name);
+}
+
+bool jvm_class_is_stand_in(struct slice name)
+{
+    return find_mark(name, stand_in_marks);
+}
+
+/* It is made in the package of the class that it stands for, where the user's globs would match. */
+static void put_stand_in(struct buffer *buffer, struct slice name)
+{
+    if (!take_prefix(&name, "generated."))
+        take_prefix(&name, "generated/");
+    put_string(buffer, "generated.");
+    put_without_random_words(buffer, name, stand_in_marks);
+}
+
 void put_jvm_class(struct buffer *buffer, struct slice name)
 {
     if (!slice_is_empty(name) && (uint8_t)name.end[-1] <= 'f') {
@@ -76,7 +132,9 @@ void put_jvm_class(struct buffer *buffer, struct slice name)
         drop_lambda_number(&name);
     }
     size_t start = buffer->length;
-    if (!put_proxy(buffer, name))
+    if (jvm_class_is_stand_in(name))
+        put_stand_in(buffer, name);
+    else if (!put_proxy(buffer, name))
         put_slice(buffer, name);
     if (start == buffer->length)
         return;
@@ -187,7 +245,7 @@ bool jvm_name_is_generated(const char *name)
         if (slice_find(holder, marks[i]))
             return true;
     }
-    return false;
+    return jvm_class_is_stand_in(holder);
 }
 
 bool put_vm_method(struct buffer *out, struct slice holder, struct slice name_and_descriptor)
@@ -197,7 +255,10 @@ bool put_vm_method(struct buffer *out, struct slice holder, struct slice name_an
         return false;
     put_jvm_class(out, holder);
     put_char(out, '.');
-    put_slice(out, name);
+    if (jvm_class_is_stand_in(holder))
+        put_without_random_words(out, name, member_marks);
+    else
+        put_slice(out, name);
     return put_jvm_signature(out, descriptor);
 }
 

@@ -1,7 +1,9 @@
 /*
  * The one spelling of JVM names: "pkg.Outer$Inner.name(int,java.lang.String[])void". A lambda class
  * is "Host$$Lambda@target" after the method that it calls, or "Host$$Lambda" if that is unknown.
- * Other hidden classes lose their address, and a proxy its numbers: "jdk.proxy.$Proxy".
+ * Other hidden classes lose their address, and a proxy its numbers: "jdk.proxy.$Proxy". A library's
+ * mock or proxy loses its random words, and leaves the user's package:
+ * "generated.pkg.A$MockitoMock$".
  */
 #pragma once
 
@@ -39,7 +41,10 @@ bool take_jvm_descriptor(struct slice *name_and_descriptor, struct slice *descri
 void put_jvm_type_descriptor(struct buffer *buffer, struct slice type);
 void put_jvm_method_descriptor(struct buffer *buffer, const struct jvm_method_name *method);
 
-/* Whether the VM made the class, so that one name may stand for many bodies. */
+/* Whether it is a mock or proxy from a well-known library, such as Mockito or Spring. */
+bool jvm_class_is_stand_in(struct slice name);
+
+/* Whether the VM or such a library made the class, so that one name may stand for many bodies. */
 bool jvm_name_is_generated(const char *name);
 
 /* equals, hashCode, compare or compareTo. */

@@ -13,14 +13,10 @@
  */
 static bool is_generated(const struct loaded_class *class)
 {
-    static const char *const marks[] = {"$MockitoMock$", "$ByteBuddy$", "$auxiliary$",
-                                        "CGLIB$$",       "ByGuice$$",   "$Hibernate",
-                                        "_$$_jvst",      "$$$EasyMock"};
-    bool is_marked = !class->source || !strcmp(class->source, "__dynamic_proxy__") ||
-                     slice_starts_with(slice_of(class->name), "com.sun.proxy.");
-    for (size_t i = 0; i < LENGTH_OF(marks); i++)
-        is_marked |= strstr(class->name, marks[i]) != NULL;
-    return is_marked;
+    struct slice name = slice_of(class->name);
+    return !class->source || !strcmp(class->source, "__dynamic_proxy__") ||
+           slice_starts_with(name, "com.sun.proxy.") || jvm_class_is_stand_in(name) ||
+           slice_find(name, "$Hibernate");
 }
 
 /* jlink puts a program's modules into the JDK's image, and an archive for CDS may hold any class.
