@@ -41,6 +41,7 @@ $(BUILD)/obj/tests/%.o: DEFINES += -Itests
 
 $(BUILD)/obj/src/render/page.o: src/render/page.css src/render/page.js src/render/treemap.js
 $(BUILD)/obj/src/family/v8/record/recorder.o: src/family/v8/record/node src/family/v8/record/preload.cjs
+$(BUILD)/obj/src/family/jvm/record/launch.o: src/family/jvm/record/init.gradle
 $(BUILD)/obj/src/family/v8/script/parser.o: src/family/v8/script/tree.cjs
 
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES))

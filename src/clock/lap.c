@@ -120,10 +120,16 @@ _Noreturn static void become_command(const struct track *track, const struct run
             signal(number, SIG_DFL);
     }
     sigprocmask(SIG_UNBLOCK, held, NULL);
-    if (prepare_child(track, command, temporary)) {
+    const struct recorder *recorder = track->options->recorder;
+    struct run run = {.options = &(struct record_options){.command = command->words},
+                      .folder = temporary,
+                      .command = command->words,
+                      .is_timed = true};
+    if (prepare_child(track, command, temporary) &&
+        !(recorder->adapt_command && recorder->adapt_command(&run))) {
         if (runner->claim_watch)
             claim_watch_enter(runner->claim_watch);
-        execvp(command->words.items[0], (char *const *)command->words.items);
+        execvp(run.command.items[0], (char *const *)run.command.items);
     }
     _exit(CANNOT_RUN);
 }

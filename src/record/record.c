@@ -25,8 +25,39 @@ struct error *recorded_family_parse(const char *name, const struct family **fami
     return error_new("'%s' is no family that can be recorded; use %s", name, buffer_string(&names));
 }
 
+/* NULL unless a word of the command names the program of exactly one family's VM. */
+static const struct family *family_in_command(name_list command)
+{
+    const struct family *named = NULL;
+    for (const struct family *const *family = families; *family; family++) {
+        bool is_named = false;
+        FOR_EACH (word, command)
+            is_named |= (*family)->recorder && strstr(*word, (*family)->recorder->program);
+        if (is_named && named)
+            return NULL;
+        named = is_named ? *family : named;
+    }
+    return named;
+}
+
+/* A command that fails before any VM starts has said why itself, so advice needs evidence. */
+static struct error *failure_without_vm(struct run *run, const struct family *chosen)
+{
+    struct error *error = process_check(&run->process);
+    for (const struct family *const *family = families; *family; family++) {
+        const char *reason =
+            family_is_recorded(*family, chosen) && (*family)->recorder->explain_refusal
+                ? (*family)->recorder->explain_refusal(run)
+                : NULL;
+        if (reason)
+            error = error_append(error, "; %s", reason);
+    }
+    return error;
+}
+
 static struct error *no_vm_error(const struct run *run, const struct family *chosen)
 {
+    chosen = chosen ? chosen : family_in_command(run->options->command);
     struct error *error =
         error_new("%s left no profile: it started ", run->options->command.items[0]);
     const char *separator = "";
@@ -102,14 +133,9 @@ static uint64_t digest_command(const struct record_options *options,
     return digest;
 }
 
-static struct error *collect(struct run *run, const struct family **chosen, struct profile *profile)
+static struct error *collect(struct run *run, const struct family *found, struct profile *profile)
 {
     unsigned notes = 0;
-    const struct family *found = NULL;
-    TRY(choose_family(run, *chosen, &found));
-    if (!found)
-        return no_vm_error(run, *chosen);
-    *chosen = found;
     TRY(found->recorder->collect(run, profile));
     TRY(combine_equal_records(profile, &notes));
     combine_as_one_run(profile);
@@ -158,8 +184,15 @@ static struct error *record_run(struct run *run, const struct family **chosen,
                                                               : NULL);
     TRY(run_execute(run));
     print_messages(run, run->options->family);
-    struct error *failure = run->process.interrupted ? NULL : process_check(&run->process);
-    struct error *error = blame_full_folder(run, collect(run, chosen, profile));
+    const struct family *found = NULL;
+    struct error *error = choose_family(run, *chosen, &found);
+    bool has_failed = !run->process.interrupted && run->process.status;
+    if (!error && !found && has_failed && !run->folder_errno)
+        return failure_without_vm(run, *chosen);
+    struct error *failure = has_failed ? process_check(&run->process) : NULL;
+    if (!error)
+        error = found ? collect(run, *chosen = found, profile) : no_vm_error(run, *chosen);
+    error = blame_full_folder(run, error);
     if (failure && error)
         failure = error_append(failure, "; %s", error_message(error));
     if (failure)
@@ -180,6 +213,8 @@ struct error *record_command(const struct record_options *options, struct profil
         CLEANUP(repeat_watch_deinit) struct repeat_watch watch = repeat_watch_start();
         struct error *error = record_run(&run, &chosen, &latest);
         repeat_watch_stop(&watch);
+        if (run.has_unseen_work) /* or it would pass for an idle server */
+            watch.processor_seconds = watch.seconds;
         interrupted = run.process.interrupted;
         /* Beside runs that reached their end, one that was cut short would only skew the counts. */
         if (interrupted && profile->header.runs) {

@@ -168,13 +168,14 @@ static int find_lack_of_room(const char *folder)
 
 struct error *run_execute(struct run *run)
 {
-    run->process = (struct process){.arguments = run->options->command,
-                                    .output = run->is_quiet ? "/dev/null" : NULL,
-                                    .drops_errors = run->is_quiet,
-                                    .has_no_input = run->has_no_input,
-                                    .on_signal = signal_vms,
-                                    .on_tick = watch,
-                                    .context = run};
+    run->process =
+        (struct process){.arguments = run->command.length ? run->command : run->options->command,
+                         .output = run->is_quiet ? "/dev/null" : NULL,
+                         .drops_errors = run->is_quiet,
+                         .has_no_input = run->has_no_input,
+                         .on_signal = signal_vms,
+                         .on_tick = watch,
+                         .context = run};
     struct error *error = process_run(&run->process, run->signals);
     if (run->is_overdue)
         kill_survivors(run);

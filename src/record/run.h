@@ -23,7 +23,9 @@ struct run {
     const char *folder; /* where the VMs write */
     DIR *held_folder;
     VECTOR(struct saved_variable) saved;
+    name_list command; /* followed by NULL; if set, it runs in place of the user's words */
     struct process process;
+    bool is_timed;                /* the clock starts it */
     bool is_watched;              /* for unrecorded VMs; only if every family's variables are set */
     bool is_quiet, has_no_input;  /* its output goes nowhere, and its input is empty */
     double stop_at;               /* when to stop the command, or 0 */
@@ -31,6 +33,7 @@ struct run {
     struct pace *pace;            /* to read meanwhile; may be NULL */
     unsigned unrecorded_families; /* a bit for each, by its place in the table */
     unsigned gaps;                /* a bit for each enum gap */
+    bool has_unseen_work; /* nobody waited for the VMs that did it, so their time is not known */
     struct loaded_code loaded;
     int folder_errno; /* why the folder had no room when the command ended, or 0 */
     double deadline;  /* for VMs that outlive the command */
@@ -50,6 +53,15 @@ struct recorder {
 
     const char *const *option_variables; /* all that give its VMs options; ends with NULL */
     const struct vm_threads *threads;
+
+    /*
+     * Sets variables and run->command so that no build tool skips or alters the program. For the
+     * clock, which knows nothing of `prepare`; the family's own runs need it too. May be NULL.
+     */
+    struct error *(*adapt_command)(struct run *run);
+
+    /* Why its VM may have failed a command without leaving a log, or NULL. May be NULL. */
+    const char *(*explain_refusal)(struct run *run);
 
     /* Sets the variables that make its VMs write into the run's folder. */
     struct error *(*prepare)(struct run *run);

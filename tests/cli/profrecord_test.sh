@@ -60,7 +60,6 @@ test_failures_are_explained_and_leave_the_old_output() {
     done <<'CASES'
 exit status 3|java Server 3
 started no HotSpot JVM|true
-JDK 8 or older|echo "Error: VM option 'PrintMethodData' is develop" >&2; exit 1
 -Xint switches profiling off|java -Xint Server 0
 TieredStopAtLevel|java -XX:TieredStopAtLevel=1 Server 0
 -XX:-PrintMethodData|java -XX:-PrintMethodData Server 0

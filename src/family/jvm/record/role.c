@@ -71,7 +71,7 @@ static const char *fault_in_ending(struct slice text, bool is_running)
     if (is_closed(text))
         return NULL;
     return is_running ? "it is still running, and a JVM writes its profile only when it ends; stop "
-                        "it before the command ends (for Gradle, use --no-daemon)"
+                        "it before the command ends"
                       : "it was killed (SIGKILL, or out of memory) or crashed before it could "
                         "write its profile; stop a JVM with SIGTERM or Ctrl-C";
 }

@@ -9,6 +9,7 @@
 #include "family/jvm/compiler/decisions.h"
 #include "family/jvm/family.h"
 #include "family/jvm/record/flags.h"
+#include "family/jvm/record/launch.h"
 #include "family/jvm/record/loaded.h"
 #include "family/jvm/record/messages.h"
 #include "family/jvm/record/own_code.h"
@@ -31,6 +32,7 @@ struct recording {
     struct run *run;
     VECTOR(struct jvm) jvms;
     enum jvm_role highest_role;
+    bool has_gradle, has_jacoco;    /* among them */
     struct recording *compiler_run; /* the one that followed, if any */
 };
 
@@ -44,6 +46,7 @@ static struct error *set_flags(struct run *run, enum run_kind kind)
     CLEANUP(buffer_deinit) struct buffer flags = {0};
     const char *own = getenv(OPTIONS_VARIABLE), *folder;
     TRY(run_name_folder(run, AWKWARD_IN_FLAGS, &folder));
+    TRY(jvm_adapt_command(run));
     put_default_flags(&flags, kind);
     put_format(&flags, "%s%s", own ? own : "", own ? " " : "");
     put_run_flags(&flags, kind, folder);
@@ -54,6 +57,15 @@ static struct error *set_flags(struct run *run, enum run_kind kind)
 static struct error *prepare(struct run *run)
 {
     return set_flags(run, run->options->tiered ? RUN_TIERED : RUN_REPEATABLE);
+}
+
+static bool has_jacoco(const struct jvm_log *log)
+{
+    for (struct slice rest = log->arguments, word; take_item(&rest, " ", &word);) {
+        if (jvm_argument_is_jacoco(word))
+            return true;
+    }
+    return false;
 }
 
 static struct error *find_jvms(struct recording *recording)
@@ -68,6 +80,9 @@ static struct error *find_jvms(struct recording *recording)
             *file, arena_text(&recording->run->arena, log.command.start, slice_length(log.command)),
             .role = slice_is_empty(log.release) ? ROLE_PROGRAM : jvm_role(&log)};
         recording->highest_role = MAX_OF(recording->highest_role, jvm.role);
+        recording->has_jacoco |= has_jacoco(&log);
+        recording->has_gradle |=
+            jvm.role == ROLE_BUILD_TOOL && slice_find(jvm_program(&log), "gradle");
         TRY_ALLOCATE(jvm.command && VECTOR_PUSH(&recording->jvms, jvm));
     }
     return NULL;
@@ -103,11 +118,34 @@ static bool is_kept(const struct recording *recording, const struct jvm *jvm)
 }
 
 /* The list is missing if the JVM's own flags turned its logging off. */
+static const char *class_list_of(struct run *run, const struct jvm *jvm)
+{
+    return arena_format(&run->arena, "%s/classes-%d", run->folder, jvm->log.id);
+}
+
+/* With -q, Maven does not say that it skips JaCoCo's goals. */
+static struct error *warn_of_skipped_coverage(const struct recording *recording)
+{
+    FOR_EACH (jvm, recording->jvms) {
+        CLEANUP(input_deinit) struct input classes = {0};
+        const char *path = class_list_of(recording->run, jvm);
+        TRY_ALLOCATE(path);
+        if (jvm->role != ROLE_BUILD_TOOL || !path_is_file(path))
+            continue;
+        TRY(input_open(&classes, path));
+        if (slice_find_line(classes.text, "org.jacoco.maven.AbstractJacocoMojo ")) {
+            warn_user(recording->run->options->warnings, JACOCO_IS_OFF);
+            break;
+        }
+    }
+    return NULL;
+}
+
 static struct error *load_hierarchy(struct run *run, const struct jvm *jvm,
                                     const struct jvm_log *log, struct hierarchy **hierarchy)
 {
     CLEANUP(buffer_deinit) struct buffer home = {0};
-    const char *classes = arena_format(&run->arena, "%s/classes-%d", run->folder, jvm->log.id);
+    const char *classes = class_list_of(run, jvm);
     jvm_log_put_text(&home, log->java_home);
     const char *java_home = buffer_string(&home);
     TRY_ALLOCATE(classes && !home.failed);
@@ -157,6 +195,11 @@ static struct error *collect_jvm(const struct recording *recording, const struct
     if (profile.header.producer.mode == MODE_TIERED && !run->options->tiered)
         warn_user(run->options->warnings,
                   "%s: its own flags override level 3, so counts will vary between runs",
+                  input.name);
+    if (has_jacoco(&log))
+        warn_user(run->options->warnings,
+                  "%s ran with JaCoCo's agent, whose probes add cost and hide the source lines; "
+                  "leave out its -javaagent, which a script or the build's own arguments give",
                   input.name);
     if (recording->compiler_run)
         TRY(add_decisions(recording->compiler_run->run, jvm, input.name, &profile));
@@ -212,6 +255,20 @@ static struct error *run_compiler(struct recording *first, struct recording *sec
     return NULL;
 }
 
+static struct error *only_tool_error(const struct recording *recording)
+{
+    const struct run *run = recording->run;
+    struct error *error = error_new("%s left no profile: only a build tool's JVM ran",
+                                    run->options->command.items[0]);
+    if (run->process.status)
+        return error;
+    return error_append(error, "%s",
+                        recording->has_gradle
+                            ? ", so Gradle found no tests, or skipped them as up to date or "
+                              "cached; where a script starts it, use 'test --rerun'"
+                            : ", and none of the included code, as when the tests are skipped");
+}
+
 static struct error *collect(struct run *run, struct profile *profile)
 {
     const struct record_options *options = run->options;
@@ -220,6 +277,12 @@ static struct error *collect(struct run *run, struct profile *profile)
     CLEANUP(recording_deinit) struct recording second = {.run = &second_run};
     size_t left_out = 0;
     TRY(find_jvms(&first));
+    /* Maven can run tests in its own JVM, but Gradle cannot. */
+    bool has_only_tools = first.highest_role == ROLE_BUILD_TOOL && !options->keeps_build_tools;
+    if (has_only_tools && first.has_gradle)
+        return only_tool_error(&first);
+    run->has_unseen_work = first.has_gradle; /* its client does not wait for its daemon */
+    TRY(first.has_jacoco ? NULL : warn_of_skipped_coverage(&first));
     if (options->compiler && (run->process.interrupted || !run->process.status))
         TRY(run_compiler(&first, &second));
     FOR_EACH (jvm, first.jvms) {
@@ -233,6 +296,8 @@ static struct error *collect(struct run *run, struct profile *profile)
         warn_user(options->warnings,
                   "left out %zu JVM%s of the build tool or harness; --all-jvms keeps them",
                   left_out, left_out == 1 ? "" : "s");
+    if (has_only_tools && !profile->methods.length)
+        return only_tool_error(&first);
     if (!profile->header.runs)
         return error_new("%s left no profile: no method ran often enough to be profiled",
                          options->command.items[0]);
@@ -244,13 +309,14 @@ const struct recorder jvm_recorder = {
     .threads = &jvm_threads,
     .log_prefix = JVM_FILE_PREFIX,
     .absence = "no HotSpot JVM that ran a program, or one without " OPTIONS_VARIABLE
-               ", with its own -XX:LogFile or -XX:-LogVMOutput, or of JDK 8 or older, which "
-               "refuses the option 'PrintMethodData'",
+               ", or with its own -XX:LogFile or -XX:-LogVMOutput",
     .program = "java",
     .variable = OPTIONS_VARIABLE,
     .mark = "-XX:+LogVMOutput",
     .option_variables =
         (const char *const[]){OPTIONS_VARIABLE, "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", NULL},
+    .adapt_command = jvm_adapt_command,
+    .explain_refusal = jvm_explain_refusal,
     .prepare = prepare,
     .print_messages = print_messages,
     .survey = survey,

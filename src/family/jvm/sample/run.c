@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "family/jvm/record/flags.h"
+#include "family/jvm/record/launch.h"
 #include "family/jvm/record/role.h"
 #include "family/jvm/sample/file.h"
 #include "family/jvm/sample/format.h"
@@ -43,6 +44,7 @@ struct error *jvm_prepare_sampling(struct run *run)
 {
     const char *own = getenv(OPTIONS_VARIABLE), *folder;
     TRY(write_agent(run));
+    TRY(jvm_adapt_command(run));
     TRY(run_name_folder(run, AWKWARD_IN_FLAGS "=", &folder));
     return run_set_variable(run, OPTIONS_VARIABLE,
                             arena_format(&run->arena,
@@ -71,10 +73,9 @@ static struct error *collect_jvm(struct run *run, const struct run_file *file,
     run_wait_for(run, file);
     bool is_running = run_file_is_open(file);
     TRY(input_open(&input, file->path));
-    struct error *error =
-        is_running ? error_new("it is still running; stop it before the command ends (for Gradle, "
-                               "use --no-daemon)")
-                   : jvm_samples_read(input.text, &run->options->selection, tally);
+    struct error *error = is_running
+                              ? error_new("it is still running; stop it before the command ends")
+                              : jvm_samples_read(input.text, &run->options->selection, tally);
     if (!error || error_is_no_memory(error))
         return error;
     struct jvm_log log = jvm_samples_header(input.text);
