@@ -142,6 +142,23 @@ static void unmap(struct slice *bytes)
         file_unmap(*bytes);
 }
 
+/*
+ * A process that is killed may stop within a line. And V8's sampler writes on while the process
+ * exits, which can garble its last lines.
+ */
+static struct slice whole_lines(struct slice text)
+{
+    enum { LAST_SAMPLES = 3 };
+    const char *end = memrchr(text.start, '\n', slice_length(text));
+    for (int dropped = 0; end && dropped < LAST_SAMPLES; dropped++) {
+        const char *before = memrchr(text.start, '\n', (size_t)(end - text.start));
+        if (!before || !slice_starts_with((struct slice){before + 1, end}, "tick,"))
+            break;
+        end = before;
+    }
+    return (struct slice){text.start, end ? end + 1 : text.start};
+}
+
 /* The log may be far larger than any other input, so it is mapped and not read. */
 static struct error *read_log(struct run *run, const struct run_file *file, struct slice *text,
                               struct v8_log *log)
@@ -150,10 +167,8 @@ static struct error *read_log(struct run *run, const struct run_file *file, stru
     TRY(finish_log(&run->arena, &path));
     if (!file_map(path, text))
         return error_system("the log of node %d", file->id);
-    /* A process that is killed may stop within a line. */
-    const char *last = memrchr(text->start, '\n', slice_length(*text));
     struct input input = {arena_format(&run->arena, "the log of node %d", file->id),
-                          .text = {text->start, last ? last + 1 : text->start}};
+                          .text = whole_lines(*text)};
     TRY_ALLOCATE(input.name);
     return v8_log_read(&input, log);
 }
