@@ -14,8 +14,9 @@
 #define SECTION_BUILT_INS "built_ins"
 
 /* The keys in SECTION_CODE. An entry's name is the digest, and its count the runs that had it. */
-#define KEY_LOADED "loaded"   /* all code that the VMs loaded, except their own library */
-#define KEY_COMMAND "command" /* the recorded command, and the options that it gave the VMs */
+#define KEY_LOADED "loaded"     /* all code that the VMs loaded, except their own library */
+#define KEY_COMMAND "command"   /* the recorded command, and the options that it gave the VMs */
+#define KEY_WORKLOAD "workload" /* the files under a suite's `workload`; only proftest notes it */
 
 enum gap {
     GAP_UNRECORDED, /* a VM ran without the variable that records it */

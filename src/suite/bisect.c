@@ -2,45 +2,43 @@
 
 #include "suite/reference.h"
 
-#include <unistd.h>
-
 struct bisection {
     struct suite *suite;
     struct past *past;
     struct run_options options;       /* those for a run against GOOD */
-    VECTOR(struct run_options) forks; /* and against each merge base */
+    VECTOR(struct run_options) forks; /* and against each merge base, and under old workloads */
+    const char *slower_base;          /* the merge base of GOOD and BAD, if it fails against GOOD */
     const char *reference_of_bad;
     result_list trial; /* of the commit that ran last */
     const char *bad;
     bool has_failure; /* `bad` is known to fail, and the results are its own */
     VECTOR(const char *) good, skipped;
+    VECTOR(const char *) unfit_bases; /* nothing can be held to these */
 };
 
 static void bisection_deinit(struct bisection *bisection)
 {
     vector_release(&bisection->forks);
     vector_release(&bisection->good);
+    vector_release(&bisection->unfit_bases);
     vector_release(&bisection->skipped);
     results_clear(&bisection->trial);
 }
 
-/*
- * No test runs if the tree has a failure. We work in the checkout meanwhile, so that findings quote
- * that commit's sources, under the names that they have in the work tree.
- */
+/* With the workload that the reference had. No test runs if the tree has a failure. */
 static struct error *run_commit(struct bisection *bisection, struct run_options options,
                                 const char *commit, struct tree **tree)
 {
-    const char *home = bisection->past->work_tree.home;
-    results_clear(&bisection->trial);
-    TRY(past_check_out(bisection->past, commit, NULL, tree));
-    if ((*tree)->failure)
-        return NULL;
-    options.tree = *tree;
-    if (chdir((*tree)->home) != 0)
-        return error_system("%s", (*tree)->home);
-    struct error *error = suite_run(bisection->suite, &options, bisection->trial);
-    return chdir(home) == 0 || error ? error : error_system("%s", home);
+    TRY(past_check_out_under(bisection->past, commit, options.reference_tree->workload_commit, NULL,
+                             &options.tree));
+    TRY(past_run_suite(bisection->past, &options, bisection->trial));
+    *tree = options.tree;
+    return NULL;
+}
+
+static bool has_failed(const struct test_result *result)
+{
+    return result->status == TEST_FAIL && !result->did_not_run;
 }
 
 static void keep_results(result_list trial, struct results *results)
@@ -52,28 +50,90 @@ static void keep_results(result_list trial, struct results *results)
     }
 }
 
+/*
+ * If a reference ran the wrong code, no commit can be judged. And though it equals itself, it may
+ * fail an expectation, for which the next commit would get the blame.
+ */
+static struct error *check_reference(struct bisection *bisection, const struct run_options *options)
+{
+    struct tree *tree;
+    bool has_expectations = false;
+    FOR_EACH (sighting, options->reference_tree->sightings) {
+        if (sighting->objection)
+            return error_new("the test '%s' cannot be judged: %s", sighting->test,
+                             sighting->objection);
+    }
+    FOR_EACH (test, bisection->suite->tests)
+        has_expectations |= test->expectations.length > 0;
+    if (!has_expectations)
+        return NULL;
+    TRY(run_commit(bisection, *options, options->reference_tree->commit, &tree));
+    FOR_EACH (result, bisection->trial) {
+        if (has_failed(result))
+            return error_new("the test '%s' fails at %s too; start from an earlier commit",
+                             result->test->name, options->reference_name);
+    }
+    return NULL;
+}
+
+/* `as_it_was` asks for the base's own workload, even if today's works there. */
+static struct error *find_reference(struct bisection *bisection, const char *base, const char *name,
+                                    bool as_it_was, struct run_options *options)
+{
+    FOR_EACH (known, bisection->forks) {
+        if (!strcmp(known->reference_tree->commit, base) &&
+            (!as_it_was || known->reference_tree->workload_commit)) {
+            *options = *known;
+            return NULL;
+        }
+    }
+    TRY(as_it_was ? reference_record_as_it_was(options, name, base)
+                  : reference_record(options, name, base));
+    TRY(check_reference(bisection, options));
+    TRY_ALLOCATE(VECTOR_PUSH(&bisection->forks, *options));
+    return NULL;
+}
+
 /* A side branch lacks GOOD's later speed-ups, so it is held to the last commit that the two share.
  */
 static struct error *choose_reference(struct bisection *bisection, const char *commit,
                                       struct run_options *options)
 {
     const char *good = bisection->good.items[0], *name;
-    name_list bases = {0};
+    name_list bases = {0}, unfit = {bisection->unfit_bases.items, bisection->unfit_bases.length};
     *options = bisection->options;
     TRY(repository_ask(&bisection->past->repository,
                        (const char *[]){"merge-base", good, commit, NULL}, &bases));
     if (!bases.length || !strcmp(bases.items[0], good))
         return NULL;
-    FOR_EACH (known, bisection->forks) {
-        if (!strcmp(known->reference_tree->commit, bases.items[0])) {
-            *options = *known;
-            return NULL;
-        }
-    }
     TRY_ALLOCATE(name = arena_format(&bisection->suite->arena, "%.7s", bases.items[0]));
-    TRY(reference_record(options, name, bases.items[0]));
-    TRY_ALLOCATE(VECTOR_PUSH(&bisection->forks, *options));
-    return NULL;
+    if (names_contain(unfit, bases.items[0]))
+        return error_new("the merge base %s cannot be tested", name);
+    struct error *error = find_reference(bisection, bases.items[0], name, false, options);
+    if (!error || !VECTOR_PUSH(&bisection->unfit_bases, bases.items[0]))
+        return error;
+    return error_wrap(error, "the merge base %s", name);
+}
+
+/* Today's workload may work at the reference and yet not at a commit after it. */
+static struct error *run_under_either_workload(struct bisection *bisection,
+                                               struct run_options *options, const char *commit,
+                                               struct tree **tree)
+{
+    const struct tree *reference = options->reference_tree;
+    TRY(run_commit(bisection, *options, commit, tree));
+    bool works = !(*tree)->failure;
+    FOR_EACH (result, bisection->trial)
+        works &= !result->did_not_run;
+    if (works || !reference->is_overlaid)
+        return NULL;
+    struct error *error =
+        find_reference(bisection, reference->commit, options->reference_name, true, options);
+    if (!error)
+        return run_commit(bisection, *options, commit, tree);
+    (*tree)->failure = "neither workload works on both sides";
+    results_clear(&bisection->trial);
+    return unless_refusal(error);
 }
 
 static struct error *skip_branch(struct bisection *bisection, const char *commit)
@@ -100,10 +160,10 @@ static struct error *try_commit(struct bisection *bisection, const char *commit,
         TRY(unless_refusal(error));
         return skip_branch(bisection, commit);
     }
-    TRY(run_commit(bisection, options, commit, &tree));
+    TRY(run_under_either_workload(bisection, &options, commit, &tree));
     bool fails = false, is_unknown = tree->failure;
     FOR_EACH (result, bisection->trial) {
-        fails |= result->status == TEST_FAIL && !result->did_not_run;
+        fails |= has_failed(result);
         is_unknown |= result->status >= TEST_FAIL;
     }
     TRY(past_describe(bisection->past, commit, &description));
@@ -131,28 +191,20 @@ static struct error *try_commit(struct bisection *bisection, const char *commit,
     return NULL;
 }
 
-/*
- * If GOOD ran the wrong code, no commit can be judged. And though it equals itself, it may fail an
- * expectation, for which the next commit would get the blame.
+/* GOOD may have a gain that BAD's branch never had. No commit of the branch is to blame for that.
  */
-static struct error *check_good(struct bisection *bisection, const char *commit)
+static struct error *check_merge_base(struct bisection *bisection)
 {
+    struct run_options options;
     struct tree *tree;
-    bool has_expectations = false;
-    FOR_EACH (sighting, bisection->options.reference_tree->sightings) {
-        if (sighting->objection)
-            return error_new("the test '%s' cannot be judged: %s", sighting->test,
-                             sighting->objection);
-    }
-    FOR_EACH (test, bisection->suite->tests)
-        has_expectations |= test->expectations.length > 0;
-    if (!has_expectations)
+    TRY(choose_reference(bisection, bisection->bad, &options));
+    const char *base = options.reference_tree->commit;
+    if (!strcmp(base, bisection->good.items[0]))
         return NULL;
-    TRY(run_commit(bisection, bisection->options, commit, &tree));
+    TRY(run_commit(bisection, bisection->options, base, &tree));
     FOR_EACH (result, bisection->trial) {
-        if (result->status == TEST_FAIL && !result->did_not_run)
-            return error_new("the test '%s' fails at %s too; start from an earlier commit",
-                             result->test->name, bisection->options.reference_name);
+        if (has_failed(result))
+            bisection->slower_base = base;
     }
     return NULL;
 }
@@ -200,6 +252,11 @@ static struct error *conclude(struct bisection *bisection, name_list suspects,
         TRY(past_describe(bisection->past, *commit, &description));
         put_format(&text, "\nThe cause may also be this one, which was skipped: %s", description);
     }
+    if (bisection->slower_base) {
+        TRY(past_describe(bisection->past, bisection->slower_base, &description));
+        put_format(&text, "\nThe merge base fails against %s, whose gain the branch never had: %s",
+                   bisection->options.reference_name, description);
+    }
     return buffer_take(&text, &bisection->suite->arena, &results->headline);
 }
 
@@ -224,8 +281,8 @@ struct error *suite_bisect(struct suite *suite, const struct run_options *option
     TRY(list_suspects(&bisection, &suspects));
     if (!suspects.length)
         return error_new("%s has no commits; the good one goes first", range);
-    TRY(reference_record(&bisection.options, good, good_commit));
-    TRY(check_good(&bisection, good_commit));
+    TRY(find_reference(&bisection, good_commit, good, false, &bisection.options));
+    TRY(check_merge_base(&bisection));
     for (const char *next = bisection.bad; next; next = next_suspect(&bisection, suspects)) {
         TRY(try_commit(&bisection, next, results));
         TRY(list_suspects(&bisection, &suspects));

@@ -56,7 +56,9 @@ struct error *trial_bless(struct trial *trial)
         !trial->used.diff.verdict.measured.runs && !trial->used.diff.verdict.overrules_counts) {
         CLEANUP(match_deinit) struct match shared = {0};
         TRY(trial_compare(trial, files->shared, &options, &trial->run, &shared));
-        if (!shared.mismatch && baseline_fits(&shared.diff)) {
+        bool is_outdated;
+        TRY(trial_has_other_workload(trial, files->shared, &shared, &is_outdated));
+        if (!shared.mismatch && baseline_fits(&shared.diff) && !is_outdated) {
             if (unlink(files->own) != 0 && errno != ENOENT)
                 return error_system("%s: cannot remove", files->own);
             test_result_summarise(trial->result, TEST_BLESSED,

@@ -15,3 +15,13 @@ MUST_CHECK struct error *past_commit_before(struct past *past, const char **comm
  */
 MUST_CHECK struct error *past_commits_of_baseline(struct past *past, const char *path,
                                                   name_list *commits);
+
+/* Where a baseline comes from, when the workload may have changed since. */
+struct baseline_origin {
+    const char *candidates[2]; /* the likeliest first; NULL where there are fewer */
+    bool
+        is_certain; /* the first changed the baseline last, and has another workload than today's */
+};
+
+MUST_CHECK struct error *past_origin_of_baseline(struct past *past, const char *path,
+                                                 struct baseline_origin *origin);

@@ -10,9 +10,10 @@ struct reading;
 
 /* What is known of another commit. Each member is NULL until it has been needed. */
 struct old_commit {
-    const char *hash;
+    const char *id; /* of its tree */
     const char *recording;
     const struct reading *reading;
+    const char *new_side; /* the tree with today's code, if both sides run the commit's workload */
 };
 
 /* Starts as {0}. */
@@ -21,6 +22,8 @@ struct recordings {
     size_t count;
     struct old_commit compared; /* the reference, or the one that the baseline describes */
     struct old_commit before;   /* the one before this change */
+    const char *origin;         /* the baseline's commit, if the workload has changed since */
+    uint64_t workload;          /* the digest of today's; 0 if there is none */
     bool are_merged;            /* as under a budget; otherwise each is judged by itself */
     bool is_alone;              /* no other test is running, so other commits may be built */
 

@@ -36,28 +36,69 @@ static struct error *check_results(const struct suite *suite, const char *suite_
         (int)slice_length(details), details.start);
 }
 
-struct error *reference_record(struct run_options *options, const char *revision,
-                               const char *commit)
+static struct error *record_in(struct tree *tree, struct run_options *options, const char *revision)
 {
     struct past *past = options->past;
     struct run_options keeping = past->options;
     CLEANUP(results_clear) result_list results = {0};
     const char *suite_then;
-    TRY(past_check_out(past, commit, revision, &keeping.tree));
-    struct tree *tree = keeping.tree;
-    if (tree->failure)
-        return error_new("%s", tree->failure);
     TRY_ALLOCATE(results.items = arena_allocate(&tree->arena, past->suite->tests.length,
                                                 sizeof *results.items));
     results.length = past->suite->tests.length;
-    TRY_ALLOCATE(keeping.keep_in = path_join(&tree->arena, past->repository.folder, commit));
+    TRY_ALLOCATE(keeping.keep_in = path_join(&tree->arena, past->repository.folder, tree->id));
     TRY(folder_create(&tree->arena, keeping.keep_in));
-    TRY(suite_run(past->suite, &keeping, results));
+    keeping.tree = tree;
+    TRY(past_run_suite(past, &keeping, results));
+    tree = keeping.tree;
+    if (tree->failure)
+        return error_new("%s", tree->failure);
     TRY_ALLOCATE(suite_then = path_join(&tree->arena, tree->home, past->suite_path));
     TRY(check_results(past->suite, suite_then, results, revision));
     options->reference = keeping.keep_in;
     options->reference_name = revision;
     options->reference_tree = tree;
+    return NULL;
+}
+
+struct error *reference_record_as_it_was(struct run_options *options, const char *revision,
+                                         const char *commit)
+{
+    struct tree *tree;
+    TRY(past_check_out_under(options->past, commit, commit, revision, &tree));
+    return record_in(tree, options, revision);
+}
+
+struct error *reference_record(struct run_options *options, const char *revision,
+                               const char *commit)
+{
+    struct tree *tree;
+    TRY(past_check_out(options->past, commit, revision, &tree));
+    struct error *error = record_in(tree, options, revision);
+    if (!error || !tree->is_overlaid)
+        return error;
+    const char *message =
+        arena_format(&tree->arena, "both sides get the workload of %s, since with today's %.*s",
+                     revision, (int)strcspn(error_message(error), "\n"), error_message(error));
+    TRY(unless_refusal(error));
+    TRY_ALLOCATE(message);
+    options->on_step(message);
+    return reference_record_as_it_was(options, revision, commit);
+}
+
+/* The results are reported only at the end, since a stale checkout would give them twice. */
+static struct error *run_under_old_workload(struct run_options options, const char *commit,
+                                            result_list results)
+{
+    struct run_options quiet = options;
+    quiet.on_result = NULL;
+    TRY(past_check_out_under(options.past, NULL, commit, NULL, &quiet.tree));
+    TRY(past_run_suite(options.past, &quiet, results));
+    if (quiet.tree->failure)
+        return error_new("neither workload works on both sides: %s", quiet.tree->failure);
+    FOR_EACH (result, results)
+        TRY(options.on_result
+                ? options.on_result(options.context, result, (size_t)(result - results.items))
+                : NULL);
     return NULL;
 }
 
@@ -69,6 +110,8 @@ struct error *suite_run_against(const struct suite *suite, const struct run_opti
     TRY(past_resolve(options->past, revision, &commit));
     TRY(past_build_work_tree(options->past));
     TRY(reference_record(&against, revision, commit));
+    if (against.reference_tree->workload_commit)
+        return run_under_old_workload(against, commit, results);
     TRY(past_restore_build(options->past));
     return suite_run(suite, &against, results);
 }

@@ -1,13 +1,10 @@
-/* The git repository that holds a suite, and temporary checkouts of its commits. */
+/* The git repository that holds a suite. */
 #pragma once
 
 #include "base/arena.h"
 #include "base/memory.h"
 #include "record/process.h"
-
-struct checkout {
-    const char *folder, *record; /* its files, and git's record of them */
-};
+#include "suite/files.h"
 
 /* Starts as {0}, but for the first two members. */
 struct repository {
@@ -16,7 +13,7 @@ struct repository {
     struct arena arena;
     const char *top, *home; /* the user's work tree and working folder, as real paths */
     const char *folder;     /* temporary, for anything */
-    VECTOR(struct checkout) checkouts;
+    const char *git_folder; /* an absolute path */
 };
 
 /*
@@ -25,10 +22,13 @@ struct repository {
 MUST_CHECK struct error *repository_open(struct repository *repository, const char *folder);
 void repository_deinit(struct repository *repository);
 
+/* Unsets what git sets for a hook, which would lead any git to the user's own index. */
+void repository_forget_hook(void);
+
 /* Makes `folder`, if it is wanted before the repository is open. */
 MUST_CHECK struct error *repository_make_folder(struct repository *repository);
 
-/* Runs git with the arguments, which end with NULL, and gives the lines that it printed. */
+/* Runs git with the arguments, which end with NULL. Gives its lines, or with -z its items. */
 MUST_CHECK struct error *repository_ask(struct repository *repository, const char *const *arguments,
                                         name_list *lines);
 
@@ -36,7 +36,10 @@ MUST_CHECK struct error *repository_ask(struct repository *repository, const cha
 MUST_CHECK struct error *repository_resolve(struct repository *repository, const char *revision,
                                             const char **commit);
 
-/* Makes one more checkout. `top` and `home` get its counterparts of the repository's. */
-MUST_CHECK struct error *repository_check_out(struct repository *repository, const char *commit,
-                                              const char **top, const char **home);
-void repository_remove_checkouts(struct repository *repository);
+/* As repository_ask(), with `options` for git itself before the arguments. */
+MUST_CHECK struct error *repository_ask_with(struct repository *repository,
+                                             const char *const *options,
+                                             const char *const *arguments, name_list *lines);
+
+/* Drops an error of git's, which only says that there is no answer. */
+MUST_CHECK struct error *unless_refusal(struct error *error);

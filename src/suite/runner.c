@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/path.h"
 #include "record/process.h"
+#include "suite/npm_guard.h"
 #include "suite/verdict.h"
 #include "suite/worker.h"
 
@@ -53,7 +54,7 @@ static struct error *start(struct runner *runner, size_t position)
     TRY(folder_create(&runner->arena, job->folder));
     struct tree *tree = runner->options->tree;
     struct test moved = *test;
-    TRY(tree && tree->commit ? tree_move_test(tree, test, &moved) : NULL);
+    TRY(tree && tree->id ? tree_move_test(tree, test, &moved) : NULL);
     job->started_for_files = file_time_now();
     pid_t child = fork();
     if (child < 0)
@@ -192,6 +193,22 @@ static struct error *check_loaded(struct runner *runner, const struct job *job,
     return NULL;
 }
 
+/* That an old workload does not run on newer code says nothing of that code's speed. */
+static void excuse_old_workload(const struct run_options *options, struct test_result *result)
+{
+    if (!options->reference || !options->tree->workload_commit || !options->tree->is_overlaid)
+        return;
+    if (!tree_sighting(options->reference_tree, result->test)) {
+        result->details.length = 0;
+        test_result_summarise(result, TEST_SKIP, "it is new, and does not run at ",
+                              options->reference_name);
+        return;
+    }
+    test_result_summarise(result, TEST_UNJUDGED, "cannot be judged", "");
+    test_result_say(result, "proftest: neither today's workload nor that of %s runs on both sides",
+                    options->reference_name);
+}
+
 static struct error *conclude(struct runner *runner, struct job *job, struct test_result *result)
 {
     if (!job->folder) {
@@ -212,6 +229,7 @@ static struct error *conclude(struct runner *runner, struct job *job, struct tes
         TRY(quote_output(runner, job, result));
         if (runner->options->bless)
             test_result_say(result, "not blessed: the run failed");
+        excuse_old_workload(runner->options, result);
         return NULL;
     }
     if (result->test->action == ACTION_BUILD)
@@ -347,8 +365,16 @@ struct error *suite_build(const struct suite *suite, name_list command,
                                 .tree = options->tree,
                                 .on_progress = options->on_progress};
     CLEANUP(test_result_deinit) struct test_result result = {0};
+    CLEANUP(arena_deinit) struct arena arena = {0};
+    CLEANUP(signals_release) struct held_signals signals;
+    signals_hold(&signals);
+    CLEANUP(folder_remove) const char *guard = NULL;
     if (!command.length)
         return NULL;
+    if (!options->tree || !options->tree->id)
+        TRY(npm_guard_create(&arena, &guard, &build.environment));
+    if (options->tree && !options->tree->id) /* we may be working in a checkout just now */
+        TRY_ALLOCATE(build.folder = path_join(&arena, options->tree->home, build.folder));
     TRY(suite_run(&(struct suite){.tests = {&build, 1, 1}}, &quiet, (result_list){&result, 1}));
     if (result.status == TEST_PASS)
         return NULL;

@@ -20,7 +20,7 @@ struct run_options {
     const struct tree *reference_tree; /* where they were recorded, and so of which commit */
 
     struct past *past; /* other commits; NULL under --init */
-    struct tree *tree; /* where the tests run: a commit under --bisect; NULL under --init */
+    struct tree *tree; /* where the tests run: a checkout or the work tree; NULL under --init */
 
     /* May be NULL. Called for each test in the suite's order, as soon as those before it have
      * ended. */

@@ -474,6 +474,7 @@ struct error *suite_read(struct suite *suite, const struct input *input, const c
     CLEANUP(reader_deinit) struct reader reader = {.suite = suite};
     struct mapping mapping;
     suite->folder = folder;
+    TRY_ALLOCATE(suite->path = arena_string(&suite->arena, input->name));
     TRY_ALLOCATE(suite->baselines = path_join(&suite->arena, folder, "baselines"));
     TRY(document_create(input, input->text.start, DOCUMENT_YAML, &reader.document));
     TRY(document_mapping(reader.document, top_keys, &mapping));

@@ -36,7 +36,7 @@ struct test {
 /* Starts as {0}. */
 struct suite {
     struct arena arena;
-    const char *folder, *baselines;
+    const char *path, *folder, *baselines;
     name_list architectures;  /* all that it is run on; empty if it does not say */
     name_list install, build; /* commands, each followed by NULL; may be empty */
     name_list workload;       /* files and folders that other commits take from the work tree */

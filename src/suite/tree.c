@@ -124,7 +124,11 @@ static struct provenance trace(const struct tree *tree, const char *path, file_t
         return (struct provenance){.kind = FROM_ITSELF};
     const struct tree *holder = holder_of(tree->work_tree, path);
     const struct tree *writer = built_at(tree->work_tree, written);
-    bool is_stray = writer == tree && holder != tree;
+    /* Of an earlier run's build, only the start is known. It may have written anything since. */
+    bool may_be_output = tree_is_reused(tree)
+                             ? written >= nanoseconds(tree->entry.created) && written < run_started
+                             : writer == tree;
+    bool is_stray = may_be_output && holder != tree;
     /*
      * What an earlier build wrote, and this tree's first build then left alone, is no output of
      * the project, which a fresh checkout would make anew. It is a download in a cache.
@@ -167,7 +171,7 @@ static struct error *examine(struct tree *tree, struct sighting *sighting)
         if (*objection)
             return NULL;
     }
-    if (tree->commit && !has_own)
+    if (tree->id && !has_own)
         TRY_ALLOCATE(*objection = arena_format(
                          &tree->arena,
                          "the run of %s loaded nothing from its checkout or its build, only files "

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "suite/cache.h"
 #include "suite/suite.h"
 
 /* Nanoseconds, by the clock that stamps files. */
@@ -26,16 +27,27 @@ struct sighting {
 struct tree {
     struct arena arena;
     struct tree *work_tree, *next; /* all the trees are a list, which starts with the work tree */
-    const char *commit;            /* NULL for the work tree */
-    const char *name;              /* for messages */
-    const char *top;               /* a real path; for the work tree, NULL until git is asked */
-    const char *home;              /* what proftest's working folder is in this tree */
-    const char *failure;           /* why a commit could not be checked out or built, or NULL */
+    const char *id;                /* NULL for the work tree; see past.h */
+    const char *commit;            /* whose code it has; NULL for that of the work tree */
+    const char *workload_commit;   /* whose workload it has; NULL for today's */
+    bool is_overlaid;              /* it differs from the commit that was checked out */
+    bool is_retired;               /* a fresh checkout has taken its place */
+    struct cache_entry entry;
+    const char *name;    /* for messages */
+    const char *top;     /* a real path; for the work tree, NULL until git is asked */
+    const char *home;    /* what proftest's working folder is in this tree */
+    const char *failure; /* why a commit could not be checked out or built, or NULL */
     VECTOR(struct build_period) builds;
     VECTOR(struct sighting) sightings;
 };
 
 void tree_deinit(struct tree *tree);
+
+/* Whether an earlier run of proftest built it. */
+static inline bool tree_is_reused(const struct tree *tree)
+{
+    return tree->entry.created.tv_sec;
+}
 
 /*
  * The test as it runs in a checkout, from any working folder. What it points to lives as long as

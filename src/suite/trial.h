@@ -8,6 +8,8 @@
 /* An old side, and how the run compares with it. */
 struct match {
     struct profile old;
+    struct profile
+        stand_in; /* for the run, if that had a workload which the old side cannot have */
     struct diff diff;
     struct error *mismatch; /* why there is no diff, such as no method in common */
     bool lacks_cost;        /* the mismatch is that a budget cannot be applied to this baseline */
@@ -53,10 +55,36 @@ static inline bool trial_can_record_again(const struct trial *trial)
 MUST_CHECK struct error *trial_bless(struct trial *trial);
 void put_bless_command(struct buffer *out, const struct run_options *options, const char *name);
 
-/* trial_clock.c */
+/* trial_commit.c */
 
 /*
- * Times the run against the commit, or without a hash against the baseline's, and redoes the diff
+ * Compares the run with the commit, by the clock too, and keeps what it learns in `old`. The test
+ * must be alone. `why_not` gets NULL, or a sentence that lives as long as `match`.
+ */
+MUST_CHECK struct error *trial_compare_with_commit(struct trial *trial, const char *commit,
+                                                   struct old_commit *old, struct match *match,
+                                                   const char **why_not);
+
+/* trial_workload.c */
+
+/* Gives the run the digest of today's workload, if the suite has one. */
+MUST_CHECK struct error *trial_note_workload(struct trial *trial);
+
+/* Whether the baseline at `path`, which is the old side of `match`, had another workload. */
+MUST_CHECK struct error *trial_has_other_workload(struct trial *trial, const char *path,
+                                                  const struct match *match, bool *has);
+
+/* Judges against the baseline's commit. `is_settled` unless a bless is to be offered. */
+MUST_CHECK struct error *judge_under_same_workload(struct trial *trial, bool *is_settled);
+
+/* trial_clock.c */
+
+/* Whether the recording has the code that the baseline was made from. */
+MUST_CHECK struct error *trial_baseline_describes(struct trial *trial, const char *recording,
+                                                  bool *is);
+
+/*
+ * Times the run against the commit, or without an id against the baseline's, and redoes the diff
  * with that, or else with samples. It may first want to be alone. It withdraws a wish for
  * recordings that it makes idle.
  */
@@ -72,3 +100,7 @@ MUST_CHECK struct error *trial_conclude_by_commit(struct trial *trial, bool *has
 /* slack.c: after a comparison with the baseline. `has_concluded` if another took its place. */
 
 MUST_CHECK struct error *judge_without_slack(struct trial *trial, bool *has_concluded);
+
+/* The same once it is known that `so_far` has slack, and the test is alone. */
+MUST_CHECK struct error *judge_against_commit_before(struct trial *trial, const struct diff *so_far,
+                                                     bool *has_concluded);

@@ -18,11 +18,16 @@ static bool wants_clock(const struct trial *trial, const struct diff *diff)
            (diff->verdict.ruling != RULING_PASS && !trial->recordings->wants_another);
 }
 
-static struct error *read_clock(struct trial *trial, const struct diff *diff, const char *commit,
-                                struct reading *reading)
+static const char *new_side(const struct trial *trial, const struct old_commit *old)
+{
+    return old->new_side ? old->new_side : trial->options->tree->id;
+}
+
+static struct error *read_clock(struct trial *trial, const struct diff *diff,
+                                const struct old_commit *old, struct reading *reading)
 {
     const struct run_options *options = trial->options;
-    const char *commits[SIDES] = {commit, options->tree->commit};
+    const char *commits[SIDES] = {old->id, new_side(trial, old)};
     struct test tests[SIDES];
     bool are_apart;
     for (enum side side = OLD; side < SIDES; side++)
@@ -36,11 +41,11 @@ static struct error *read_clock(struct trial *trial, const struct diff *diff, co
 }
 
 /* A baseline of an earlier release has no digest, so the code that it lists must do. */
-static struct error *is_described(struct trial *trial, const char *recording, bool *is)
+struct error *trial_baseline_describes(struct trial *trial, const char *recording, bool *is)
 {
     CLEANUP(profile_deinit) struct profile then = {0};
     CLEANUP(diff_deinit) struct diff diff = {0};
-    struct diff_options options = trial->used.diff.options;
+    struct diff_options options = trial_options(trial, trial->files.used);
     options.policy = NULL;
     TRY(recording_load(recording, &trial->options->selection, NULL, &then));
     enum tristate shares = profiles_share_digest(&trial->used.old.header, &then.header, KEY_LOADED);
@@ -71,9 +76,9 @@ static struct error *find_commit_of_baseline(struct trial *trial, struct old_com
                                                strcspn(side.why_not, "\n")));
             return NULL;
         }
-        TRY(is_described(trial, side.profile, &is_right));
+        TRY(trial_baseline_describes(trial, side.profile, &is_right));
         if (is_right) {
-            *found = (struct old_commit){*commit, side.profile, NULL};
+            *found = (struct old_commit){.id = *commit, .recording = side.profile};
             *why_not = NULL;
             break;
         }
@@ -85,23 +90,23 @@ static bool wants_samples(const struct trial *trial, const struct diff *diff,
                           const struct old_commit *old)
 {
     return trial->options->past && samples_could_tell(trial->result->test, diff) &&
-           (old->hash || profile_has_samples(&diff->old_profile->header));
+           (old->id || profile_has_samples(&diff->old_profile->header));
 }
 
 /* A baseline keeps its own. A commit is sampled only while its build is still there. */
-static struct error *read_samples(struct trial *trial, struct diff *diff, const char *commit,
-                                  struct reading *reading)
+static struct error *read_samples(struct trial *trial, struct diff *diff,
+                                  const struct old_commit *old, struct reading *reading)
 {
     const struct run_options *options = trial->options;
     const struct test *test = trial->result->test;
     struct test then, now;
     bool is_kept = profile_has_samples(&diff->old_profile->header), can_run = false;
     if (!is_kept)
-        TRY(past_can_run_together(options->past, commit, options->tree->commit, test, &can_run));
+        TRY(past_can_run_together(options->past, old->id, new_side(trial, old), test, &can_run));
     if (!is_kept && !can_run)
         return NULL;
-    TRY(is_kept ? NULL : past_test_in(options->past, commit, test, &then));
-    TRY(past_test_in(options->past, options->tree->commit, test, &now));
+    TRY(is_kept ? NULL : past_test_in(options->past, old->id, test, &then));
+    TRY(past_test_in(options->past, new_side(trial, old), test, &now));
     return consult_samples((const struct test *[]){is_kept ? NULL : &then, &now}, diff, options,
                            &options->past->work_tree.arena, reading);
 }
@@ -113,13 +118,13 @@ static struct error *take_reading(struct trial *trial, struct diff *diff, struct
     TRY_ALLOCATE(old->reading = reading);
     if (wants_clock(trial, diff)) {
         reading->why_not = obstacle_to_timing(diff);
-        if (!reading->why_not && !old->hash)
+        if (!reading->why_not && !old->id)
             TRY(find_commit_of_baseline(trial, old, &reading->why_not));
-        if (!reading->why_not && old->hash)
-            TRY(read_clock(trial, diff, old->hash, reading));
+        if (!reading->why_not && old->id)
+            TRY(read_clock(trial, diff, old, reading));
     }
     return !reading_has_pairs(reading) && wants_samples(trial, diff, old)
-               ? read_samples(trial, diff, old->hash, reading)
+               ? read_samples(trial, diff, old, reading)
                : NULL;
 }
 
@@ -148,7 +153,7 @@ struct error *trial_conclude_by_commit(struct trial *trial, bool *has_concluded)
     struct diff_options options = trial->used.diff.options;
     if (!old->recording || verdict->ruling != RULING_FAIL || !verdict->overrules_counts)
         return NULL;
-    TRY(past_describe(trial->options->past, old->hash, &options.old_name));
+    TRY(past_describe(trial->options->past, old->id, &options.old_name));
     TRY(trial_compare(trial, old->recording, &options, &trial->run, &whole));
     *has_concluded = !whole.mismatch && diff_failed(&whole.diff);
     return *has_concluded ? trial_conclude(trial, &whole) : NULL;

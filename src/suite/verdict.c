@@ -14,6 +14,7 @@ void match_deinit(struct match *match)
 {
     diff_deinit(&match->diff);
     profile_deinit(&match->old);
+    profile_deinit(&match->stand_in);
     error_destroy(match->mismatch);
     *match = (struct match){0};
 }
@@ -172,7 +173,7 @@ static struct error *check_clock(struct trial *trial)
     if (options->bless && !compared->reading && !baseline_fits(&trial->used.diff))
         return NULL;
     if (options->reference)
-        compared->hash = options->reference_tree->commit;
+        compared->id = options->reference_tree->id;
     return trial_check_clock(trial, &trial->used, compared);
 }
 
@@ -180,8 +181,17 @@ static struct error *judge_against_baseline(struct trial *trial, bool *is_settle
 {
     struct match *used = &trial->used;
     const struct verdict *verdict = &used->diff.verdict;
-    bool has_concluded = false;
+    bool has_concluded = false, has_other_workload;
     TRY(compare_with_baseline(trial));
+    TRY(trial_has_other_workload(trial, trial->files.used, used, &has_other_workload));
+    if (has_other_workload && !used->lacks_cost) {
+        trial->recordings->wants_another = false;
+        if (!trial->options->bless && trial->options->past)
+            return judge_under_same_workload(trial, is_settled);
+        test_result_summarise(trial->result, TEST_UNJUDGED, "the workload has changed since ",
+                              trial->files.used);
+        return NULL;
+    }
     if (used->mismatch) {
         test_result_summarise(trial->result, used->lacks_cost ? TEST_ERROR : TEST_FAIL, "against ",
                               trial_options(trial, trial->files.used).old_name);
@@ -263,11 +273,18 @@ static struct error *judge_changes(struct trial *trial)
     bool is_settled = false;
     if (result->test->has_budget && !profile_has_cost(&trial->run.header)) {
         test_result_summarise(result, TEST_ERROR, "the run has no cost data", "");
-        test_result_say(result, "proftest: a budget needs cost data; record the profile again with "
-                                "profrecord, or give this test 'fail_on'");
+        if (profile_gaps(&trial->run) & 1U << GAP_UNPARSED) {
+            struct error *cause = no_cost_error(&trial->run, result->test->name);
+            test_result_say(result, "proftest: %s", error_message(cause));
+            error_destroy(cause);
+        } else {
+            test_result_say(result, "proftest: a budget needs cost data; record the profile again "
+                                    "with profrecord, or give this test 'fail_on'");
+        }
         return NULL;
     }
     TRY(find_baseline(trial));
+    TRY(trial_note_workload(trial));
     if (trial->files.used)
         TRY(judge_against_baseline(trial, &is_settled));
     else if (options->reference)

@@ -179,6 +179,7 @@ test_bisect_holds_a_side_branch_to_its_own_start() {
     expect_status 1 proftest -f sub/proftest.yaml --bisect good..trunk
     expect_in stdout "fails against good is $(git rev-parse --short trunk) culprit"
     expect_status 0 proftest -f sub/proftest.yaml --bisect good..harmless
+    expect_in stdout 'The merge base fails against good'
     expect_status 1 proftest -f sub/proftest.yaml --bisect good..harmful
     expect_in stdout "fails against $(git rev-parse --short=7 good^) is $(git rev-parse --short harmful) slower"
     expect_in stdout '+50.0%'
@@ -305,4 +306,130 @@ test_dependencies_in_a_cache_or_in_the_work_tree_raise_no_alarm() {
     node_suite 'test -e node_modules || { mkdir node_modules; echo "exports.b = 1" >node_modules/installed.js; }' 'sh "$OUT/run"'
     expect_status 2 proftest --against HEAD
     expect_in stdout 'installed.js, which belongs to the work tree'
+}
+
+# workload_project: a repository whose test costs the number in `code` for each file in test/.
+# The build fails if such a file has a word that `api` lacks, and adds a line to ../builds.
+workload_project() {
+    mkdir -p repo/test tmp
+    export TMPDIR=$PWD/tmp BUILDS=$PWD/builds
+    cd repo || exit
+    git init -q
+    printf 'out\nstdout\nstderr\n' >.gitignore
+    cat >build.sh <<'SHELL'
+echo >>"$BUILDS"
+! cat test/* | grep -vxFf api || exit 1
+printf 'profile: 2\nfamily: jvm\nproducer: {records: [cost]}\nmethods:\n' >out
+echo "- {name: a.B.f()void, invocations: 9000, sections: [{tag: cost, key: bytecodes, count: $(($(cat code) * $(ls test | wc -l)))}]}" >>out
+SHELL
+    echo "{budget: 2%, build: [sh, build.sh], workload: [test], tests: [{name: t, $1}]}" >proftest.yaml
+    echo 1000000 >code
+    echo old | tee api test/a >test/b
+    git add -A
+    git commit -qm first
+}
+
+# expect_builds COUNT: since the last call.
+expect_builds() {
+    expect_equal "$(wc -l <"$BUILDS")" "$1"
+    : >"$BUILDS"
+}
+
+test_both_sides_run_todays_workload_or_else_the_old_one() {
+    workload_project 'profile: [out]'
+    rm test/a
+    echo old | tee test/c 'test/d é' >test/e
+    expect_status 0 proftest --against HEAD
+    echo 1500000 >code
+    expect_status 1 proftest --against HEAD
+    expect_in stdout '+50.0%'
+    echo new | tee -a api >test/c
+    before=$(state && cat test/*)
+    expect_status 1 proftest --against HEAD
+    expect_in stdout '+50.0%'
+    expect_in stderr 'both sides get the workload of HEAD'
+    expect_equal "$(state && cat test/*)" "$before"
+    echo 1000000 >code
+    git add -A && git commit -qm 'more tests'
+    echo 1500000 >code && git commit -qam culprit
+    expect_status 1 proftest --bisect HEAD~2..
+    expect_in stdout "is $(git rev-parse --short HEAD) culprit"
+    sed -i 's/\[test\]/[.]/' proftest.yaml
+    expect_status 2 proftest --against HEAD
+    expect_in stderr 'takes only parts of the repository'
+}
+
+test_a_baseline_of_another_workload_gives_way_to_its_commit() {
+    workload_project 'run: [cat, out]'
+    expect_status 0 proftest --bless
+    git add -A && git commit -qm blessed
+    echo old >test/c
+    expect_status 0 proftest
+    echo 1500000 >code
+    echo new | tee -a api >test/c
+    expect_status 1 proftest
+    expect_in stdout '+50.0%'
+    expect_in stdout 'both sides ran the workload of'
+    git add -A && git commit -qm slower
+    git clone -q --depth 1 "file://$PWD" ../shallow
+    cd ../shallow || exit
+    expect_status 2 proftest
+    expect_in stdout 'the workload has changed since'
+    expect_status 0 proftest --bless
+    expect_status 0 proftest
+}
+
+test_a_built_commit_is_kept_until_it_is_stale_or_crowded_out() {
+    workload_project 'profile: [out]'
+    expect_status 0 proftest --against HEAD
+    expect_builds 2
+    echo 1500000 >code
+    expect_status 1 proftest --against HEAD
+    expect_builds 1
+    kept=$(echo "$XDG_CACHE_HOME"/proftools/checkout-*)
+    expect_status 1 flock "$kept" proftest --against HEAD
+    expect_builds 2
+    find "$XDG_CACHE_HOME" -name out -delete
+    expect_status 1 proftest --against HEAD
+    expect_builds 2
+    rm "$XDG_CACHE_HOME"/proftools/*/kept # as a killed run leaves them
+    expect_status 1 proftest --against HEAD
+    expect_builds 2
+    git commit -qam slower
+    PROFTOOLS_CHECKOUTS=1 expect_status 0 proftest --against HEAD
+    expect_equal "$(find "$XDG_CACHE_HOME" -name code -exec cat {} +)" 1500000
+}
+
+test_a_checkout_has_its_submodules_and_clears_what_was_left_registered() {
+    workload_project 'profile: [out]'
+    git init -q ../library
+    mv code ../library
+    git -C ../library add -A && git -C ../library commit -qm first
+    git -c protocol.file.allow=always submodule -q add ../library 'the library'
+    ln -s 'the library/code' code
+    echo 'git describe --tags' >>build.sh
+    git add -A && git commit -qm library && git tag v1
+    rm -rf ../library
+    echo 1500000 >'the library/code'
+    git -C 'the library' commit -qam slower
+    git worktree add -q --detach "$TMPDIR/proftools-a1b2c3/tree$PWD"
+    git worktree add -q --detach ../mine
+    expect_status 1 proftest --against HEAD
+    expect_in stdout '+50.0%'
+    expect_equal "$(ls .git/worktrees) $(git -C 'the library' status --porcelain)" 'mine '
+}
+
+test_npm_ci_in_a_build_installs_without_wiping_the_users_packages() {
+    workload_project 'profile: [out]'
+    mkdir ../bin
+    printf '#!/bin/sh\necho "$*" >>"%s"\n' "$PWD/../calls" >../bin/npm
+    chmod +x ../bin/npm
+    echo 'npm --prefix . ci --silent; npm -s run ci' >>build.sh
+    git commit -qam npm
+    PATH=$PWD/../bin:$PATH expect_status 0 proftest --against HEAD
+    expect_equal "$(paste -sd, ../calls)" '--prefix . --no-save install --silent,-s run ci,--prefix . ci --silent,-s run ci'
+    rm ../calls
+    mkdir node_modules && touch node_modules/.package-lock.json
+    PATH=$PWD/../bin:$PATH expect_status 1 proftest
+    expect_equal "$(cat ../calls)" '-s run ci'
 }

@@ -5,6 +5,8 @@
 #include "base/path.h"
 #include "suite/history.h"
 
+#include <stdlib.h>
+
 #define COMMIT "git add -A && git -c user.name=t -c user.email=t@example.invalid commit -qm next"
 
 struct project {
@@ -39,6 +41,7 @@ static void ignore_step(const char *what)
 static void project_init(struct project *project, const char *output)
 {
     assert_ok(folder_create(test_arena(), scratch_path("repo/baselines")));
+    setenv("XDG_CACHE_HOME", scratch_path("cache"), true);
     scratch_file("repo/source",
                  "profile: 2\nfamily: jvm\nmethods: [{name: old, invocations: 9}]\n");
     const char *path = scratch_file("repo/proftest.yaml",
@@ -130,7 +133,7 @@ TEST(commits_are_built_once_and_stay_side_by_side)
     assert_contains(recorded(&project, broken).why_not, "failed");
     assert_contains(recorded(&project, broken).why_not, "failed");
     ck_assert_str_ne(recorded(&project, good).profile, first.profile);
-    shell("test $(wc -l <../builds) = 4; test $(git worktree list | wc -l) = 3");
+    shell("test $(wc -l <../builds) = 4; test $(git worktree list | wc -l) = 1");
     assert_ok(past_test_in(&project.past, good, project.test, &copy));
     shell(
         formatted("grep -q old '%s/source' && grep -q old '%s'", copy.folder, copy.words.items[0]));
