@@ -1,5 +1,7 @@
 #include "diff/unjudged.h"
 
+#include "base/escape.h"
+#include "ledger/turns.h"
 #include "model/describe.h"
 #include "model/run_facts.h"
 
@@ -135,12 +137,32 @@ static void put_obstacle(struct buffer *out, const struct diff *diff)
                    "; see whether a thread or a loop ended early, or divide by the work done with "
                    "--per or 'per'");
         break;
+    case OBSTACLE_TURNS:
+        put_amount(out,
+                   "the sides made different numbers of turns, and the same number would cost ",
+                   evidence->charged.high + evidence->turns_shift, "");
+        break;
     case OBSTACLE_SLACK:
         put_amount(
             out, "parts of the run rose by ", evidence->part_rise,
             ", and it is within its baseline only because others fell, perhaps in an earlier "
             "change that nobody blessed; proftest --against REV judges one change alone");
         break;
+    }
+}
+
+static void put_turns_advice(struct buffer *out, const struct diff *diff)
+{
+    struct turns turns = ledger_turns(&diff->ledger);
+    if (turns.has_several_loops) {
+        put_string(out, ". Several loops seem to run for a time: run each by itself, with its own "
+                        "--per or 'per'");
+    } else if (!diff->options.per) {
+        put_string(out, ". If the run lasts for a time, use --per ");
+        put_shell_word(out, turns.method);
+        put_string(out, ", or in a suite add per: ");
+        put_quoted(out, turns.method);
+        put_string(out, " and bless");
     }
 }
 
@@ -151,5 +173,7 @@ struct error *explain_unjudged(struct diff *diff)
     if (diff->verdict.ruling != RULING_UNJUDGED)
         return NULL;
     put_obstacle(&text, diff);
+    if (diff->evidence.may_run_for_a_time)
+        put_turns_advice(&text, diff);
     return buffer_take(&text, &diff->findings.arena, &diff->unjudged);
 }

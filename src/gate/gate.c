@@ -60,6 +60,8 @@ static struct verdict rule_on_rise(const struct evidence *evidence)
 {
     if (evidence->is_same_code || evidence->may_be_same_code)
         return verdict_unjudged(OBSTACLE_SAME_CODE);
+    if (!is_over(evidence, evidence->charged.low + evidence->turns_shift))
+        return verdict_unjudged(OBSTACLE_TURNS);
     /* The work may only have moved out of a script that has no counts. */
     if (evidence->new_gaps & 1U << GAP_UNPARSED)
         return verdict_unjudged(OBSTACLE_NEW_GAP);
@@ -87,6 +89,8 @@ static enum obstacle obstacle_to_pass(const struct evidence *evidence)
         return OBSTACLE_UNLISTED;
     if (is_over(evidence, evidence->charged.high + evidence->work_not_done))
         return OBSTACLE_LESS_WORK;
+    if (is_over(evidence, evidence->charged.high + evidence->turns_shift))
+        return OBSTACLE_TURNS;
     if (evidence->old_is_baseline && is_over(evidence, evidence->part_rise))
         return OBSTACLE_SLACK;
     return is_over(evidence, evidence->charged.high + range_of_swap(evidence).high) ? OBSTACLE_SWAP
@@ -105,7 +109,8 @@ static bool wants_more_runs(const struct evidence *evidence, const struct verdic
     if (verdict->ruling == RULING_FAIL)
         return !knows_spread;
     /* Two runs of a program with races may agree by luck, and so hide how far it varies. */
-    return verdict->obstacle == OBSTACLE_SPREAD || verdict->obstacle == OBSTACLE_SAME_CODE;
+    return verdict->obstacle == OBSTACLE_SPREAD || verdict->obstacle == OBSTACLE_SAME_CODE ||
+           (verdict->obstacle == OBSTACLE_TURNS && !knows_spread);
 }
 
 static struct verdict rule_on_counts(const struct evidence *evidence)
@@ -120,8 +125,10 @@ static struct verdict rule_on_counts(const struct evidence *evidence)
                              : obstacle ? verdict_unjudged(obstacle)
                                         : (struct verdict){.ruling = RULING_PASS};
     verdict.margin = margin;
-    verdict.has_gain = verdict.ruling == RULING_PASS && !evidence->is_same_code &&
-                       is_over(evidence, -evidence->impact - evidence->work_not_done - margin);
+    verdict.has_gain =
+        verdict.ruling == RULING_PASS && !evidence->is_same_code &&
+        is_over(evidence,
+                -evidence->impact - fmax(evidence->work_not_done, evidence->turns_shift) - margin);
     verdict.may_have_slack =
         verdict.has_gain || (verdict.ruling == RULING_PASS && !evidence->is_same_code &&
                              is_over(evidence, evidence->gross_rise));
@@ -134,9 +141,11 @@ double gate_time_budget(double budget)
     return fmax(budget, limits.least_time);
 }
 
-/* Time that is saved by doing less, or that an earlier change saved, clears nothing. */
+/* Time that is fixed, or saved by doing less, or that an earlier change saved, clears nothing. */
 static bool clock_may_clear(const struct evidence *evidence, const struct verdict *counted)
 {
+    if (evidence->may_run_for_a_time && !evidence->is_same_code)
+        return false;
     return counted->obstacle != OBSTACLE_ENDED_EARLY && counted->obstacle != OBSTACLE_LESS_WORK &&
            counted->obstacle != OBSTACLE_SLACK && !is_over(evidence, evidence->work_not_done);
 }
@@ -215,8 +224,10 @@ struct verdict gate_decide(const struct evidence *evidence)
     struct verdict counted = rule_on_counts(evidence);
     if (evidence->timing.ratios.count > 0)
         return join_clock(evidence, counted);
-    return evidence->sampled.is_known && !evidence->is_same_code ? join_samples(evidence, counted)
-                                                                 : counted;
+    /* Samples are corrected for the machine's speed, which a run for a time does not follow. */
+    return evidence->sampled.is_known && !evidence->is_same_code && !evidence->may_run_for_a_time
+               ? join_samples(evidence, counted)
+               : counted;
 }
 
 bool gate_wants_runs_for_baseline(struct samples runs, double budget)

@@ -17,12 +17,14 @@ struct evidence {
     struct range charged; /* that, less what the policy accepts; wide if a baseline cannot say */
     struct range swapped; /* how far built-in functions that one side calls more could move it */
     double work_not_done; /* what NEW would cost more, had it done as much work as OLD */
+    double turns_shift;   /* the same for the turns of a run for a time; negative if it made more */
     double part_rise;     /* what rose, before the parts that fell are set against it */
     double gross_rise;    /* the same, with cost that seems only to have moved between methods */
     struct samples old_runs, new_runs; /* the logarithms of the costs of single runs */
 
     bool is_same_code;           /* the same command ran the same code */
     bool may_be_same_code;       /* OLD has no digest, and lists no code that differs */
+    bool may_run_for_a_time;     /* then both sides take as long, however slow a turn is */
     bool old_is_baseline;        /* so any number of changes may lie between the sides */
     unsigned old_gaps, new_gaps; /* a bit for each enum gap */
     enum obstacle obstacle;      /* one that was found in the profiles themselves */

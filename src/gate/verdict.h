@@ -22,6 +22,7 @@ enum obstacle {
     OBSTACLE_UNLISTED,  /* it depends on what a baseline does not keep */
     OBSTACLE_SWAP,      /* it depends on built-in functions, whose time no count shows */
     OBSTACLE_LESS_WORK, /* it is within the budget only because it did less */
+    OBSTACLE_TURNS,     /* it depends on how many turns a loop made in its time */
     OBSTACLE_SLACK,     /* it is within the budget only because of a gain that nobody blessed */
     OBSTACLE_SAMPLES,   /* they disagree with the counts, and are not sure */
 };

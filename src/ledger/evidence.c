@@ -2,6 +2,7 @@
 #include "ledger/steps.h"
 
 #include "ledger/sufficiency.h"
+#include "ledger/turns.h"
 #include "model/prune.h"
 #include "model/run_facts.h"
 
@@ -94,6 +95,34 @@ static bool is_untraced_cost_alike(const struct profile *old, const struct profi
            names_equal(old->header.producer.vms, new->header.producer.vms);
 }
 
+/* Such a method, which the turns do not call, may be what sets their number. */
+static bool has_edit_outside_turns(const struct ledger *ledger)
+{
+    FOR_EACH (line, ledger->lines) {
+        double calls = calls_in_one_run(ledger, line, OLD);
+        if (line->is_edited && !line->is_platform && calls > 0 &&
+            calls == calls_in_one_run(ledger, line, NEW))
+            return true;
+    }
+    return false;
+}
+
+/* Repeated runs show whether the turns vary. Single runs show only that nothing else explains it.
+ */
+static void weigh_turns(const struct ledger *ledger, struct evidence *evidence)
+{
+    struct turns turns = ledger_turns(ledger);
+    bool is_repeated = evidence->old_runs.count > 1 || evidence->new_runs.count > 1;
+    bool is_same_command =
+        ledger->options->is_between_commits ||
+        profiles_share_digest(&ledger->profiles[OLD]->header, &ledger->profiles[NEW]->header,
+                              KEY_COMMAND) == TRI_TRUE;
+    evidence->may_run_for_a_time =
+        turns.method &&
+        (turns.vary || (!is_repeated && is_same_command && !has_edit_outside_turns(ledger)));
+    evidence->turns_shift = evidence->may_run_for_a_time ? turns.shift : 0;
+}
+
 struct evidence ledger_evidence(const struct ledger *ledger, const struct pairing *pairing)
 {
     const struct profile *old = ledger->profiles[OLD], *new = ledger->profiles[NEW];
@@ -112,6 +141,7 @@ struct evidence ledger_evidence(const struct ledger *ledger, const struct pairin
         .old_gaps = profile_gaps(old),
         .new_gaps = profile_gaps(new)};
     compare_code(ledger, &evidence);
+    weigh_turns(ledger, &evidence);
     evidence.obstacle = find_obstacle(ledger, pairing, evidence.work_not_done);
     widen(&evidence.charged, counts_untraced ? 0 : -cost_rise(ledger->untraced));
     widen(&evidence.charged, ledger->rest_withheld);

@@ -135,18 +135,30 @@ static void charge_callees(const struct ledger *ledger, enum side side, struct l
 
 /*
  * Divided by the calls, a JVM's start seems cheaper in a longer run, while a harness's loop does
- * not. Untraced cost holds both, so only a change that neither explains is real.
+ * not. These costs may hold both, so only a change that neither explains is real.
  */
-static void allow_for_fixed_cost(struct ledger *ledger)
+static void allow_for_fixed_part(struct ledger *ledger, struct cost costs[SIDES])
 {
     double runs[SIDES] = {(double)ledger->profiles[OLD]->header.runs * ledger->scale[OLD],
                           (double)ledger->profiles[NEW]->header.runs * ledger->scale[NEW]};
     for (enum cost_part part = 0; part < COST_PART_COUNT; part++) {
-        double same = ledger->untraced[OLD].parts[part], fixed = same * runs[NEW] / runs[OLD],
-               now = ledger->untraced[NEW].parts[part];
+        double same = costs[OLD].parts[part], fixed = same * runs[NEW] / runs[OLD],
+               now = costs[NEW].parts[part];
         double explained = MAX_OF(MIN_OF(same, fixed), MIN_OF(now, MAX_OF(same, fixed))) - same;
-        ledger->untraced[NEW].parts[part] -= explained;
+        costs[NEW].parts[part] -= explained;
         ledger->totals[NEW].parts[part] -= explained;
+    }
+}
+
+/* A method that is called as often in a longer run sets that run up, or holds its loop. */
+static void allow_for_fixed_cost(struct ledger *ledger)
+{
+    allow_for_fixed_part(ledger, ledger->untraced);
+    allow_for_fixed_part(ledger, ledger->rest);
+    FOR_EACH (line, ledger->lines) {
+        if (!line->is_edited &&
+            calls_in_one_run(ledger, line, OLD) == calls_in_one_run(ledger, line, NEW))
+            allow_for_fixed_part(ledger, line->costs);
     }
 }
 

@@ -18,6 +18,25 @@ void accept_rises(struct ledger *ledger);
 /* What NEW would cost more, had its workload been as large as OLD's. */
 double cost_of_work_not_done(const struct ledger *ledger);
 
+/* The line that makes most of its calls, or NULL. */
+const struct ledger_line *known_caller(const struct ledger *ledger, const struct ledger_line *line);
+
+/*
+ * Whether its loop is the workload's own: it is entered only a few times, through code that nobody
+ * edited. A search that is called often turns less when a hash gets better, and that is a gain.
+ * NULL stands for a caller outside the profile.
+ */
+bool drives_the_run(const struct ledger *ledger, const struct ledger_line *line);
+enum { MOST_DRIVER_ENTRIES = 100 };
+
+/* Whatever the cost is divided by. */
+static inline double calls_in_one_run(const struct ledger *ledger, const struct ledger_line *line,
+                                      enum side side)
+{
+    const struct profiling_info *info = info_on(&line->methods, side);
+    return info ? (double)info->invocations / (double)ledger->profiles[side]->header.runs : 0;
+}
+
 /* Counts are scaled up from the part of a run that was profiled, which moves them a little. */
 #define LEAST_CHANGE_IN_CALLS 0.02
 

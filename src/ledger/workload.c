@@ -5,10 +5,8 @@
  */
 #include "ledger/steps.h"
 
-/* The line that makes most of its calls, or NULL. A pruned side drops callers, so both are asked.
- */
-static const struct ledger_line *known_caller(const struct ledger *ledger,
-                                              const struct ledger_line *line)
+/* A pruned side drops callers, so both are asked. */
+const struct ledger_line *known_caller(const struct ledger *ledger, const struct ledger_line *line)
 {
     const struct ledger_line *busiest = NULL;
     for (enum side side = OLD; side < SIDES && !busiest; side++) {
@@ -29,15 +27,11 @@ static const struct ledger_line *known_caller(const struct ledger *ledger,
     return busiest;
 }
 
-/*
- * Whether its loop is the workload's own: it is entered only a few times, through code that nobody
- * edited. A search that is called often turns less when a hash gets better, and that is a gain.
- */
-static bool drives_the_run(const struct ledger *ledger, const struct ledger_line *line)
+bool drives_the_run(const struct ledger *ledger, const struct ledger_line *line)
 {
-    enum { MOST_ENTRIES = 100 };
     for (int step = 0; line && step < MOST_CALLERS_FOLLOWED; step++) {
-        if ((line->is_edited && !line->is_unlisted) || line->calls[OLD] > MOST_ENTRIES)
+        if ((line->is_edited && !line->is_unlisted) ||
+            calls_in_one_run(ledger, line, OLD) > MOST_DRIVER_ENTRIES)
             return false;
         line = known_caller(ledger, line);
     }
