@@ -233,6 +233,7 @@ static struct error *run(void *context, struct invocation *invocation)
     if (modes > 1 || (modes && (options->bless || session->check_baselines)))
         return usage_error(
             "choose one of --init, --against, --bisect, --bless and --check-baselines");
+    TRY(modes ? make_relative(&invocation->arena, path) : NULL);
     if (session->init) {
         if (!invocation->operands.length)
             return usage_error("name the command to record, as in --init -- java -cp classes Main");
@@ -240,7 +241,6 @@ static struct error *run(void *context, struct invocation *invocation)
         progress_clear();
         return output_write(invocation->output, &session->out);
     }
-    TRY(modes ? make_relative(&invocation->arena, path) : NULL);
     TRY(suite_load(&session->suite, *path));
     if (session->check_baselines) {
         size_t problems;

@@ -4,12 +4,19 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "diff/unjudged.h"
+#include "ledger/sufficiency.h"
+#include "ledger/turns.h"
 #include "load/load.h"
+#include "model/kept_samples.h"
 #include "model/run_facts.h"
 #include "record/run.h"
 #include "render/view.h"
 #include "suite/project.h"
+#include "suite/proof.h"
+#include "suite/sampling.h"
+#include "suite/test_files.h"
 #include "suite/verdict.h"
+#include "suite/workload_notes.h"
 
 #include <unistd.h>
 
@@ -26,6 +33,11 @@ struct draft {
     struct buffer text;
     struct suite suite; /* as `text` loads */
     struct profile run;
+    const char *whole; /* the first recording, which still has the tests' own code */
+    const char *per;
+    bool has_several_loops;
+    struct reading reading; /* the samples, for the baseline and the report */
+    size_t recorded;
     struct recordings recordings;
     struct buffer warnings; /* of the first recording */
     struct test_result result;
@@ -76,6 +88,7 @@ static struct error *compose(struct draft *draft, const struct selection *select
         put_string(
             out,
             "# build: [make]    # if a fresh checkout needs it, as for --against and --bisect\n");
+    put_words(out, "workload: [", draft->steps.workload);
     put_string(out, "tests:\n- name: " TEST_NAME "\n");
     put_words(out, "  record: [", draft->command);
     if (strcmp(draft->cwd, ".") != 0) {
@@ -84,6 +97,11 @@ static struct error *compose(struct draft *draft, const struct selection *select
         put_char(out, '\n');
     }
     put_string(out, draft->skips_bad ? "  skip_bad: true\n" : "");
+    if (draft->per) {
+        put_string(out, "  per: ");
+        put_quoted(out, draft->per);
+        put_char(out, '\n');
+    }
     put_words(out, "  include: [", selection->include);
     put_words(out, "  exclude: [", selection->exclude);
     TRY(buffer_status(out));
@@ -109,7 +127,7 @@ static struct error *record(struct draft *draft)
     test_result_deinit(&draft->result);
     draft->result = (struct test_result){0};
     TRY_ALLOCATE(options.keep_in =
-                     arena_format(&draft->arena, "%s/%zu", draft->temporary, recordings->count));
+                     arena_format(&draft->arena, "%s/%zu", draft->temporary, draft->recorded++));
     TRY(folder_create(&draft->arena, options.keep_in));
     TRY(suite_run(&draft->suite, &options, (result_list){&draft->result, 1}));
     if (draft->result.status != TEST_PASS)
@@ -126,7 +144,54 @@ static struct error *record_first(struct draft *draft)
     TRY(suite_require_build(&draft->suite, &draft->options));
     TRY(record(draft));
     put_slice(&draft->warnings, buffer_slice(&draft->result.details));
-    return load_file(draft->recordings.paths[0], NULL, &draft->run);
+    draft->whole = draft->recordings.paths[0];
+    return load_file(draft->whole, NULL, &draft->run);
+}
+
+/* Two runs of the same code make different numbers of turns only if they last for a time. */
+static struct error *find_per(struct draft *draft)
+{
+    CLEANUP(profile_deinit) struct profile first = {0};
+    CLEANUP(profile_deinit) struct profile second = {0};
+    CLEANUP(diff_deinit) struct diff diff = {0};
+    const struct selection *selection = &draft->options.selection;
+    struct diff_options options =
+        test_diff_options(draft->suite.tests.items, &draft->suite.policy, TEST_NAME);
+    TRY(record(draft));
+    TRY(recording_load(draft->recordings.paths[0], selection, NULL, &first));
+    TRY(recording_load(draft->recordings.paths[1], selection, NULL, &second));
+    TRY(diff_profiles(&first, &second, &options, &diff));
+    struct turns turns = ledger_turns(&diff.ledger);
+    if (!turns.keeps_shape)
+        return NULL;
+    TRY_ALLOCATE(draft->per = arena_string(&draft->arena, turns.method));
+    draft->has_several_loops = turns.has_several_loops;
+    draft->recordings.count = 0; /* a recording notes its cost for each call as it is made */
+    return NULL;
+}
+
+/* Unless that would leave too little to judge, or take away the method that `per` names. */
+static struct error *leave_out_tests(struct draft *draft)
+{
+    CLEANUP(profile_deinit) struct profile rest = {0};
+    struct selection *selection = &draft->options.selection, library = {0};
+    if (!selection_is_everything(selection) || draft->per)
+        return NULL;
+    TRY(globs_for_scripts_in(draft->steps.workload, &draft->run, &draft->arena, &library.exclude));
+    TRY(recording_load(draft->whole, &library, NULL, &rest));
+    if (profile_has_data(&rest) && !profile_is_too_short(&rest, &draft->suite.policy))
+        *selection = library;
+    return NULL;
+}
+
+static struct error *take_samples(struct draft *draft)
+{
+    struct test test = *draft->suite.tests.items;
+    if (!test_can_be_sampled(&test))
+        return NULL;
+    test.family = draft->run.header.family;
+    draft->recordings.compared.reading = &draft->reading;
+    return sample_side(test, NEW, &draft->options, &draft->arena, &draft->reading);
 }
 
 static struct error *write_files(struct draft *draft)
@@ -136,7 +201,15 @@ static struct error *write_files(struct draft *draft)
     if (!selection->include.length && recorder->find_own_code)
         TRY(recorder->find_own_code(&draft->run, &draft->arena, &selection->include));
     TRY(compose(draft, selection));
+    TRY(find_per(draft));
+    TRY(leave_out_tests(draft));
+    TRY(compose(draft, selection));
+    TRY(take_samples(draft));
+    draft->recordings.are_merged = draft->recordings.is_alone = true;
+    draft->recordings.wants_another = !draft->recordings.count;
     draft->options.bless = true;
+    test_result_deinit(&draft->result);
+    draft->result = (struct test_result){0};
     draft->result.test = draft->suite.tests.items;
     do {
         TRY(draft->recordings.wants_another ? record(draft) : NULL);
@@ -165,6 +238,8 @@ static struct error *put_report(struct draft *draft, struct buffer *out)
     CLEANUP(view_deinit) struct view view = {&draft->run, .count = COSTS_SHOWN};
     view_renderer *render;
     TRY(selection_apply(&draft->options.selection, &draft->run));
+    if (draft->reading.samples[NEW])
+        TRY(profile_keep_samples(&draft->run, draft->reading.samples[NEW]));
     TRY(costs_renderer_choose("text", NULL, &render));
     TRY(view_open(&view, &(struct search_paths){0}, NULL));
     TRY(render(out, &view));
@@ -174,6 +249,9 @@ static struct error *put_report(struct draft *draft, struct buffer *out)
     put_string(
         out,
         "proftest now tests against that baseline, and proftest --against REV against a commit.\n");
+    TRY(put_workload_notes(out, draft->whole, draft->steps.workload, draft->per,
+                           draft->has_several_loops));
+    TRY(prove_suite(draft->path, &draft->options, out));
     put_warnings(draft, out);
     return buffer_status(out);
 }
@@ -204,7 +282,8 @@ struct error *suite_init(const char *path, name_list command, bool skips_bad,
     TRY_ALLOCATE(draft.folder = path_folder(&draft.arena, path));
     TRY(check_unused(&draft));
     TRY(path_between(&draft.arena, draft.folder, ".", &draft.cwd));
-    TRY(strcmp(draft.cwd, ".") != 0 ? NULL : project_find_steps(command, &draft.steps));
+    TRY(strcmp(draft.cwd, ".") != 0 ? NULL
+                                    : project_find_steps(command, &draft.arena, &draft.steps));
     TRY(record_first(&draft));
     TRY(write_files(&draft));
     return put_report(&draft, report);
