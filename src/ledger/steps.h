@@ -18,8 +18,9 @@ void accept_rises(struct ledger *ledger);
 /* What NEW would cost more, had its workload been as large as OLD's. */
 double cost_of_work_not_done(const struct ledger *ledger);
 
-/* The line that makes most of its calls, or NULL. */
-const struct ledger_line *known_caller(const struct ledger *ledger, const struct ledger_line *line);
+/* The line that makes most of its calls on that side, or NULL. */
+const struct ledger_line *caller_on(const struct ledger *ledger, const struct ledger_line *line,
+                                    enum side side);
 
 /*
  * Whether its loop is the workload's own: it is entered only a few times, through code that nobody

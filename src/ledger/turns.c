@@ -29,6 +29,13 @@ static bool may_be_called_unequally(const struct ledger *ledger, const struct le
                              : is_called_unequally(ledger, line);
 }
 
+/* NEW comes first, since a baseline passes over the callers that it does not list. */
+static const struct ledger_line *nearest_caller(const struct ledger *ledger,
+                                                const struct ledger_line *line)
+{
+    return caller_on(ledger, line, line->methods.new_info ? NEW : OLD);
+}
+
 struct turn {
     const struct ledger_line *line;    /* NULL if there is none */
     const struct ledger_line *counted; /* the nearest below it that both sides have */
@@ -45,12 +52,12 @@ static struct turn turn_above(const struct ledger *ledger, const struct ledger_l
     bool (*is_comparison)(const char *) = ledger->priced.name_is_comparison;
     struct turn turn = {0};
     if (!is_on_both_sides(line)) /* an edit added or removed it */
-        line = known_caller(ledger, line);
+        line = nearest_caller(ledger, line);
     for (int step = 0; step < MOST_CALLERS_FOLLOWED; step++) {
         if (!line || !may_be_called_unequally(ledger, line))
             break;
         turn = (struct turn){line, is_on_both_sides(line) ? line : turn.counted};
-        line = known_caller(ledger, line);
+        line = nearest_caller(ledger, line);
     }
     bool is_turn = turn.counted && drives_the_run(ledger, line) &&
                    !(is_comparison && is_comparison(latest_info(&turn.line->methods)->name));

@@ -5,26 +5,31 @@
  */
 #include "ledger/steps.h"
 
-/* A pruned side drops callers, so both are asked. */
-const struct ledger_line *known_caller(const struct ledger *ledger, const struct ledger_line *line)
+const struct ledger_line *caller_on(const struct ledger *ledger, const struct ledger_line *line,
+                                    enum side side)
 {
     const struct ledger_line *busiest = NULL;
-    for (enum side side = OLD; side < SIDES && !busiest; side++) {
-        const struct profiling_info *info = info_on(&line->methods, side);
-        section_list callers =
-            info ? sections_tagged(info->sections, SECTION_CALLERS) : (section_list){0};
-        uint64_t known = 0, most = 0;
-        FOR_EACH (caller, callers) {
-            const struct ledger_line *from = ledger_line_named(ledger, side, caller->name);
-            if (!from || from == line || !from->methods.new_info)
-                continue;
-            known = saturating_add(known, caller->count);
-            busiest = caller->count > most ? from : busiest;
-            most = MAX_OF(most, caller->count);
-        }
-        busiest = info && known > info->invocations / 2 ? busiest : NULL;
+    const struct profiling_info *info = info_on(&line->methods, side);
+    uint64_t known = 0, most = 0;
+    if (!info)
+        return NULL;
+    FOR_EACH (caller, sections_tagged(info->sections, SECTION_CALLERS)) {
+        const struct ledger_line *from = ledger_line_named(ledger, side, caller->name);
+        if (!from || from == line || !from->methods.new_info)
+            continue;
+        known = saturating_add(known, caller->count);
+        busiest = caller->count > most ? from : busiest;
+        most = MAX_OF(most, caller->count);
     }
-    return busiest;
+    return known > info->invocations / 2 ? busiest : NULL;
+}
+
+/* A pruned side drops callers, so both are asked. */
+static const struct ledger_line *known_caller(const struct ledger *ledger,
+                                              const struct ledger_line *line)
+{
+    const struct ledger_line *caller = caller_on(ledger, line, OLD);
+    return caller ? caller : caller_on(ledger, line, NEW);
 }
 
 bool drives_the_run(const struct ledger *ledger, const struct ledger_line *line)
