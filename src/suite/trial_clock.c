@@ -78,7 +78,8 @@ static struct error *find_commit_of_baseline(struct trial *trial, struct old_com
         }
         TRY(trial_baseline_describes(trial, side.profile, &is_right));
         if (is_right) {
-            *found = (struct old_commit){.id = *commit, .recording = side.profile};
+            found->id = *commit;
+            found->recording = side.profile;
             *why_not = NULL;
             break;
         }
