@@ -19,23 +19,29 @@ static name_list words_of(step words)
     return (name_list){(const char **)words, length};
 }
 
-/* A command that is itself the build tool needs no build before it. */
+/* Such a command needs no build before it, even if the project has the other tool's files too. */
+static bool is_jvm_build_tool(const char *program)
+{
+    struct slice name = slice_of(basename(program));
+    return slice_starts_with(name, "mvn") || slice_starts_with(name, "gradle");
+}
+
 static bool find_jvm_steps(name_list command, struct project_steps *steps)
 {
     static const struct {
-        const char *file, *tool;
+        const char *file;
         step build;
-    } tools[] = {{"mvnw", "mvn", {"./mvnw", "-q", "test-compile"}},
-                 {"pom.xml", "mvn", {"mvn", "-q", "test-compile"}},
-                 {"gradlew", "gradle", {"./gradlew", "-q", "testClasses"}},
-                 {"build.gradle", "gradle", {"gradle", "-q", "testClasses"}},
-                 {"build.gradle.kts", "gradle", {"gradle", "-q", "testClasses"}},
-                 {"settings.gradle", "gradle", {"gradle", "-q", "testClasses"}},
-                 {"settings.gradle.kts", "gradle", {"gradle", "-q", "testClasses"}}};
+    } tools[] = {{"mvnw", {"./mvnw", "-q", "test-compile"}},
+                 {"pom.xml", {"mvn", "-q", "test-compile"}},
+                 {"gradlew", {"./gradlew", "-q", "testClasses"}},
+                 {"build.gradle", {"gradle", "-q", "testClasses"}},
+                 {"build.gradle.kts", {"gradle", "-q", "testClasses"}},
+                 {"settings.gradle", {"gradle", "-q", "testClasses"}},
+                 {"settings.gradle.kts", {"gradle", "-q", "testClasses"}}};
     for (size_t i = 0; i < LENGTH_OF(tools); i++) {
         if (!path_is_file(tools[i].file))
             continue;
-        if (!strstr(command.items[0], tools[i].tool) && !names_contain(command, "-jar"))
+        if (!is_jvm_build_tool(command.items[0]) && !names_contain(command, "-jar"))
             steps->build = words_of(tools[i].build);
         return true;
     }

@@ -57,3 +57,12 @@ TEST(each_module_of_a_jvm_build_gives_its_tests_and_the_command_chooses_the_buil
     ck_assert_str_eq(spelled(steps_for("npm").install), "npm ci");
 }
 END_TEST
+
+TEST(a_jvm_build_tool_builds_for_itself_and_is_known_by_its_file_name)
+{
+    lay_out((const char *[]){"pom.xml", "build.gradle", "gradlew", NULL});
+    ck_assert_str_eq(spelled(steps_for("./gradlew").build), "");
+    ck_assert_str_eq(spelled(steps_for("/opt/maven/bin/mvn").build), "");
+    ck_assert_str_eq(spelled(steps_for(".mvn/bench.sh").build), "mvn -q test-compile");
+}
+END_TEST
