@@ -34,6 +34,18 @@ test_gradle_gets_an_init_script_and_no_daemon() {
     expect_in script upToDateWhen
 }
 
+# shellcheck disable=SC2016 # the stand-in expands it
+test_gradles_own_jvm_is_spared_until_the_init_script_runs() {
+    program ./gradlew 'java -XX:+PrintFlagsFinal -XX:+DisplayVMOutput -version >own
+        : >"${PROFTOOLS_GRADLE_OPTIONS:-unused}"
+        java -XX:+PrintFlagsFinal -XX:+DisplayVMOutput -version >tests'
+    level() { awk '$2 == "TieredStopAtLevel" { print $4 }' "$@" | xargs; }
+    expect_status 2 profrecord -o out.prof -- ./gradlew test
+    expect_equal "$(level own tests)" '1 3'
+    expect_status 2 profrecord -o out.prof --all-jvms -- ./gradlew test
+    expect_equal "$(level own tests)" '3 3'
+}
+
 test_only_jacocos_agent_is_left_out() {
     program bin/java 'echo "$@" >seen'
     expect_status 2 profrecord -o out.prof -- bin/java -javaagent:lib/jacocoagent.jar=destfile=a/b \

@@ -18,6 +18,11 @@ static bool starts_program(const struct run *run, const char *name)
     return !strcmp(basename(run->options->command.items[0]), name);
 }
 
+static bool starts_gradle(const struct run *run)
+{
+    return starts_program(run, "gradle") || starts_program(run, "gradlew");
+}
+
 bool jvm_argument_is_jacoco(struct slice argument)
 {
     struct slice path, name;
@@ -65,7 +70,7 @@ struct error *jvm_adapt_command(struct run *run)
 {
     CLEANUP(vector_release) word_list words = {0};
     name_list given = run->options->command;
-    bool is_gradle = starts_program(run, "gradle") || starts_program(run, "gradlew");
+    bool is_gradle = starts_gradle(run);
     TRY(set_tool_options(run));
     TRY_ALLOCATE(VECTOR_PUSH(&words, given.items[0]));
     TRY(is_gradle ? add_gradle_words(run, &words) : NULL);
@@ -79,6 +84,24 @@ struct error *jvm_adapt_command(struct run *run)
     TRY_ALLOCATE(VECTOR_PUSH(&words, NULL) && ARENA_COPY_LIST(&run->arena, &run->command, words));
     run->command.length--;
     return NULL;
+}
+
+/*
+ * Only the variable reaches every JVM that a task may start, and it reaches Gradle's own too. So it
+ * ends with a file of flags that undo the slow ones, which the init script empties: by then
+ * Gradle's JVMs have started, and no task has.
+ */
+struct error *jvm_spare_gradle(struct run *run, const char *folder, struct buffer *flags)
+{
+    CLEANUP(buffer_deinit) struct buffer text = {0};
+    if (!starts_gradle(run) || run->options->keeps_build_tools)
+        return NULL;
+    const char *path = path_join(&run->arena, folder, "gradle.options");
+    TRY(run_set_variable(run, "PROFTOOLS_GRADLE_OPTIONS", path));
+    put_format(flags, " -XX:VMOptionsFile=\"%s\"", path);
+    put_string(&text, "-XX:TieredStopAtLevel=1 -XX:+BackgroundCompilation -XX:-PrintMethodData "
+                      "-XX:-LogCompilation\n");
+    return output_write(path, &text);
 }
 
 /* JDK 9 replaced rt.jar with the runtime image. */

@@ -50,6 +50,7 @@ static struct error *set_flags(struct run *run, enum run_kind kind)
     put_default_flags(&flags, kind);
     put_format(&flags, "%s%s", own ? own : "", own ? " " : "");
     put_run_flags(&flags, kind, folder);
+    TRY(jvm_spare_gradle(run, folder, &flags));
     const char *value = buffer_string(&flags);
     return run_set_variable(run, OPTIONS_VARIABLE, flags.failed ? NULL : value);
 }
