@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "model/selection.h"
+#include "suite/path_glob.h"
 
 #include <dirent.h>
 #include <fnmatch.h>
@@ -69,6 +70,23 @@ static name_vector *list_for(struct search *search, const char *folder, const ch
     return !strcmp(name, MANIFEST) ? &search->manifests : NULL;
 }
 
+/*
+ * What stands for these tests and for those of their kind that are added later: beside any source,
+ * or in any package of a workspace. NULL when memory runs out.
+ */
+static const char *widen(struct arena *arena, const char *folder, const char *path)
+{
+    const char *name = last_part(path), *kind = first_match(beside_sources, name);
+    if (kind || !strcmp(name, "__tests__"))
+        return arena_format(arena, "**/%s", kind ? kind : name);
+    const char *manifest = path_join(arena, folder, MANIFEST);
+    if (!manifest)
+        return NULL;
+    int above = (int)(last_part(folder) - folder);
+    return above && path_is_file(manifest) ? arena_format(arena, "%.*s*/%s", above, folder, name)
+                                           : path;
+}
+
 static struct error *add_entry(struct search *search, const char *folder, const char *name)
 {
     if (first_match(not_sources, name))
@@ -76,6 +94,11 @@ static struct error *add_entry(struct search *search, const char *folder, const 
     const char *path = arena_string(search->arena, name);
     TRY_ALLOCATE(path && (path = path_join(search->arena, folder, path)));
     name_vector *list = list_for(search, folder, path);
+    if (list == &search->tests && search->layout == LAYOUT_NODE) {
+        TRY_ALLOCATE(path = widen(search->arena, folder, path));
+        if (names_contain((name_list){list->items, list->length}, path))
+            return NULL;
+    }
     TRY_ALLOCATE(!list || VECTOR_PUSH(list, path));
     return NULL;
 }
@@ -115,12 +138,15 @@ static bool matches_a_method(const char *glob, const struct profile *profile)
     return false;
 }
 
-/* One glob stands for all the files of a kind, and so for those that are added later. */
+/* Over methods, one star matches slashes too. */
 static const char *glob_for(struct arena *arena, const char *path)
 {
-    const char *kind = first_match(beside_sources, last_part(path));
-    return kind ? arena_format(arena, "%s:*", kind)
-                : arena_format(arena, path_is_file(path) ? "%s:*" : "%s/*", path);
+    const char *name = last_part(path);
+    if (path_glob_start(name))
+        return arena_format(arena, "%s:*", name);
+    if (slice_starts_with(slice_of(path), "**/"))
+        return arena_format(arena, "*%s/*", name);
+    return arena_format(arena, path_is_file(path) ? "%s:*" : "%s/*", path);
 }
 
 struct error *globs_for_scripts_in(name_list paths, const struct profile *profile,

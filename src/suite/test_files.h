@@ -9,7 +9,7 @@ enum layout { LAYOUT_NODE, LAYOUT_JVM };
 
 /* Paths from the working folder, in order. */
 struct project_files {
-    name_list tests;     /* folders, and files that lie beside the sources */
+    name_list tests;     /* folders, files and globs, as `workload` takes them */
     name_list manifests; /* of node's packages */
 };
 

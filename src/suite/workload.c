@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "source/locate.h"
+#include "suite/path_glob.h"
 #include "suite/tree.h"
 
 #include <limits.h>
@@ -45,7 +46,30 @@ static struct error *resolve(struct arena *arena, const char *path, const char *
     return NULL;
 }
 
-/* Outside a repository nothing is ignored, and only what the folder itself holds is listed. */
+/* One entry of `workload`: all that is at or beneath a path, or what a glob matches there. */
+struct root {
+    const char *path, *glob;
+};
+
+typedef VECTOR(struct root) root_list;
+
+static struct error *resolve_root(struct arena *arena, const char *home, const char *stated,
+                                  struct root *root)
+{
+    root->glob = path_glob_start(stated);
+    if (root->glob)
+        TRY_ALLOCATE(stated = arena_format(arena, "%.*s", (int)(root->glob - stated), stated));
+    TRY_ALLOCATE(root->path = path_join(arena, home, stated));
+    return resolve(arena, root->path, &root->path);
+}
+
+static bool root_holds(struct root root, const char *path)
+{
+    const char *rest = path_within(root.path, path);
+    return rest && (!root.glob || path_glob_matches(root.glob, rest + (*rest == '/')));
+}
+
+/* Outside a repository only packages are ignored, and only the folder itself is listed. */
 static struct error *list_folder(struct repository *repository, const char *folder,
                                  name_list *paths)
 {
@@ -55,7 +79,9 @@ static struct error *list_folder(struct repository *repository, const char *fold
         paths);
     if (error) {
         TRY(unless_refusal(error));
-        return folder_list(&repository->arena, folder, paths);
+        return strcmp(basename(folder), "node_modules") != 0
+                   ? folder_list(&repository->arena, folder, paths)
+                   : NULL;
     }
     FOR_EACH (path, *paths) { /* "name/" for a repository within, "./" in an empty submodule */
         struct slice name = slice_of(*path);
@@ -106,37 +132,33 @@ struct error *workload_digest(const struct suite *suite, uint64_t *digest)
     FOR_EACH (stated, suite->workload) {
         CLEANUP(vector_release) path_list paths = {0};
         name_list files = {0};
-        const char *root = path_join(&repository.arena, home, *stated);
-        TRY_ALLOCATE(root);
-        TRY(resolve(&repository.arena, root, &root));
-        TRY_ALLOCATE(VECTOR_PUSH(&paths, root));
+        struct root root;
+        TRY(resolve_root(&repository.arena, home, *stated, &root));
+        TRY_ALLOCATE(VECTOR_PUSH(&paths, root.path));
         TRY(expand(&repository, &paths, &files));
         FOR_EACH (file, files) {
-            if (is_suite_or_baseline(suite, *file))
+            if (!root_holds(root, *file) || is_suite_or_baseline(suite, *file))
                 continue;
-            digest_text(digest, *file + strlen(root));
+            digest_text(digest, *file + strlen(root.path));
             TRY(digest_file(digest, *file));
         }
     }
     return NULL;
 }
 
-/* As git names them. */
-static struct error *name_roots(struct repository *repository, const struct suite *suite,
-                                name_list *roots)
+static struct error *find_roots(struct repository *repository, const struct suite *suite,
+                                root_list *roots)
 {
-    struct arena *arena = &repository->arena;
-    TRY_ALLOCATE(ARENA_COPY_LIST(arena, roots, suite->workload));
-    FOR_EACH (root, *roots) {
-        const char *path = path_join(arena, repository->home, *root);
-        TRY_ALLOCATE(path);
-        TRY(resolve(arena, path, &path));
-        const char *name = path_within(repository->top, path);
-        if (!name || !*name)
+    FOR_EACH (stated, suite->workload) {
+        struct root root;
+        TRY(resolve_root(&repository->arena, repository->home, *stated, &root));
+        const char *name = path_within(repository->top, root.path);
+        bool takes_all = !root.glob || !root.glob[strspn(root.glob, "*/")];
+        if (!name || (!*name && takes_all))
             return error_new("%s: 'workload' has %s, but takes only parts of the repository, such "
                              "as its tests",
-                             suite->path, path);
-        *root = name + 1;
+                             suite->path, root.path);
+        TRY_ALLOCATE(VECTOR_PUSH(roots, root));
     }
     return NULL;
 }
@@ -165,17 +187,18 @@ static struct error *list_changes(struct repository *repository, const char *com
     return names_unite(&repository->arena, names, untracked);
 }
 
-static struct error *choose_part(name_list roots, const char *name, enum overlay_part part,
-                                 path_list *chosen)
+static struct error *choose_part(root_list roots, const char *top, const char *path,
+                                 enum overlay_part part, path_list *chosen)
 {
+    const size_t name_start = strlen(top) + 1;
     bool is_workload = false;
     FOR_EACH (root, roots) {
-        if (path_within(*root, name))
+        if (root_holds(*root, path))
             is_workload = true;
-        else if (part == THE_WORKLOAD && path_within(name, *root)) /* it lies in a submodule */
-            TRY_ALLOCATE(VECTOR_PUSH(chosen, *root));
+        else if (part == THE_WORKLOAD && !root->glob && path_within(path, root->path))
+            TRY_ALLOCATE(VECTOR_PUSH(chosen, root->path + name_start)); /* in a submodule */
     }
-    TRY_ALLOCATE(is_workload != (part == THE_WORKLOAD) || VECTOR_PUSH(chosen, name));
+    TRY_ALLOCATE(is_workload != (part == THE_WORKLOAD) || VECTOR_PUSH(chosen, path + name_start));
     return NULL;
 }
 
@@ -185,15 +208,18 @@ struct error *overlay_find(struct repository *repository, const struct suite *su
 {
     struct arena *arena = &repository->arena;
     CLEANUP(vector_release) path_list chosen = {0}, paths = {0};
-    name_list roots = {0}, changes = {0};
+    CLEANUP(vector_release) root_list roots = {0};
+    name_list changes = {0};
     if (!suite->workload.length)
         return NULL;
-    TRY(name_roots(repository, suite, &roots));
+    TRY(find_roots(repository, suite, &roots));
     TRY(list_changes(repository, commit, other, &changes));
     FOR_EACH (name, changes) {
         const char *path = path_join(arena, repository->top, *name);
         TRY_ALLOCATE(path);
-        TRY(is_suite_or_baseline(suite, path) ? NULL : choose_part(roots, *name, part, &chosen));
+        TRY(is_suite_or_baseline(suite, path)
+                ? NULL
+                : choose_part(roots, repository->top, path, part, &chosen));
     }
     TRY_ALLOCATE(ARENA_COPY_LIST(arena, &overlay->replaced, chosen));
     FOR_EACH (name, chosen) {

@@ -359,6 +359,21 @@ test_both_sides_run_todays_workload_or_else_the_old_one() {
     expect_in stderr 'takes only parts of the repository'
 }
 
+test_a_glob_in_the_workload_takes_in_new_files_and_no_others() {
+    workload_project 'run: [cat, out]'
+    sed -i 's|\[test\]|["**/*.test.*"]|' proftest.yaml
+    expect_status 0 proftest --bless
+    git add -A && git commit -qm blessed
+    echo old >test/c.test.js
+    expect_status 0 proftest
+    echo 1500000 >code
+    expect_status 1 proftest --against HEAD
+    expect_in stdout '+50.0%'
+    sed -i 's/\*\.test\.//' proftest.yaml
+    expect_status 2 proftest --against HEAD
+    expect_in stderr 'takes only parts of the repository'
+}
+
 test_a_baseline_of_another_workload_gives_way_to_its_commit() {
     workload_project 'run: [cat, out]'
     expect_status 0 proftest --bless

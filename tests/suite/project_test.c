@@ -35,13 +35,15 @@ TEST(a_workspace_builds_its_packages_and_has_their_tests_as_workload)
 {
     lay_out((const char *[]){"package.json", "pnpm-lock.yaml", "pnpm-workspace.yaml", "bench.mjs",
                              "node_modules/x/test/a.js", "p/a/dist/a.test.js", "p/a/src/a.test.ts",
-                             "p/a/src/a.ts", "p/a/src/test.js", "p/b/test/b.test.js", NULL});
+                             "p/a/src/a.ts", "p/a/src/test.js", "p/b/test/b.test.js",
+                             "p/b/package.json", "p/a/src/b.test.ts", "p/a/src/__tests__/c.js",
+                             NULL});
     ck_assert_str_eq(spelled(steps_for("pnpm").build), "");
     scratch_file("p/a/package.json", "{\"scripts\": {\"build\": \"tsc\"}}");
     struct project_steps steps = steps_for("pnpm");
     ck_assert_str_eq(spelled(steps.install), "pnpm install --frozen-lockfile");
     ck_assert_str_eq(spelled(steps.build), "pnpm --recursive run build");
-    ck_assert_str_eq(spelled(steps.workload), "bench.mjs p/b/test p/a/src/a.test.ts");
+    ck_assert_str_eq(spelled(steps.workload), "bench.mjs p/*/test **/__tests__ **/*.test.*");
 }
 END_TEST
 

@@ -27,8 +27,8 @@ bool name_is_platform(const char *name)
 
 bool name_is_library(const char *name)
 {
-    static const char *const folders[] = {"node_modules/", "/share/nodejs/", ".yarn/",
-                                          "/corepack/"};
+    static const char *const folders[] = {"node_modules/", "/share/nodejs/", ".yarn/", "/corepack/",
+                                          "/@vite/"};
     bool is_library = name_is_platform(name);
     for (size_t i = 0; i < LENGTH_OF(folders); i++)
         is_library |= strstr(name, folders[i]) != NULL;
