@@ -132,7 +132,7 @@ struct error *workload_digest(const struct suite *suite, uint64_t *digest)
     FOR_EACH (stated, suite->workload) {
         CLEANUP(vector_release) path_list paths = {0};
         name_list files = {0};
-        struct root root;
+        struct root root = {0};
         TRY(resolve_root(&repository.arena, home, *stated, &root));
         TRY_ALLOCATE(VECTOR_PUSH(&paths, root.path));
         TRY(expand(&repository, &paths, &files));
@@ -150,7 +150,7 @@ static struct error *find_roots(struct repository *repository, const struct suit
                                 root_list *roots)
 {
     FOR_EACH (stated, suite->workload) {
-        struct root root;
+        struct root root = {0};
         TRY(resolve_root(&repository->arena, repository->home, *stated, &root));
         const char *name = path_within(repository->top, root.path);
         bool takes_all = !root.glob || !root.glob[strspn(root.glob, "*/")];
