@@ -27,7 +27,7 @@ bool site_is_type_check(const struct site *site);
 #define SOURCE_IPROF "iprof"
 #define SOURCE_JVMCI "jvmci"
 
-/* Adds one of them, or NULL for a file that people wrote, and what it records. */
+/* Adds one of them, SOURCE_LIVE, or NULL for a file that people wrote, and what it records. */
 MUST_CHECK struct error *jvm_state_source(struct arena *arena, struct producer *producer,
                                           const char *source, bool counts_check_types);
 

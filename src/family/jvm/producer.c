@@ -1,15 +1,18 @@
 /* What each of the JVM's source formats can record. */
 #include "family/jvm/family.h"
+#include "model/live.h"
 
 struct error *jvm_state_source(struct arena *arena, struct producer *producer, const char *source,
                                bool counts_check_types)
 {
     static const struct {
-        const char *source, *records[4];
+        const char *source, *records[6];
     } sources[] = {
         {SOURCE_HOTSPOT, {RECORDS_ALL_SITES, RECORDS_COUNTS, RECORDS_TRAPS}},
         {SOURCE_IPROF, {RECORDS_CONTEXTS, RECORDS_COUNTS}},
         {SOURCE_JVMCI, {RECORDS_DEOPTIMIZATIONS}},
+        {SOURCE_LIVE,
+         {RECORDS_ALL_SITES, RECORDS_COUNTS, RECORDS_TRAPS, SECTION_SOURCE, SECTION_TIER}},
         {NULL, {RECORDS_COUNTS, RECORDS_TRAPS}},
     };
     size_t row = 0;
