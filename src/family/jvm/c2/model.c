@@ -113,10 +113,10 @@ double c2_calls_once_inlined(const struct profiling_info *callee, double calls)
     return goes_first ? MAX_OF(calls - CALLS_UNTIL_INLINED, 0) : calls;
 }
 
-bool c2_folds_null_test(struct slice opcode, const struct site *branch)
+bool c2_folds_null_test(enum opcode opcode, const struct site *branch)
 {
-    return branch && ((slice_equals(opcode, "ifnull") && !branch->taken) ||
-                      (slice_equals(opcode, "ifnonnull") && branch->taken == branch->count));
+    return branch && ((opcode == OPCODE_IFNULL && !branch->taken) ||
+                      (opcode == OPCODE_IFNONNULL && branch->taken == branch->count));
 }
 
 bool c2_never_compiles(const struct c2_options *options, const struct profiling_info *info)

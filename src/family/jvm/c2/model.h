@@ -6,6 +6,7 @@
 #pragma once
 
 #include "family/jvm/c2/options.h"
+#include "family/jvm/code/opcodes.h"
 #include "model/profiling_info.h"
 
 /* From the cheapest to the dearest. */
@@ -67,7 +68,7 @@ uint32_t c2_levels_in_compilation(const struct c2_options *options);
 double c2_calls_once_inlined(const struct profiling_info *callee, double calls);
 
 /* A test that never found null is left to the next access, which faults on it. NULL is no site. */
-bool c2_folds_null_test(struct slice opcode, const struct site *branch);
+bool c2_folds_null_test(enum opcode opcode, const struct site *branch);
 
 bool c2_never_compiles(const struct c2_options *options, const struct profiling_info *info);
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/cursor.h"
-
-enum { OPCODE_GETSTATIC = 178, OPCODE_INVOKEDYNAMIC = 186, OPCODE_NEW = 187 };
+#include "family/jvm/code/opcodes.h"
 
 struct instruction {
     int32_t bci;

@@ -42,6 +42,8 @@ struct raw_row {
 
 typedef SPAN(struct raw_row) raw_row_list;
 
+enum { MOST_RECORD_ROWS = 64 };
+
 /* Counts are the VM's cells as unsigned 32-bit numbers, so one that went below 0 is large. */
 struct raw_record {
     enum record_kind kind;
@@ -108,6 +110,12 @@ MUST_CHECK struct error *assembler_begin_method(struct assembler *assembler,
 /* In the order of their bcis. */
 MUST_CHECK struct error *assembler_add_bytecode(struct assembler *assembler,
                                                 const struct bytecode *code);
+
+/* The method must have one. */
+static inline struct bytecode *assembler_last_bytecode(const struct assembler *assembler)
+{
+    return &assembler->steps.items[assembler->steps.length - 1].code;
+}
 
 /* For the last instruction, which has no record yet. */
 MUST_CHECK struct error *assembler_add_record(struct assembler *assembler,

@@ -33,7 +33,7 @@ struct bytecode {
     int32_t local, number, target;
     /*
      * "Shop$Item", "cost" and "(I)I". JDK 21 prints none of these for an invokedynamic, so they
-     * stay empty there for its code hashes to agree. OPCODE_UNKNOWN has its name in `member`.
+     * stay empty there for its code hashes to agree. OPCODE_UNKNOWN has its name in `descriptor`.
      */
     struct slice holder, member, descriptor;
     union {

@@ -1,7 +1,8 @@
 #include "family/jvm/compiler/symbols.h"
 
 #include "base/escape.h"
-#include "family/jvm/hotspot/dump.h"
+#include "family/jvm/code/lambdas.h"
+#include "family/jvm/hotspot/log.h"
 #include "family/jvm/name.h"
 
 #define LAMBDA "$$Lambda"

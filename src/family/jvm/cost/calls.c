@@ -196,7 +196,7 @@ static void count_dispatch(struct estimator *estimator, const struct mixed_call 
     if (dispatch < DISPATCH_MAJOR)
         return;
     count_cost(estimator, call->caller, bci,
-               slice_equals(step->code.opcode, "invokeinterface") ? KEY_ITABLE : KEY_VTABLE,
+               step->code.opcode == OPCODE_INVOKEINTERFACE ? KEY_ITABLE : KEY_VTABLE,
                calls - (call->plan.major ? each * (double)call->plan.major->count : 0));
     if (calls < LEAST_NOTED_CALLS)
         return;
@@ -217,7 +217,7 @@ static void count_virtual_call(const struct call *call)
     struct estimator *estimator = call->estimator;
     const struct step *step = call->step;
     const struct site *site = step->site;
-    struct call_plan plan = plan_call(call, slice_equals(step->code.opcode, "invokeinterface"));
+    struct call_plan plan = plan_call(call, step->code.opcode == OPCODE_INVOKEINTERFACE);
     /* The calls that were counted without a type are taken to reach the same methods. */
     double each = step->executions / typed_calls(site), untyped = each * (double)site_other(site);
     enum route direct = plan.dispatch == DISPATCH_BOUND ? ROUTE_BOUND : ROUTE_GUARDED;
@@ -238,10 +238,10 @@ static void count_virtual_call(const struct call *call)
         estimator->failed |= !VECTOR_PUSH(&estimator->untyped_calls, rest);
 }
 
-/* JDK 21 prints no bootstrap method, and an unrelated constant in place of the call's name. */
+/* JDK 21 does not show the call's name, so there it comes from the class file. */
 static struct slice dynamic_signature(const struct call *call)
 {
-    if (slice_starts_with(call->step->code.operands, "bsm="))
+    if (!slice_is_empty(call->step->code.member))
         return call->signature;
     const struct declared_method *declared = declaration_of(call->estimator, call->caller);
     for (size_t i = 0; declared && i < declared->dynamic_calls.length; i++) {
@@ -290,7 +290,7 @@ void count_call(struct estimator *estimator, struct method *caller, const struct
     spell_class(estimator, &step->code);
     size_t holder_length = names->length;
     estimator->text.length = 0;
-    bool is_dynamic = slice_equals(step->code.opcode, "invokedynamic");
+    bool is_dynamic = step->code.opcode == OPCODE_INVOKEDYNAMIC;
     if (!put_bytecode_signature(&estimator->text, &step->code) && !is_dynamic)
         return;
     put_unescaped(names, slice_of(buffer_string(&estimator->text)));

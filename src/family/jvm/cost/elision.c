@@ -61,12 +61,12 @@ static bool stays_in_local(struct trail trail, int32_t local, const struct step 
     FOR_EACH (step, trail.method->steps) {
         if (step->executions <= 0)
             continue;
-        if (step != store && local_named_by(&step->code, "astore") == local)
+        if (step != store && local_named_by(&step->code, OPCODE_ASTORE) == local)
             return false;
         if (store && step->is_jump_target && step->first_source < store->code.bci)
             is_set = false;
         is_set |= step == store;
-        if (local_named_by(&step->code, "aload") == local &&
+        if (local_named_by(&step->code, OPCODE_ALOAD) == local &&
             !(is_set && stays_as_operand(trail, step + 1, 0)))
             return false;
     }
@@ -110,20 +110,20 @@ static bool stays_as_result(struct trail trail)
 /* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
 static bool stays_in_use(struct trail trail, const struct step *step, uint32_t position)
 {
-    struct slice opcode = step->code.opcode;
-    if (slice_equals(opcode, "getfield") || slice_equals(opcode, "putfield"))
+    enum opcode opcode = step->code.opcode;
+    if (opcode == OPCODE_GETFIELD || opcode == OPCODE_PUTFIELD)
         return position == 0;
-    if (slice_equals(opcode, "pop") || slice_equals(opcode, "monitorexit"))
+    if (opcode == OPCODE_POP || opcode == OPCODE_MONITOREXIT)
         return true;
-    if (slice_equals(opcode, "monitorenter"))
+    if (opcode == OPCODE_MONITORENTER)
         return note_lock(trail, trail.method, step->code.bci, step);
-    if (slice_equals(opcode, "dup"))
+    if (opcode == OPCODE_DUP)
         return stays_as_operand(trail, step + 1, 0) && stays_as_operand(trail, step + 1, 1);
     if (step->kind == STEP_CALL)
         return stays_as_argument(trail, step, position);
     if (step->kind == STEP_RETURN)
         return stays_as_result(trail);
-    return stays_in_local(trail, local_named_by(&step->code, "astore"), step);
+    return stays_in_local(trail, local_named_by(&step->code, OPCODE_ASTORE), step);
 }
 
 /* Before `step`, the reference is on the stack, under `above` other values. */
@@ -136,7 +136,7 @@ static bool stays_as_operand(struct trail trail, const struct step *step, uint32
     if (!use || !may_look_at(trail, (size_t)(use - step) + 1))
         return false;
     /* In cells[count++], this slips a copy of the count beneath the object that holds it. */
-    if (slice_equals(use->code.opcode, "dup_x1"))
+    if (use->code.opcode == OPCODE_DUP_X1)
         return above && stays_as_operand(trail, use + 1, above == 1 ? 1 : above + 1);
     return stack_effect_of(&use->code, &effect) &&
            stays_in_use(trail, use, effect.pops - above - 1);

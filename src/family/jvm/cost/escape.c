@@ -41,12 +41,12 @@ static double follow_local(struct trail trail, int32_t local, const struct step 
     double part = local >= 0 && may_look_at(trail, trail.method->steps.length);
     bool is_set = !store;
     FOR_EACH (step, trail.method->steps) {
-        if (part <= 0 || (step != store && local_named_by(&step->code, "astore") == local))
+        if (part <= 0 || (step != store && local_named_by(&step->code, OPCODE_ASTORE) == local))
             return 0;
         if (store && step->is_jump_target && step->first_source < store->code.bci)
             is_set = false;
         is_set |= step == store;
-        if (local_named_by(&step->code, "aload") == local) {
+        if (local_named_by(&step->code, OPCODE_ALOAD) == local) {
             double of_load = is_set ? follow_operand(trail, step + 1, 0) : 0;
             part = MIN_OF(part, of_load);
         }
@@ -77,9 +77,8 @@ const struct step *skip_to_use(step_list steps, const struct step *step, uint32_
 
 bool is_object_constructor(const struct step *call)
 {
-    struct slice holder, member;
-    bytecode_target(&call->code, &holder, &member);
-    return slice_equals(holder, "java/lang/Object") && slice_equals(member, "<init>");
+    return slice_equals(call->code.holder, "java/lang/Object") &&
+           slice_equals(call->code.member, "<init>");
 }
 
 bool calls_getter(struct estimator *estimator, const struct step *call)
@@ -88,7 +87,7 @@ bool calls_getter(struct estimator *estimator, const struct step *call)
     spell_class(estimator, &call->code);
     size_t holder_length = names->length;
     estimator->text.length = 0;
-    if (!slice_equals(call->code.opcode, "invokevirtual") ||
+    if (call->code.opcode != OPCODE_INVOKEVIRTUAL ||
         !put_bytecode_signature(&estimator->text, &call->code))
         return false;
     put_unescaped(names, slice_of(buffer_string(&estimator->text)));
@@ -138,10 +137,10 @@ static double follow_result(struct trail trail)
 /* NOLINTNEXTLINE(misc-no-recursion): at most MOST_DEPTH deep */
 static double follow_use(struct trail trail, const struct step *step, uint32_t position)
 {
-    struct slice opcode = step->code.opcode;
-    if (slice_equals(opcode, "getfield") || slice_equals(opcode, "putfield"))
+    enum opcode opcode = step->code.opcode;
+    if (opcode == OPCODE_GETFIELD || opcode == OPCODE_PUTFIELD)
         return position == 0;
-    if (slice_equals(opcode, "dup")) {
+    if (opcode == OPCODE_DUP) {
         double copy = follow_operand(trail, step + 1, 0),
                original = follow_operand(trail, step + 1, 1);
         return MIN_OF(copy, original);
@@ -150,7 +149,7 @@ static double follow_use(struct trail trail, const struct step *step, uint32_t p
         return follow_argument(trail, step, position);
     if (step->kind == STEP_RETURN)
         return follow_result(trail);
-    return follow_local(trail, local_named_by(&step->code, "astore"), step);
+    return follow_local(trail, local_named_by(&step->code, OPCODE_ASTORE), step);
 }
 
 /* Before `step`, the reference is on the stack, under `above` other values. */

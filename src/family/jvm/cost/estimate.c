@@ -133,11 +133,11 @@ static bool is_plumbing(const char *name)
  */
 static bool takes_time(const struct method *method, const struct step *step)
 {
-    struct slice before = step > method->steps.items ? step[-1].code.operands : slice_of("");
-    if (slice_equals(step->code.opcode, "putfield"))
+    struct slice before = step > method->steps.items ? step[-1].code.descriptor : slice_of("");
+    if (step->code.opcode == OPCODE_PUTFIELD)
         return !slice_starts_with(method->signature, "<init>(");
     if (step->kind == STEP_IF)
-        return !take_suffix(&before, ")Z>") && !c2_folds_null_test(step->code.opcode, step->site);
+        return !take_suffix(&before, ")Z") && !c2_folds_null_test(step->code.opcode, step->site);
     return step->kind == STEP_WORK || step->kind == STEP_SWITCH || step->kind == STEP_CHECK;
 }
 
@@ -159,10 +159,8 @@ static bool is_vectorised(const struct estimator *estimator, const struct method
 
 void spell_class(struct estimator *estimator, const struct bytecode *code)
 {
-    struct slice holder, member;
-    bytecode_target(code, &holder, &member);
     estimator->text.length = estimator->signature.length = 0;
-    put_bytecode_class(&estimator->text, holder);
+    put_bytecode_class(&estimator->text, code->holder);
     put_unescaped(&estimator->signature, slice_of(buffer_string(&estimator->text)));
 }
 
@@ -215,10 +213,23 @@ static void count_method(struct estimator *estimator, struct method *method)
                is_vectorised(estimator, method) ? bytecodes / INTRINSIC_SPEEDUP : bytecodes);
 }
 
-static struct error *store_sections(struct estimator *estimator)
+/* fold_entries() removes what has no count. */
+static void drop_costs(const struct estimator *estimator)
+{
+    FOR_EACH (method, estimator->methods) {
+        FOR_EACH (entry, method->entries) {
+            if (!strcmp(entry->tag, SECTION_COST))
+                entry->count = 0;
+        }
+    }
+}
+
+static struct error *store_sections(struct estimator *estimator, bool has_cost)
 {
     static const char *const tags[] = {SECTION_ARRIVAL, SECTION_CALLERS, SECTION_COST,
                                        SECTION_DISPATCH, NULL};
+    static const char *const tags_without_cost[] = {SECTION_ARRIVAL, SECTION_CALLERS,
+                                                    SECTION_DISPATCH, NULL};
     struct profile *profile = estimator->profile;
     struct producer *producer = &profile->header.producer;
     TRY_ALLOCATE(!estimator->failed && !estimator->text.failed && !estimator->signature.failed);
@@ -230,12 +241,13 @@ static struct error *store_sections(struct estimator *estimator)
     }
     if (estimator->hierarchy)
         TRY(producer_add(&profile->arena, &producer->records, RECORDS_CLASSES));
-    TRY(profile_note_estimate(profile));
-    return producer_state(&profile->arena, producer, NULL, tags);
+    if (has_cost)
+        TRY(profile_note_estimate(profile));
+    return producer_state(&profile->arena, producer, NULL, has_cost ? tags : tags_without_cost);
 }
 
 struct error *estimate_cost(struct profile *profile, step_list steps, const size_t *step_counts,
-                            struct hierarchy *hierarchy)
+                            struct hierarchy *hierarchy, bool only_predicts)
 {
     CLEANUP(estimator_deinit)
     struct estimator estimator = {.profile = profile,
@@ -257,6 +269,10 @@ struct error *estimate_cost(struct profile *profile, step_list steps, const size
     }
     trace_untyped_calls(&estimator);
     count_mixed_calls(&estimator);
+    if (only_predicts) {
+        drop_costs(&estimator);
+        return store_sections(&estimator, false);
+    }
     count_cache_misses(&estimator);
     fold_entries(&estimator);
     find_local_throws(&estimator);
@@ -270,5 +286,5 @@ struct error *estimate_cost(struct profile *profile, step_list steps, const size
     count_recursion(&estimator);
     count_deep_calls(&estimator);
     count_passed_elements(&estimator);
-    return store_sections(&estimator);
+    return store_sections(&estimator, true);
 }

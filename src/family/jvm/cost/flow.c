@@ -2,45 +2,27 @@
 
 #include "family/jvm/family.h"
 
-static enum step_kind kind_of(struct slice opcode)
+static enum step_kind kind_of(const struct bytecode *code)
 {
-    static const struct {
-        const char *prefix;
-        enum step_kind kind;
-    } kinds[] = {{"invoke", STEP_CALL},
-                 {"if", STEP_IF},
-                 {"goto", STEP_GOTO},
-                 {"jsr", STEP_GOTO},
-                 {"ret", STEP_RETURN},
-                 {"athrow", STEP_THROW},
-                 {"tableswitch", STEP_SWITCH},
-                 {"lookupswitch", STEP_SWITCH},
-                 {"checkcast", STEP_CHECK},
-                 {"instanceof", STEP_CHECK},
-                 {"newarray", STEP_NEW_ARRAY},
-                 {"anewarray", STEP_NEW_ARRAY},
-                 {"multianew", STEP_NEW_ARRAY},
-                 {"new", STEP_NEW},
-                 {"getfield", STEP_FREE},
-                 {"getstatic", STEP_FREE},
-                 {"arraylength", STEP_FREE},
-                 {"ldc", STEP_FREE},
-                 {"dup", STEP_FREE},
-                 {"pop", STEP_FREE},
-                 {"swap", STEP_FREE},
-                 {"nop", STEP_FREE}};
-    /* These follow a letter for the type: "iload", "areturn", "bipush". */
-    struct slice untyped = {opcode.start + 1, opcode.end};
-    if (slice_starts_with(untyped, "load") || slice_starts_with(untyped, "store") ||
-        slice_starts_with(untyped, "const") || slice_starts_with(untyped, "ipush"))
+    static const enum step_kind by_group[] = {
+        [GROUP_OTHER] = STEP_WORK,    [GROUP_CONSTANT] = STEP_FREE,
+        [GROUP_LOAD] = STEP_FREE,     [GROUP_STORE] = STEP_FREE,
+        [GROUP_SHUFFLE] = STEP_FREE,  [GROUP_IF] = STEP_IF,
+        [GROUP_GOTO] = STEP_GOTO,     [GROUP_SWITCH] = STEP_SWITCH,
+        [GROUP_RETURN] = STEP_RETURN, [GROUP_CALL] = STEP_CALL,
+        [GROUP_CHECK] = STEP_CHECK,   [GROUP_NEW_ARRAY] = STEP_NEW_ARRAY};
+    switch (code->opcode) {
+    case OPCODE_ATHROW:
+        return STEP_THROW;
+    case OPCODE_NEW:
+        return STEP_NEW;
+    case OPCODE_GETFIELD:
+    case OPCODE_GETSTATIC:
+    case OPCODE_ARRAYLENGTH:
         return STEP_FREE;
-    if (slice_starts_with(untyped, "return"))
-        return STEP_RETURN;
-    for (size_t i = 0; i < LENGTH_OF(kinds); i++) {
-        if (slice_starts_with(opcode, kinds[i].prefix))
-            return kinds[i].kind;
+    default:
+        return by_group[traits_of(code)->group];
     }
-    return STEP_WORK;
 }
 
 static bool is_jump(const struct step *step)
@@ -71,12 +53,10 @@ struct step *step_at(step_list steps, int32_t bci)
     return low < steps.length ? &steps.items[low] : NULL;
 }
 
-/* Adds a jump to the bci that `text` starts with. Gives `count` if it goes back, as loops do. */
-static double add_jump(step_list steps, const struct step *from, struct slice text, uint64_t count)
+/* Adds a jump to the bci. Gives `count` if it goes back, as loops do. */
+static double add_jump(step_list steps, const struct step *from, int32_t bci, uint64_t count)
 {
-    int32_t bci;
-    skip_spaces(&text);
-    struct step *target = take_int32(&text, &bci) ? step_at(steps, bci) : NULL;
+    struct step *target = bci >= 0 ? step_at(steps, bci) : NULL;
     if (!target)
         return 0;
     if (!target->is_jump_target)
@@ -86,17 +66,17 @@ static double add_jump(step_list steps, const struct step *from, struct slice te
     return bci <= from->code.bci ? (double)count : 0;
 }
 
-/* A switch's operands start with its default's target, and each case reads "LABEL:TARGET". */
 static double add_jumps(step_list steps, const struct step *from)
 {
-    struct slice rest = from->code.operands, label;
     if (from->kind != STEP_SWITCH)
-        return add_jump(steps, from, rest, from->site ? from->site->taken : 0);
+        return add_jump(steps, from, from->code.target, from->site ? from->site->taken : 0);
     row_list arms =
         from->site && from->site->kind == SITE_SWITCH ? from->site->rows : (row_list){0};
-    double turns = add_jump(steps, from, rest, arms.length ? arms.items[arms.length - 1].count : 0);
-    for (size_t arm = 0; take_switch_label(&rest, &label); arm++)
-        turns += add_jump(steps, from, rest, arm < arms.length ? arms.items[arm].count : 0);
+    double turns = add_jump(steps, from, from->code.target,
+                            arms.length ? arms.items[arms.length - 1].count : 0);
+    for (size_t arm = 0; arm < from->code.cases.length; arm++)
+        turns += add_jump(steps, from, from->code.cases.items[arm].target,
+                          arm < arms.length ? arms.items[arm].count : 0);
     return turns;
 }
 
@@ -126,7 +106,7 @@ static void attach_sites(const struct profiling_info *info, step_list steps)
 {
     size_t next = 0;
     FOR_EACH (step, steps) {
-        step->kind = kind_of(step->code.opcode);
+        step->kind = kind_of(&step->code);
         while (next < info->sites.length && info->sites.items[next].index < step->code.bci)
             next++;
         if (next < info->sites.length && info->sites.items[next].index == step->code.bci)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "family/jvm/hotspot/bytecode.h"
+#include "family/jvm/code/bytecode.h"
 #include "model/profiling_info.h"
 
 enum step_kind {

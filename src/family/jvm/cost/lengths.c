@@ -29,7 +29,7 @@ static double further_bytes(struct value length, struct slice type)
 
 void count_array(struct estimator *estimator, struct method *method, const struct step *step)
 {
-    double bytes = further_bytes(operand_of(estimator, method, step, 0), step->code.operands);
+    double bytes = further_bytes(operand_of(estimator, method, step, 0), step->code.holder);
     count_cost(estimator, method, step->code.bci, KEY_ARRAY, step->executions);
     count_cost(estimator, method, step->code.bci, KEY_CLEARED, step->executions * bytes);
 }

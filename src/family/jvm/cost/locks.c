@@ -29,11 +29,11 @@ static const char *key_of_access(struct slice name)
 static const char *key_of_step(struct estimator *estimator, const struct method *method,
                                const struct step *step)
 {
-    struct slice opcode = step->code.opcode, holder, member;
-    bool stores = slice_equals(opcode, "putfield") || slice_equals(opcode, "putstatic");
+    enum opcode opcode = step->code.opcode;
+    struct slice holder = step->code.holder, member = step->code.member;
+    bool stores = opcode == OPCODE_PUTFIELD || opcode == OPCODE_PUTSTATIC;
     if (!stores && step->kind != STEP_CALL)
-        return slice_equals(opcode, "monitorenter") ? KEY_MONITOR : NULL;
-    bytecode_target(&step->code, &holder, &member);
+        return opcode == OPCODE_MONITORENTER ? KEY_MONITOR : NULL;
     if (!stores) {
         bool is_access = slice_equals(holder, "jdk/internal/misc/Unsafe") ||
                          slice_equals(holder, "java/lang/invoke/VarHandle");

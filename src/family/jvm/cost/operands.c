@@ -2,15 +2,13 @@
 
 uint32_t count_receivers(const struct bytecode *call)
 {
-    return !slice_equals(call->opcode, "invokestatic") &&
-           !slice_equals(call->opcode, "invokedynamic");
+    return call->opcode != OPCODE_INVOKESTATIC && call->opcode != OPCODE_INVOKEDYNAMIC;
 }
 
-/* "IJ)V>" of "<Shop.add(IJ)V>". */
-static struct slice parameters_of(const struct bytecode *call)
+struct slice parameters_of(const struct bytecode *call)
 {
-    struct slice operands = call->operands, parameters = slice_of("");
-    take_after_last(&operands, '(', &parameters);
+    struct slice parameters = call->descriptor;
+    take_prefix(&parameters, "(");
     return parameters;
 }
 
@@ -34,42 +32,18 @@ static bool effect_of_call(const struct bytecode *call, struct stack_effect *eff
         effect->pops++;
     effect->pushes = !slice_starts_with(rest, ")V");
     /* JDK 21 prints the wrong operands for invokedynamic. */
-    return slice_peek(rest) == ')' && !slice_equals(call->opcode, "invokedynamic");
+    return slice_peek(rest) == ')' && call->opcode != OPCODE_INVOKEDYNAMIC;
 }
 
 bool stack_effect_of(const struct bytecode *code, struct stack_effect *effect)
 {
-    /* A "?" stands for the letter of a type. The first prefix that fits holds. */
-    static const struct {
-        const char *prefix;
-        struct stack_effect effect;
-    } effects[] = {{"getfield", {1, 1}}, {"putfield", {2, 0}},    {"getstatic", {0, 1}},
-                   {"newarray", {1, 1}}, {"new", {0, 1}},         {"ldc", {0, 1}},
-                   {"iinc", {0, 0}},     {"arraylength", {1, 1}}, {"checkcast", {1, 1}},
-                   {"?load", {0, 1}},    {"?const", {0, 1}},      {"?ipush", {0, 1}},
-                   {"?store", {1, 0}},   {"?return", {1, 0}},     {"?aload", {2, 1}},
-                   {"?2", {1, 1}},       {"?neg", {1, 1}},        {"?add", {2, 1}},
-                   {"?sub", {2, 1}},     {"?mul", {2, 1}},        {"?div", {2, 1}},
-                   {"?rem", {2, 1}},     {"?and", {2, 1}},        {"?or", {2, 1}},
-                   {"?xor", {2, 1}},     {"?sh", {2, 1}},         {"?ushr", {2, 1}},
-                   {"?cmp", {2, 1}},     {"?astore", {3, 0}},     {"instanceof", {1, 1}},
-                   {"monitor", {1, 0}}};
-    struct slice untyped = {code->opcode.start + 1, code->opcode.end};
-    if (slice_starts_with(code->opcode, "invoke"))
+    const struct opcode_traits *traits = traits_of(code);
+    if (traits->group == GROUP_CALL)
         return effect_of_call(code, effect);
-    if (slice_equals(code->opcode, "dup") || slice_equals(code->opcode, "pop")) {
-        *effect = (struct stack_effect){1, slice_equals(code->opcode, "dup") ? 2 : 0};
-        return true;
-    }
-    for (size_t i = 0; i < LENGTH_OF(effects); i++) {
-        const char *prefix = effects[i].prefix;
-        if (*prefix == '?' ? slice_starts_with(untyped, prefix + 1)
-                           : slice_starts_with(code->opcode, prefix)) {
-            *effect = effects[i].effect;
-            return true;
-        }
-    }
-    return false;
+    if (traits->pops < 0)
+        return false;
+    *effect = (struct stack_effect){(uint32_t)traits->pops, (uint32_t)traits->pushes};
+    return true;
 }
 
 int32_t local_of_argument(const struct bytecode *call, uint32_t position)
@@ -81,15 +55,17 @@ int32_t local_of_argument(const struct bytecode *call, uint32_t position)
     return local;
 }
 
-int32_t local_named_by(const struct bytecode *code, const char *opcode)
+bool pushes_integer(const struct bytecode *code)
 {
-    struct slice number = code->opcode;
-    int32_t local;
-    if (!take_prefix(&number, opcode))
-        return -1;
-    if (!take_prefix(&number, "_")) {
-        number = code->operands;
-        take_prefix(&number, "#");
-    }
-    return take_int32(&number, &local) ? local : -1;
+    return (code->opcode >= OPCODE_ICONST_M1 && code->opcode <= OPCODE_ICONST_5) ||
+           traits_of(code)->operands == OPERANDS_NUMBER || code->constant == LOADS_INTEGER;
+}
+
+int32_t local_named_by(const struct bytecode *code, enum opcode opcode)
+{
+    /* The forms of one load or store share its group, and the letter of its type. */
+    const struct opcode_traits *traits = traits_of(code), *wanted = &opcodes[opcode];
+    return traits->group == wanted->group && *traits->name == *wanted->name && !code->is_wide
+               ? code->local
+               : -1;
 }

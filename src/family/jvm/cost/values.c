@@ -52,25 +52,15 @@ static struct value element_of(struct value array)
     return take_suffix(&array.type, "[]") ? (struct value){.type = array.type} : unknown;
 }
 
-/* The opcode without its letter for the type: "load_1" of "aload_1". */
-static struct slice untyped(const struct bytecode *code)
-{
-    return (struct slice){code->opcode.start + 1, code->opcode.end};
-}
-
-/* The variable of "aload_1", "aload #4" or "iinc #4 1"; NULL if it is not followed. */
+/* The variable of a load, a store or an iinc; NULL if it is not followed. */
 static struct local *local_of(struct java_frame *frame, const struct bytecode *code)
 {
-    struct slice opcode = code->opcode, text = code->operands;
-    uint64_t index;
-    if (!take_prefix(&text, "#") && !take_after_last(&opcode, '_', &text))
-        return NULL;
-    return take_unsigned(&text, &index) && index < MOST_LOCALS ? &frame->locals[index] : NULL;
+    return code->local >= 0 && code->local < MOST_LOCALS ? &frame->locals[code->local] : NULL;
 }
 
 static bool assigns(const struct bytecode *code)
 {
-    return slice_starts_with(untyped(code), "store") || slice_starts_with(code->opcode, "iinc");
+    return traits_of(code)->group == GROUP_STORE || code->opcode == OPCODE_IINC;
 }
 
 static void enter(struct java_frame *frame, const char *method_name, enum tristate is_static)
@@ -91,30 +81,18 @@ static void enter(struct java_frame *frame, const char *method_name, enum trista
     }
 }
 
-/* What follows the member's name in "<Shop.cost(I)I>", "<Shop.name/[C>" or "<Shop.name:[C>". */
-static struct slice descriptor_of(const struct bytecode *code)
-{
-    struct slice holder, member;
-    bytecode_target(code, &holder, &member);
-    struct slice descriptor = {member.end, code->operands.end};
-    if (slice_is_empty(member) || !take_suffix(&descriptor, ">") || slice_is_empty(descriptor))
-        return slice_of("");
-    descriptor.start++;
-    return descriptor;
-}
-
 /* False if memory runs out. */
 static bool run_call(struct java_frame *frame, const struct bytecode *code, struct arena *arena,
                      value_list *operands)
 {
-    bool is_dynamic = slice_equals(code->opcode, "invokedynamic"), is_wide[MOST_OPERANDS] = {0};
-    struct slice rest = descriptor_of(code);
+    bool is_dynamic = code->opcode == OPCODE_INVOKEDYNAMIC, is_wide[MOST_OPERANDS] = {0};
+    struct slice rest = parameters_of(code);
     size_t count = count_receivers(code), places = count;
     for (int32_t size; count < MOST_OPERANDS && (size = take_parameter(&rest));
          places += (size_t)size)
         is_wide[count++] = size == 2;
-    /* JDK 21 prints an unrelated constant at an invokedynamic. */
-    if (!take_prefix(&rest, ")") || (is_dynamic && !slice_starts_with(code->operands, "bsm="))) {
+    /* On JDK 21, an invokedynamic has no descriptor. */
+    if (!take_prefix(&rest, ")")) {
         frame->depth = count = places = 0;
         rest = slice_of("");
     }
@@ -133,47 +111,41 @@ static bool run_call(struct java_frame *frame, const struct bytecode *code, stru
 
 static struct value constant_of(const struct bytecode *code)
 {
-    struct slice text = code->operands, opcode = code->opcode;
-    int32_t number;
-    if (code->is_object || slice_equals(opcode, "aconst_null"))
+    if (code->constant == LOADS_OBJECT || code->opcode == OPCODE_ACONST_NULL)
         return (struct value){.origin = ORIGIN_EXACT};
-    if (take_prefix(&opcode, "iconst_"))
-        text = opcode;
-    return take_int32(&text, &number) && slice_is_empty(text)
-               ? (struct value){.origin = ORIGIN_INTEGER, .number = number}
-               : unknown;
+    return pushes_integer(code) ? (struct value){.origin = ORIGIN_INTEGER, .number = code->number}
+                                : unknown;
 }
 
 static void run_step(struct java_frame *frame, const struct bytecode *code)
 {
-    struct slice opcode = code->opcode, operation = untyped(code), member;
+    enum opcode opcode = code->opcode;
     struct stack_effect effect;
     if (assigns(code)) {
         struct local *local = local_of(frame, code);
-        struct value value = slice_starts_with(opcode, "iinc") ? unknown : pop(frame);
+        struct value value = opcode == OPCODE_IINC ? unknown : pop(frame);
         if (local)
             *local = (struct local){value, local->assignments, frame->block};
-    } else if (slice_starts_with(operation, "load")) {
+    } else if (traits_of(code)->group == GROUP_LOAD) {
         const struct local *local = local_of(frame, code);
         bool is_known = local && (local->assignments == 1 || local->block == frame->block);
         push(frame, is_known ? local->value : unknown);
-    } else if (code->is_constant || slice_starts_with(operation, "const") ||
-               slice_equals(operation, "ipush")) {
+    } else if (traits_of(code)->group == GROUP_CONSTANT) {
         push(frame, constant_of(code));
-    } else if (slice_equals(opcode, "getstatic") || slice_equals(opcode, "getfield")) {
-        if (slice_equals(opcode, "getfield"))
+    } else if (opcode == OPCODE_GETSTATIC || opcode == OPCODE_GETFIELD) {
+        if (opcode == OPCODE_GETFIELD)
             pop(frame);
-        push(frame, of_descriptor(descriptor_of(code)));
-    } else if (slice_equals(opcode, "new")) {
+        push(frame, of_descriptor(code->descriptor));
+    } else if (opcode == OPCODE_NEW) {
         push(frame, (struct value){.origin = ORIGIN_EXACT});
-    } else if (slice_equals(opcode, "dup") || slice_equals(opcode, "checkcast")) {
+    } else if (opcode == OPCODE_DUP || opcode == OPCODE_CHECKCAST) {
         struct value top = pop(frame);
-        if (slice_equals(opcode, "dup"))
+        if (opcode == OPCODE_DUP)
             push(frame, top);
         else
-            bytecode_target(code, &top.type, &member);
+            top.type = code->holder;
         push(frame, top);
-    } else if (slice_equals(opcode, "aaload")) {
+    } else if (opcode == OPCODE_AALOAD) {
         pop(frame);
         push(frame, element_of(pop(frame)));
     } else if (stack_effect_of(code, &effect)) {
@@ -207,7 +179,7 @@ value_list *values_trace(struct arena *arena, const char *method_name, enum tris
         if (step->kind == STEP_CALL) {
             if (!run_call(&frame, &step->code, arena, operands))
                 return NULL;
-        } else if (step->kind == STEP_NEW_ARRAY && slice_peek(step->code.opcode) != 'm') {
+        } else if (step->kind == STEP_NEW_ARRAY && step->code.opcode != OPCODE_MULTIANEWARRAY) {
             *operands = (value_list){arena_allocate(arena, 1, sizeof *operands->items), 1};
             if (!operands->items)
                 return NULL;

@@ -3,6 +3,7 @@
 #include "family/jvm/name.h"
 
 enum { MOST_BCI = 65535 };
+enum { MARK_SEEN = 1 << 8, MARK_WIDE = 1 << 9 };
 
 static struct slice without_fast(struct slice name)
 {
@@ -41,7 +42,7 @@ static bool is_opcode_character(char character)
     return (character >= 'a' && character <= 'z') || character == '_' || is_digit(character);
 }
 
-bool bytecode_parse(struct slice line, struct bytecode *code)
+bool bytecode_parse(struct slice line, struct bytecode_line *parsed)
 {
     uint64_t bci;
     if (!take_unsigned(&line, &bci) || bci > MOST_BCI || !take_prefix(&line, " ") ||
@@ -53,60 +54,74 @@ bool bytecode_parse(struct slice line, struct bytecode *code)
     line.start = name.end;
     if (slice_is_empty(name) || (!slice_is_empty(line) && !take_prefix(&line, " ")))
         return false;
-    *code =
-        (struct bytecode){.bci = (int32_t)bci, .opcode = original_opcode(name), .operands = line};
-    /* JDK 21 prints no bootstrap method, and an unrelated constant in place of the call's name. */
-    if (slice_equals(code->opcode, "invokedynamic") && !slice_starts_with(line, "bsm="))
-        code->operands.end = code->operands.start;
-    if (slice_starts_with(code->opcode, "ldc")) {
-        take_prefix(&line, "-");
-        code->is_constant = true;
-        code->is_object = slice_starts_with(name, "fast_") || !is_digit(slice_peek(line));
-    }
+    *parsed = (struct bytecode_line){(int32_t)bci, name, line};
     return true;
 }
 
-bool take_switch_label(struct slice *operands, struct slice *label)
+void bytecode_decoder_deinit(struct bytecode_decoder *decoder)
 {
-    for (struct slice before; take_until(operands, ":", &before);) {
-        if (take_after_last(&before, ' ', label) && !slice_equals(*label, "(delta"))
-            return true;
+    name_table_deinit(&decoder->opcodes);
+    vector_release(&decoder->cases);
+    arena_deinit(&decoder->arena);
+}
+
+static enum opcode find_opcode(struct slice name)
+{
+    enum opcode opcode = 0;
+    while (opcode < OPCODE_UNKNOWN &&
+           (opcode == OPCODE_WIDE || !slice_equals(name, opcodes[opcode].name)))
+        opcode++;
+    return opcode;
+}
+
+/* The opcode plus the marks that apply. */
+static unsigned look_up(struct slice printed)
+{
+    struct slice name = original_opcode(printed);
+    enum opcode opcode = find_opcode(name);
+    if (opcode == OPCODE_UNKNOWN && take_suffix(&name, "_w"))
+        return MARK_SEEN | (find_opcode(name) == OPCODE_UNKNOWN ? 0 : MARK_WIDE) |
+               find_opcode(name);
+    return MARK_SEEN | opcode;
+}
+
+static int32_t take_target(struct slice *operands)
+{
+    int32_t bci;
+    skip_spaces(operands);
+    return take_int32(operands, &bci) ? bci : -1;
+}
+
+/* The default's target comes first, and each case reads "KEY:TARGET". */
+static bool read_cases(struct bytecode_decoder *decoder, struct slice rest, struct bytecode *code)
+{
+    code->target = take_target(&rest);
+    decoder->cases.length = 0;
+    for (struct slice before, label; take_until(&rest, ":", &before);) {
+        struct switch_case arm;
+        if (!take_after_last(&before, ' ', &label) || !take_int32(&label, &arm.key))
+            continue; /* "(delta:" */
+        struct slice after = rest;
+        arm.target = take_target(&after);
+        if (!VECTOR_PUSH(&decoder->cases, arm))
+            return false;
     }
-    return false;
+    return !decoder->cases.length || ARENA_COPY_LIST(&decoder->arena, &code->cases, decoder->cases);
 }
 
-static uint32_t switch_length(const struct bytecode *code)
+static void read_constant(const struct bytecode_line *line, struct bytecode *code)
 {
-    uint32_t cases = 0, padded = 4 - (uint32_t)code->bci % 4;
-    for (struct slice rest = code->operands, label; take_switch_label(&rest, &label);)
-        cases++;
-    return padded + (slice_starts_with(code->opcode, "table") ? 12 + 4 * cases : 8 + 8 * cases);
-}
-
-uint32_t bytecode_length(const struct bytecode *code)
-{
-    static const struct {
-        const char *opcode;
-        uint32_t length;
-    } lengths[] = {{"ldc", 2}, {"ldc_w", 3}, {"ldc2_w", 3}, {"goto", 3}, {"goto_w", 5},
-                   {"ret", 2}, {"ret_w", 4}, {"jsr", 3},    {"jsr_w", 5}};
-    for (size_t i = 0; i < LENGTH_OF(lengths); i++) {
-        if (slice_equals(code->opcode, lengths[i].opcode))
-            return lengths[i].length;
-    }
-    return slice_find(code->opcode, "switch") ? switch_length(code) : 1;
-}
-
-/* What stands between the angle brackets of "14 <Shop$Order>". */
-static bool take_reference(const struct bytecode *code, struct slice *reference)
-{
-    struct slice rest = code->operands;
-    const char *open = code->is_constant || !take_suffix(&rest, ">")
-                           ? NULL
-                           : memchr(rest.start, '<', slice_length(rest));
-    if (open)
-        *reference = (struct slice){open + 1, rest.end};
-    return open;
+    struct slice digits = line->operands, rest = digits;
+    take_prefix(&digits, "-");
+    if (slice_starts_with(line->name, "fast_") || !is_digit(slice_peek(digits)))
+        code->constant = LOADS_OBJECT;
+    else if (code->opcode != OPCODE_LDC2_W && take_int32(&rest, &code->number) &&
+             slice_is_empty(rest))
+        code->constant = LOADS_INTEGER;
+    else
+        code->constant = LOADS_NUMBER;
+    if (code->constant != LOADS_INTEGER)
+        code->text = line->operands;
 }
 
 /* The dot after a member's class. A hidden class may have another before its address. */
@@ -118,73 +133,82 @@ static const char *find_member_dot(struct slice reference)
     return dot;
 }
 
-void bytecode_target(const struct bytecode *code, struct slice *holder, struct slice *member)
+/* "14 <Shop$Order>", "3 <Shop.cost(I)I>", or for a field "<Shop.name/[C>" or "<Shop.name:[C>". */
+static bool read_reference(struct slice rest, struct bytecode *code)
 {
-    struct slice reference, descriptor;
-    *holder = *member = (struct slice){code->operands.start, code->operands.start};
-    if (!take_reference(code, &reference))
-        return;
-    bool dynamic = slice_equals(code->opcode, "invokedynamic");
-    const char *dot = dynamic ? NULL : find_member_dot(reference);
-    if (!dynamic)
-        *holder = (struct slice){reference.start, dot ? dot : reference.end};
-    if (!dot && !dynamic)
-        return;
-    *member = (struct slice){dot ? dot + 1 : reference.start, reference.end};
-    if (slice_starts_with(code->opcode, "invoke")) {
-        take_jvm_descriptor(member, &descriptor);
-        return;
+    const char *open = take_suffix(&rest, ">") ? memchr(rest.start, '<', slice_length(rest)) : NULL;
+    if (!open)
+        return false;
+    rest.start = open + 1;
+    if (code->opcode != OPCODE_INVOKEDYNAMIC) {
+        const char *dot = find_member_dot(rest);
+        code->holder = (struct slice){rest.start, dot ? dot : rest.end};
+        rest.start = dot ? dot + 1 : rest.end;
     }
-    const char *end = member->start; /* a field reads "name/TYPE" or "name:TYPE" */
-    while (end < member->end && *end != '/' && *end != ':')
-        end++;
-    member->end = end;
+    code->member = rest;
+    if (traits_of(code)->operands == OPERANDS_METHOD) {
+        struct slice descriptor;
+        if (take_jvm_descriptor(&code->member, &descriptor))
+            code->descriptor = descriptor;
+        return true;
+    }
+    while (!slice_is_empty(rest) && *rest.start != '/' && *rest.start != ':')
+        rest.start++;
+    code->member.end = rest.start;
+    code->descriptor = (struct slice){rest.start + !slice_is_empty(rest), rest.end};
+    return true;
 }
 
-void put_bytecode_class(struct buffer *out, struct slice holder)
+/* False if they do not have the form that the opcode calls for. */
+static bool read_operands(const struct bytecode_line *line, struct bytecode *code)
 {
-    struct slice array = holder;
-    if (slice_peek(holder) != '[' || !put_jvm_type(out, &array))
-        put_jvm_class(out, holder);
+    struct slice rest = line->operands;
+    enum operand_form form = traits_of(code)->operands;
+    switch (form) {
+    case OPERANDS_LOCAL:
+    case OPERANDS_INCREMENT:
+        take_prefix(&rest, "#");
+        if (!take_int32(&rest, &code->local))
+            code->local = -1;
+        else if (form == OPERANDS_INCREMENT && take_prefix(&rest, " "))
+            take_int32(&rest, &code->number);
+        return slice_is_empty(rest);
+    case OPERANDS_NUMBER:
+        return take_int32(&rest, &code->number) && slice_is_empty(rest);
+    case OPERANDS_CONSTANT:
+        read_constant(line, code);
+        return true;
+    case OPERANDS_TARGET:
+        code->target = take_target(&rest);
+        return slice_is_empty(rest);
+    case OPERANDS_ARRAY:
+        take_item(&rest, " ", &code->holder);
+        return true;
+    default:
+        /* JDK 21 prints no bootstrap method, and an unrelated constant in place of the call's name.
+         */
+        return slice_is_empty(rest) ||
+               (code->opcode == OPCODE_INVOKEDYNAMIC && !slice_starts_with(rest, "bsm=")) ||
+               read_reference(rest, code);
+    }
 }
 
-bool put_bytecode_signature(struct buffer *out, const struct bytecode *call)
+bool bytecode_decode(struct bytecode_decoder *decoder, const struct bytecode_line *line,
+                     struct bytecode *code)
 {
-    struct slice holder, member, reference;
-    bytecode_target(call, &holder, &member);
-    put_slice(out, member);
-    return !slice_is_empty(member) && take_reference(call, &reference) &&
-           put_jvm_signature(out, (struct slice){member.end, reference.end});
-}
-
-static void put_target(struct buffer *out, const struct bytecode *code)
-{
-    struct slice holder, member;
-    bytecode_target(code, &holder, &member);
-    if (slice_is_empty(holder) && slice_is_empty(member))
-        return;
-    put_char(out, ' ');
-    put_bytecode_class(out, holder);
-    if (!slice_is_empty(holder) && !slice_is_empty(member))
-        put_char(out, '.');
-    put_slice(out, member);
-}
-
-void put_bytecode_op(struct buffer *out, const struct bytecode *code)
-{
-    put_slice(out, code->opcode);
-    put_target(out, code);
-}
-
-void put_bytecode_identity(struct buffer *out, const struct bytecode *code)
-{
-    put_char(out, '\n');
-    put_slice(out, code->opcode);
-    if (slice_is_empty(code->operands) || code->is_object)
-        return;
-    struct slice reference;
-    if (take_reference(code, &reference))
-        put_target(out, code);
-    else if (!slice_find(code->opcode, "newarray")) /* its class may be hidden, with an address */
-        put_slice(out, code->operands);
+    struct name_entry *known =
+        name_table_add(&decoder->opcodes, NULL, line->name.start, slice_length(line->name));
+    if (!known)
+        return false;
+    if (!known->number)
+        known->number = look_up(line->name);
+    *code = bytecode_of(line->bci, (enum opcode)(known->number & UINT8_MAX));
+    code->is_wide = known->number & MARK_WIDE;
+    if (traits_of(code)->operands == OPERANDS_CASES)
+        return read_cases(decoder, line->operands, code);
+    if (!read_operands(line, code))
+        code->text = line->operands;
+    if (code->opcode == OPCODE_UNKNOWN)
+        code->descriptor = original_opcode(line->name);
+    return true;
 }

@@ -1,36 +1,28 @@
-/* A dump's bytecode lines, as the class file has them and not as the VM rewrote them. */
+/* Decoding a dump's bytecode lines. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/slice.h"
+#include "base/memory.h"
+#include "base/name_table.h"
+#include "family/jvm/code/bytecode.h"
 
-struct bytecode {
+/* "12 fast_iload #4" */
+struct bytecode_line {
     int32_t bci;
-    struct slice opcode, operands;
-    bool is_constant; /* an ldc, after which a string's further lines may follow */
-    bool is_object;   /* and it loads no number */
+    struct slice name, operands;
 };
 
 /* False if the line, which has no indentation, is not a bytecode. */
-bool bytecode_parse(struct slice line, struct bytecode *code);
+bool bytecode_parse(struct slice text, struct bytecode_line *line);
 
-/* The length of an ldc, or of an instruction that can end a method. */
-uint32_t bytecode_length(const struct bytecode *code);
+/* Starts as {0}, and must outlast the bytecodes that it gave. */
+struct bytecode_decoder {
+    struct name_table opcodes; /* by the name that was printed */
+    VECTOR(struct switch_case) cases;
+    struct arena arena;
+};
 
-/* The member or class that it names: "Shop$Item" and "cost". Either may be empty. */
-void bytecode_target(const struct bytecode *code, struct slice *holder, struct slice *member);
+void bytecode_decoder_deinit(struct bytecode_decoder *decoder);
 
-/*
- * That class as name.h spells it, and what a call names as "cost(int)int". Both keep the escapes.
- */
-void put_bytecode_class(struct buffer *out, struct slice holder);
-bool put_bytecode_signature(struct buffer *out, const struct bytecode *call);
-
-/* "invokeinterface Shop$Item.cost", still with the VM's escapes. */
-void put_bytecode_op(struct buffer *out, const struct bytecode *code);
-
-/* What of it is the same in every run and JDK, for the hash of the method's code. */
-void put_bytecode_identity(struct buffer *out, const struct bytecode *code);
-
-/* Consumes the next case label from a switch's operands. */
-bool take_switch_label(struct slice *operands, struct slice *label);
+/* False if memory runs out. A target that cannot be read is -1. */
+bool bytecode_decode(struct bytecode_decoder *decoder, const struct bytecode_line *line,
+                     struct bytecode *code);

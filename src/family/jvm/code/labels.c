@@ -1,15 +1,18 @@
 /* Names the arms of switches on strings and enums as the source does, not by javac's numbers. */
-#include "family/jvm/hotspot/dump.h"
+#include "family/jvm/code/stages.h"
 
 #include "base/escape.h"
 #include "family/jvm/classes/hierarchy.h"
 #include "family/jvm/cost/operands.h"
+#include "family/jvm/family.h"
 #include "model/row_names.h"
 
 enum { MOST_CHARACTERS = 200, MOST_COLLIDING = 8, STEPS_OF_TEST = 4 };
 
 struct labeller {
-    struct dump *dump;
+    struct assembler *assembler;
+    struct hierarchy *hierarchy; /* may be NULL */
+    struct bytecode none;
     const struct profiling_info *info;
     step_list steps;
     struct buffer label, escaped, text;
@@ -28,32 +31,35 @@ static void labeller_deinit(struct labeller *labeller)
 static const struct bytecode *code_near(const struct labeller *labeller, const struct step *step,
                                         ptrdiff_t offset)
 {
-    static const char empty[] = "";
-    static const struct bytecode none = {.opcode = {empty, empty}, .operands = {empty, empty}};
     ptrdiff_t at = step - labeller->steps.items + offset;
-    return at >= 0 && (size_t)at < labeller->steps.length ? &labeller->steps.items[at].code : &none;
+    return at >= 0 && (size_t)at < labeller->steps.length ? &labeller->steps.items[at].code
+                                                          : &labeller->none;
 }
 
-static bool calls(const struct bytecode *code, const char *method)
+static bool calls_string(const struct bytecode *code, const char *member)
 {
-    return slice_starts_with(code->opcode, "invoke") && slice_find(code->operands, method);
+    return traits_of(code)->group == GROUP_CALL && slice_equals(code->holder, "java/lang/String") &&
+           slice_equals(code->member, member);
+}
+
+static bool calls_ordinal(const struct bytecode *code)
+{
+    return slice_equals(code->member, "ordinal") && slice_equals(code->descriptor, "()I");
 }
 
 static bool is_switch(const struct bytecode *code)
 {
-    return slice_find(code->opcode, "switch");
+    return traits_of(code)->group == GROUP_SWITCH;
 }
 
-/* The step that the bci at the start of `text` names, if it comes after `from`. */
+/* The step at the bci, if it comes after `from`. */
 static const struct step *target_of(const struct labeller *labeller, const struct step *from,
-                                    struct slice text)
+                                    int32_t bci)
 {
-    int32_t bci;
-    skip_spaces(&text);
-    return take_int32(&text, &bci) && bci > from->code.bci ? step_at(labeller->steps, bci) : NULL;
+    return bci > from->code.bci ? step_at(labeller->steps, bci) : NULL;
 }
 
-/* Empty if the dump has no counts for the switch. */
+/* Empty if there are no counts for the switch. */
 static row_list arms_of(const struct labeller *labeller, const struct step *step)
 {
     const struct site *site = profiling_info_site_at(labeller->info, step->code.bci);
@@ -102,19 +108,18 @@ static bool put_if_hash_fits(struct labeller *labeller, struct slice text, bool 
     return true;
 }
 
-/* A newer VM prints a string in quotes. An older one prints it raw, up to the next step's line. */
+/* A newer VM prints a string in quotes. An older one prints it raw, and other output may follow. */
 static void put_constant(struct labeller *labeller, const struct step *ldc, int32_t hash)
 {
-    struct slice quoted = ldc->code.operands,
-                 raw = {ldc->code.opcode.end, ldc[1].code.operands.start}, next_line;
+    struct slice raw = ldc->code.text, rest = raw, line = raw;
+    take_line(&rest, &line);
+    struct slice quoted = line;
     if (take_prefix(&quoted, "\"") && take_suffix(&quoted, "\"") &&
         put_if_hash_fits(labeller, quoted, true, hash))
         return;
-    if (put_if_hash_fits(labeller, ldc->code.operands, false, hash))
-        return;
-    if (take_after_last(&raw, '\n', &next_line) && take_prefix(&raw, " ") &&
-        (put_if_hash_fits(labeller, raw, false, hash) ||
-         (take_suffix(&raw, "\r") && put_if_hash_fits(labeller, raw, false, hash))))
+    if (put_if_hash_fits(labeller, line, false, hash) ||
+        put_if_hash_fits(labeller, raw, false, hash) ||
+        (take_suffix(&raw, "\r") && put_if_hash_fits(labeller, raw, false, hash)))
         return;
     put_format(&labeller->label, "a string with hash %d", hash);
 }
@@ -122,26 +127,22 @@ static void put_constant(struct labeller *labeller, const struct step *ldc, int3
 /* Whether the steps from here read `if (s.equals("..."))`. */
 static bool tests_string(const struct labeller *labeller, const struct step *step)
 {
-    return step && slice_starts_with(step->code.opcode, "aload") &&
-           code_near(labeller, step, 1)->is_object &&
-           calls(code_near(labeller, step, 2), "java/lang/String.equals(") &&
-           slice_starts_with(code_near(labeller, step, 3)->opcode, "if");
+    return step && traits_of(&step->code)->group == GROUP_LOAD &&
+           code_near(labeller, step, 1)->constant == LOADS_OBJECT &&
+           calls_string(code_near(labeller, step, 2), "equals") &&
+           traits_of(code_near(labeller, step, 3))->group == GROUP_IF;
 }
 
 /* The number that javac stores when the test holds, for its second switch; or -1. */
 static int32_t number_stored(const struct labeller *labeller, const struct step *test)
 {
     const struct bytecode *push = code_near(labeller, test, STEPS_OF_TEST);
-    int32_t number = local_named_by(push, "iconst");
-    struct slice operand = push->operands;
-    if (slice_find(push->opcode, "ipush") && !take_int32(&operand, &number))
-        return -1;
-    return number;
+    return pushes_integer(push) ? push->number : -1;
 }
 
 static struct error *note_string(struct labeller *labeller, int32_t number, size_t start)
 {
-    struct arena *arena = &labeller->dump->builder.profile->arena;
+    struct arena *arena = &labeller->assembler->builder.profile->arena;
     struct slice all = buffer_slice(&labeller->label);
     const char *key = arena_format(arena, "%d", number);
     TRY(buffer_status(&labeller->label));
@@ -162,8 +163,8 @@ static struct error *put_strings_of_arm(struct labeller *labeller, const struct 
         size_t start = labeller->label.length;
         put_constant(labeller, test + 1, hash);
         TRY(note_string(labeller, number_stored(labeller, test), start));
-        test = slice_equals(test[3].code.opcode, "ifeq")
-                   ? target_of(labeller, &test[3], test[3].code.operands)
+        test = test[3].code.opcode == OPCODE_IFEQ
+                   ? target_of(labeller, &test[3], test[3].code.target)
                    : NULL;
     }
     return NULL;
@@ -175,22 +176,20 @@ static struct error *put_strings_of_arm(struct labeller *labeller, const struct 
  */
 static struct error *label_strings(struct labeller *labeller, const struct step *step)
 {
-    struct builder *builder = &labeller->dump->builder;
-    const struct step *fallback = target_of(labeller, step, step->code.operands);
-    bool has_second = fallback && slice_starts_with(fallback->code.opcode, "iload") &&
+    struct builder *builder = &labeller->assembler->builder;
+    const struct step *fallback = target_of(labeller, step, step->code.target);
+    bool has_second = fallback && traits_of(&fallback->code)->group == GROUP_LOAD &&
                       is_switch(code_near(labeller, fallback, 1)) &&
-                      local_named_by(code_near(labeller, step, -3), "istore") ==
-                          local_named_by(&fallback->code, "iload");
+                      local_named_by(code_near(labeller, step, -3), OPCODE_ISTORE) ==
+                          local_named_by(&fallback->code, OPCODE_ILOAD);
     row_list arms = arms_of(labeller, step);
-    struct slice rest = step->code.operands, key;
     name_table_deinit(&labeller->strings);
-    for (size_t arm = 0; arm + 1 < arms.length && take_switch_label(&rest, &key); arm++) {
-        const struct step *test = target_of(labeller, step, rest);
-        int32_t hash;
-        if (test == fallback || !tests_string(labeller, test) || !take_int32(&key, &hash))
+    for (size_t arm = 0; arm + 1 < arms.length; arm++) {
+        const struct step *test = target_of(labeller, step, step->code.cases.items[arm].target);
+        if (test == fallback || !tests_string(labeller, test))
             continue;
         put_string(&labeller->label, has_second ? HASH_ARM_PREFIX : "");
-        TRY(put_strings_of_arm(labeller, test, fallback, hash));
+        TRY(put_strings_of_arm(labeller, test, fallback, step->code.cases.items[arm].key));
         TRY(buffer_take(&labeller->label, &builder->profile->arena, &arms.items[arm].name));
     }
     row_list cases = has_second ? arms_of(labeller, fallback + 1) : (row_list){0};
@@ -209,12 +208,12 @@ static const struct bytecode *find_map(const struct labeller *labeller, const st
     enum { MOST_STEPS = 256 };
     for (ptrdiff_t back = 3, inner = 0; back < MOST_STEPS; back++) {
         const struct bytecode *code = code_near(labeller, step, -back);
-        inner += slice_equals(code->opcode, "iaload") &&
-                 calls(code_near(labeller, step, -back - 1), ".ordinal()I") &&
+        inner += code->opcode == OPCODE_IALOAD &&
+                 calls_ordinal(code_near(labeller, step, -back - 1)) &&
                  is_switch(code_near(labeller, step, 1 - back));
-        bool is_map = slice_equals(code->opcode, "getstatic") &&
-                      (slice_find(code->operands, ".$SwitchMap$") ||
-                       slice_find(code->operands, ".$EnumSwitchMapping$"));
+        bool is_map = code->opcode == OPCODE_GETSTATIC &&
+                      (slice_starts_with(code->member, "$SwitchMap$") ||
+                       slice_starts_with(code->member, "$EnumSwitchMapping$"));
         if (is_map && !inner--)
             return code;
     }
@@ -225,28 +224,28 @@ static const struct bytecode *find_map(const struct labeller *labeller, const st
 static struct error *label_constants(struct labeller *labeller, const struct step *step,
                                      const struct bytecode *source)
 {
-    struct dump *dump = labeller->dump;
-    struct slice holder, member;
+    struct assembler *assembler = labeller->assembler;
     const char *class_name, *map = "";
-    bytecode_target(source, &holder, &member);
-    put_bytecode_class(&dump->builder.name, holder);
-    TRY(dump_take_name(dump, holder.start, &class_name));
-    if (slice_equals(source->opcode, "getstatic"))
-        TRY(builder_unescape(&dump->builder, member, &map));
+    put_bytecode_class(&assembler->builder.name, source->holder);
+    TRY(assembler_take_name(assembler, &class_name));
+    if (source->opcode == OPCODE_GETSTATIC) {
+        put_slice(&assembler->builder.name, source->member);
+        TRY(assembler_take_name(assembler, &map));
+    }
     row_list arms = arms_of(labeller, step);
     FOR_EACH (arm, arms) {
         struct slice key = slice_of(arm->name);
         int32_t number;
         const char *constant =
             take_int32(&key, &number)
-                ? hierarchy_enum_constant(dump->hierarchy, slice_of(class_name), map, number)
+                ? hierarchy_enum_constant(labeller->hierarchy, slice_of(class_name), map, number)
                 : NULL;
         /* Java allows neither name, but Kotlin does, and writes them so. */
         if (constant && (arm_is_number(constant) || !strcmp(constant, "default")))
             put_format(&labeller->label, "`%s`", constant);
         else
             put_string(&labeller->label, constant ? constant : arm->name);
-        TRY(buffer_take(&labeller->label, &dump->builder.profile->arena, &arm->name));
+        TRY(buffer_take(&labeller->label, &assembler->builder.profile->arena, &arm->name));
     }
     return NULL;
 }
@@ -254,28 +253,30 @@ static struct error *label_constants(struct labeller *labeller, const struct ste
 static struct error *label_switch(struct labeller *labeller, const struct step *step)
 {
     const struct bytecode *before = code_near(labeller, step, -1);
-    if (calls(before, "java/lang/String.hashCode()I"))
+    if (calls_string(before, "hashCode"))
         return label_strings(labeller, step);
-    if (!labeller->dump->hierarchy)
+    if (!labeller->hierarchy)
         return NULL;
-    if (calls(before, ".ordinal()I"))
+    if (calls_ordinal(before))
         return label_constants(labeller, step, before);
-    bool is_mapped = slice_equals(before->opcode, "iaload") &&
-                     calls(code_near(labeller, step, -2), ".ordinal()I");
+    bool is_mapped =
+        before->opcode == OPCODE_IALOAD && calls_ordinal(code_near(labeller, step, -2));
     const struct bytecode *map = is_mapped ? find_map(labeller, step) : NULL;
     return map ? label_constants(labeller, step, map) : NULL;
 }
 
-struct error *dump_label_switches(struct dump *dump)
+struct error *label_switches(struct assembler *assembler, struct hierarchy *hierarchy)
 {
-    CLEANUP(labeller_deinit) struct labeller labeller = {.dump = dump};
+    CLEANUP(labeller_deinit)
+    struct labeller labeller = {
+        .assembler = assembler, .hierarchy = hierarchy, .none = bytecode_of(-1, OPCODE_NOP)};
     size_t method = 0, first_step = 0;
-    FOR_EACH (info, dump->builder.profile->methods) {
-        size_t count = dump->step_counts.items[method++];
+    FOR_EACH (info, assembler->builder.profile->methods) {
+        size_t count = assembler->step_counts.items[method++];
         if (!count)
             continue;
         labeller.info = info;
-        labeller.steps = (step_list){dump->steps.items + first_step, count};
+        labeller.steps = (step_list){assembler->steps.items + first_step, count};
         first_step += count;
         FOR_EACH (site, info->sites) {
             const struct step *step =

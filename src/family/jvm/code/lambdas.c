@@ -1,6 +1,7 @@
 /* Naming each lambda class after the method that it calls, which is the same in every run. */
-#include "family/jvm/hotspot/dump.h"
+#include "family/jvm/code/lambdas.h"
 
+#include "family/jvm/code/stages.h"
 #include "family/jvm/name.h"
 
 #define LAMBDA "$$Lambda"
@@ -21,16 +22,17 @@ static bool find_key(struct slice name, struct slice *key)
     return found;
 }
 
-struct error *lambda_note_use(struct dump *dump, struct slice class_name, struct lambda_use use,
-                              const char **key)
+struct error *lambda_note_use(struct assembler *assembler, struct slice class_name,
+                              struct lambda_use use, const char **key)
 {
     struct slice text;
     *key = NULL;
     if (!find_key(class_name, &text))
         return NULL;
-    TRY_ALLOCATE(use.key = name_table_intern(&dump->lambda_targets, &dump->builder.profile->arena,
-                                             text.start, slice_length(text)));
-    TRY_ALLOCATE(VECTOR_PUSH(&dump->lambda_uses, use));
+    TRY_ALLOCATE(use.key = name_table_intern(&assembler->lambda_targets,
+                                             &assembler->builder.profile->arena, text.start,
+                                             slice_length(text)));
+    TRY_ALLOCATE(VECTOR_PUSH(&assembler->lambda_uses, use));
     *key = use.key;
     return NULL;
 }
@@ -53,40 +55,39 @@ bool lambda_member_calls_body(struct slice member)
     return slice_peek(member) != '<' && !slice_equals(member, "get$Lambda");
 }
 
-struct error *lambda_note_call(struct dump *dump, const char *key, const char *host,
+struct error *lambda_note_call(struct assembler *assembler, const char *key, const char *host,
                                const struct bytecode *call)
 {
-    struct name_entry *entry = name_table_find(&dump->lambda_targets, key, strlen(key));
+    struct name_entry *entry = name_table_find(&assembler->lambda_targets, key, strlen(key));
     struct jvm_method_name caller;
     if ((entry->pointer && !lambda_target_is_boxing(entry->pointer)) ||
         !jvm_name_split(host, &caller) || !lambda_member_calls_body(caller.name))
         return NULL;
-    struct buffer *name = &dump->builder.name;
-    struct slice holder, member;
-    bytecode_target(call, &holder, &member);
+    struct buffer *name = &assembler->builder.name;
+    struct slice holder = call->holder;
     put_jvm_class(name, holder);
     put_string(name, LAMBDA);
     const char *callee_host, *target;
-    TRY(dump_take_name(dump, call->operands.start, &callee_host));
+    TRY(assembler_take_name(assembler, &callee_host));
     if (strncmp(host, callee_host, strlen(callee_host)) != 0) {
         struct slice simple = holder;
         take_after_last(&holder, '/', &simple);
         put_jvm_class(name, simple);
         put_string(name, "::");
     }
-    put_slice(name, member);
-    TRY(dump_take_name(dump, call->operands.start, &target));
+    put_slice(name, call->member);
+    TRY(assembler_take_name(assembler, &target));
     if (!entry->pointer || !lambda_target_is_boxing(target))
         entry->pointer = (void *)target;
     return NULL;
 }
 
-struct error *lambda_rename_all(struct dump *dump)
+struct error *lambda_rename_all(struct assembler *assembler)
 {
-    struct builder *builder = &dump->builder;
-    FOR_EACH (use, dump->lambda_uses) {
+    struct builder *builder = &assembler->builder;
+    FOR_EACH (use, assembler->lambda_uses) {
         const char *target =
-            name_table_find(&dump->lambda_targets, use->key, strlen(use->key))->pointer;
+            name_table_find(&assembler->lambda_targets, use->key, strlen(use->key))->pointer;
         if (!target || (!use->row && use->method >= builder->profile->methods.length))
             continue;
         const char **name =
@@ -96,7 +97,7 @@ struct error *lambda_rename_all(struct dump *dump)
             continue;
         put_slice(&builder->name, host);
         put_format(&builder->name, LAMBDA "@%s%s", target, rest.start);
-        TRY(builder_take_name(builder, dump->rest.start, name));
+        TRY(builder_take_name(builder, assembler->place, name));
     }
     return NULL;
 }
