@@ -242,9 +242,9 @@ enum operand_form {
 
 struct opcode_traits {
     const char *name;
-    uint8_t length; /* with the operands; 0 for the switches and wide */
     enum opcode_group group;
     enum operand_form operands;
+    uint8_t length;  /* with the operands; 0 for the switches and wide */
     int16_t implied; /* the local of aload_2, or the number of iconst_2 */
     /* In values, so a long counts once. pops is -1 where a value is not followed past it. */
     int16_t pops, pushes;
