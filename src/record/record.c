@@ -233,3 +233,13 @@ struct error *record_command(const struct record_options *options, struct profil
         continue;
     return combine_equal_records(profile, &notes);
 }
+
+struct error *record_running(const struct running_options *options, struct profile *profile)
+{
+    const struct family *const *family = families;
+    while (*family && !((*family)->recorder && (*family)->recorder->read_running))
+        family++;
+    struct error *error = *family ? (*family)->recorder->read_running(options, profile)
+                                  : error_new("no family can read a running VM");
+    return error ? error_wrap(error, "process %d", (int)options->id) : NULL;
+}

@@ -28,3 +28,14 @@ MUST_CHECK struct error *recorded_family_parse(const char *name, const struct fa
  */
 MUST_CHECK struct error *record_command(const struct record_options *options,
                                         struct profile *profile);
+
+struct running_options {
+    pid_t id;
+    uint64_t seconds; /* to watch where its time goes; may be 0 */
+    struct selection selection;
+    const struct warnings *warnings;
+};
+
+/* Reads the profile of a VM that goes on running. `profile` starts as {0}. */
+MUST_CHECK struct error *record_running(const struct running_options *options,
+                                        struct profile *profile);

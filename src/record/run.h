@@ -86,6 +86,9 @@ struct recorder {
     struct error *(*prepare_sampling)(struct run *run);
     struct error *(*collect_samples)(struct run *run, struct time_tally *tally);
 
+    /* Reads the profile of a VM that is running already. May be NULL. */
+    struct error *(*read_running)(const struct running_options *options, struct profile *profile);
+
     /* Globs for the program's own methods, without its libraries; none if unknown. May be NULL. */
     struct error *(*find_own_code)(const struct profile *profile, struct arena *arena,
                                    name_list *globs);

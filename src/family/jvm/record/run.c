@@ -2,6 +2,7 @@
  * Running a command under the flags that make each JVM dump its profile, and collecting the dumps.
  */
 #include "record/run.h"
+#include "family/jvm/live/read.h"
 #include "family/jvm/record/threads.h"
 
 #include "base/path.h"
@@ -324,5 +325,6 @@ const struct recorder jvm_recorder = {
     .collect = collect,
     .prepare_sampling = jvm_prepare_sampling,
     .collect_samples = jvm_collect_samples,
+    .read_running = jvm_read_running,
     .find_own_code = jvm_find_own_code,
 };
