@@ -51,7 +51,7 @@ coverage:
 	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 -g --coverage -fprofile-update=atomic' check
 	gcovr --filter src/ --print-summary --output $(BUILD)/coverage/report.txt $(BUILD)/coverage
 
-$(BUILD)/fuzzer: $(call objects,tests/fuzz/fuzzer.c tests/fuzz/targets.c) $(LIBRARY)
+$(BUILD)/fuzzer: $(call objects,tests/fuzz/fuzzer.c tests/fuzz/targets.c tests/support/fake_jvm.c) $(LIBRARY)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 fuzzer:

@@ -5,17 +5,21 @@
 #include "family/jvm/classes/class_file.h"
 #include "family/jvm/classes/creations.h"
 #include "family/jvm/family.h"
+#include "family/jvm/live/snapshot.h"
+#include "family/jvm/live/stacks.h"
 #include "family/v8/profile/profile.h"
 #include "family/v8/script/coverage.h"
 #include "load/format.h"
 #include "load/load.h"
 #include "model/combine.h"
+#include "model/kept_samples.h"
 #include "model/selection.h"
 #include "packed/layout.h"
 #include "packed/writer.h"
 #include "render/render.h"
 #include "report/report.h"
 #include "suite/suite.h"
+#include "support/fake_jvm.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -196,6 +200,33 @@ static void fuzz_node_run(struct input *input)
     error_destroy(error);
 }
 
+/* Each three bytes of the input pick a byte of a small JVM's memory, and replace it. */
+static void fuzz_running_jvm(struct input *input)
+{
+    CLEANUP(memory_release) struct fake_jvm *jvm = memory_allocate(1, sizeof *jvm);
+    if (!jvm)
+        return;
+    fake_jvm_build(jvm, VM_FACT_COUNT);
+    for (struct cursor edits = cursor_over(input->text); cursor_left(&edits) >= 3;) {
+        size_t offset = jvm->meaningful[cursor_little_endian(&edits, 2) % jvm->meaningful_count];
+        jvm->bytes[offset] = (uint8_t)cursor_little_endian(&edits, 1);
+    }
+    const struct selection everything = {0};
+    CLEANUP(vm_deinit) struct vm vm = fake_jvm_vm(jvm);
+    CLEANUP(live_stacks_deinit) struct live_stacks stacks = {&everything, .reader.symbols.vm = &vm};
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    CLEANUP(profile_deinit) struct profile samples = {0};
+    const struct code_sample sample = {jvm->stub_code, jvm->inlined_code};
+    struct error *error = vm_open(&vm, FAKE_BASE);
+    error = error ? error : live_stacks_add(&stacks, sample);
+    error = error ? error : live_stacks_finish(&stacks, &samples);
+    error = error ? error : snapshot_take(&vm, NULL, &profile);
+    error = error ? error : profile_keep_samples(&profile, &samples);
+    if (!error)
+        use_profile(&profile, slice_length(input->text));
+    error_destroy(error);
+}
+
 static void fuzz_suite(struct input *input)
 {
     CLEANUP(suite_deinit) struct suite suite = {0};
@@ -233,6 +264,7 @@ bool fuzz_target_run(const char *name, const uint8_t *bytes, size_t length)
                    {"class", NULL, fuzz_class},
                    {"classlog", NULL, fuzz_class_log},
                    {"jimage", NULL, fuzz_runtime_image},
+                   {"live", NULL, fuzz_running_jvm},
                    {"suite", NULL, fuzz_suite},
                    {"policy", NULL, fuzz_policy}};
     for (size_t i = 0; i < LENGTH_OF(targets); i++) {
