@@ -91,7 +91,7 @@ static void choose_facts(struct fake_jvm *jvm)
                                          {AT_BODY_SIZE, OBJECT_BYTES},
                                          {AT_POOL_SIZE, OBJECT_BYTES},
                                          {AT_CACHE_SIZE, OBJECT_BYTES}};
-    static const enum vm_fact statics[] = {AT_VM_MAJOR,   AT_VM_INFO,      AT_FLAGS,
+    static const enum vm_fact statics[] = {AT_VM_MAJOR,   AT_VM_INFO,      AT_FLAG_TABLE,
                                            AT_FLAG_COUNT, AT_FIRST_LOADER, AT_HEAPS};
     for (uint64_t fact = 0; fact < VM_FACT_COUNT; fact++)
         jvm->facts[fact] = fact >= AT_TAG_BITS && fact <= AT_TAG_SPECULATION ? fact : fact * WORD;
@@ -164,7 +164,7 @@ static void make_flags(struct fake_jvm *jvm)
     uint64_t flag = allocate(jvm, OBJECT_BYTES);
     fake_jvm_set(jvm, 0, AT_VM_MAJOR, 17);
     fake_jvm_set(jvm, 0, AT_VM_INFO, string(jvm, "Fake VM (17.0.1+2) for linux-amd64"));
-    fake_jvm_set(jvm, 0, AT_FLAGS, flag);
+    fake_jvm_set(jvm, 0, AT_FLAG_TABLE, flag);
     fake_jvm_set(jvm, 0, AT_FLAG_COUNT, 2);
     fake_jvm_set(jvm, flag, AT_FLAG_NAME, string(jvm, "TypeProfileWidth"));
     fake_jvm_set(jvm, flag, AT_FLAG_ADDRESS, WORDS(jvm, 2));

@@ -234,6 +234,10 @@ static struct error *store_sections(struct estimator *estimator, bool has_cost)
     struct producer *producer = &profile->header.producer;
     TRY_ALLOCATE(!estimator->failed && !estimator->text.failed && !estimator->signature.failed);
     TRY(hierarchy_status(estimator->hierarchy));
+    FOR_EACH (method, estimator->methods) {
+        FOR_EACH (entry, method->info->sections) /* what its reader gave it, such as its tier */
+            TRY_ALLOCATE(VECTOR_PUSH(&method->entries, *entry));
+    }
     fold_entries(estimator);
     FOR_EACH (method, estimator->methods) {
         section_list entries = entries_so_far(method);

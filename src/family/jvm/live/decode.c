@@ -48,7 +48,7 @@ static void take_cases(struct pool pool, struct cursor *code, struct bytecode *o
     out->cases = (case_list){0};
     if (!cursor_expect(code, count, is_table ? 4 : 8))
         return;
-    out->cases.items = symbols_allocate(pool.symbols, (size_t)count, sizeof *out->cases.items);
+    out->cases.items = live_symbols_allocate(pool.symbols, (size_t)count, sizeof *out->cases.items);
     out->cases.length = (size_t)count;
     FOR_EACH (arm, out->cases) {
         arm->key = is_table ? (int32_t)key++ : take_signed(code, 4);
@@ -71,8 +71,8 @@ static void take_member(struct pool pool, struct cursor *code, struct bytecode *
 
 static void take_array(struct pool pool, struct cursor *code, struct bytecode *out)
 {
-    static const char *const types[] = {[4] = "bool", "char",  "float", "double",
-                                        "byte",       "short", "int",   "long"};
+    static const char *const types[] = {[4] = "boolean", "char",  "float", "double",
+                                        "byte",          "short", "int",   "long"};
     if (out->opcode != OPCODE_NEWARRAY) {
         out->holder = pool_class(pool, cursor_big_endian(code, 2));
         cursor_bytes(code, traits_of(out)->length - 3U);

@@ -4,7 +4,7 @@
 const struct vm_fact_name vm_fact_names[VM_FACT_COUNT] = {
     [AT_VM_MAJOR] = {4, {"Abstract_VM_Version::_vm_major_version"}},
     [AT_VM_INFO] = {8, {"Abstract_VM_Version::_s_internal_vm_info_string"}},
-    [AT_FLAGS] = {8, {"JVMFlag::flags"}},
+    [AT_FLAG_TABLE] = {8, {"JVMFlag::flags"}},
     [AT_FLAG_COUNT] = {8, {"JVMFlag::numFlags"}},
     [AT_FLAG_NAME] = {8, {"JVMFlag::_name"}},
     [AT_FLAG_ADDRESS] = {8, {"JVMFlag::_addr"}},

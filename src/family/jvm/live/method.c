@@ -7,7 +7,7 @@ enum { MOST_LINES = 1 << 17, MOST_LOOP_CODES = 10000, TOP_TIER = 4 };
 
 void method_reader_deinit(struct method_reader *reader)
 {
-    symbols_deinit(&reader->symbols);
+    live_symbols_deinit(&reader->symbols);
     buffer_deinit(&reader->code);
     vector_release(&reader->lines);
     vector_release(&reader->steps);
@@ -36,7 +36,7 @@ static struct error *read_lines(struct method_reader *reader, uint64_t body)
         if (remote_expect(&vm->remote, bci <= UINT16_MAX && line <= UINT16_MAX &&
                                            reader->lines.length < MOST_LINES))
             TRY_ALLOCATE(
-                VECTOR_PUSH(&reader->lines, (struct line_start){(int32_t)bci, (int32_t)line}));
+                VECTOR_PUSH(&reader->lines, (struct live_line){(int32_t)bci, (int32_t)line}));
     }
     return NULL;
 }
@@ -44,7 +44,7 @@ static struct error *read_lines(struct method_reader *reader, uint64_t body)
 /* Compiled code that enters a method has the bci -1. It gets the first line. */
 int32_t method_line_at(const struct method_reader *reader, int64_t bci)
 {
-    const struct line_start *best = NULL;
+    const struct live_line *best = NULL;
     FOR_EACH (start, reader->lines) { /* a class file may list them in any order */
         if (start->bci <= (bci == -1 ? 0 : bci) && (!best || start->bci > best->bci))
             best = start;
@@ -112,7 +112,7 @@ static void read_counters(struct vm *vm, uint64_t address, uint64_t data, struct
     head->has_decompiles = true;
 }
 
-static void read_traps(struct symbols *symbols, uint64_t data, row_list *traps)
+static void read_traps(struct live_symbols *symbols, uint64_t data, row_list *traps)
 {
     struct vm *vm = symbols->vm;
     uint8_t counts[MOST_REASONS] = {0};
@@ -121,7 +121,7 @@ static void read_traps(struct symbols *symbols, uint64_t data, row_list *traps)
                 (size_t)MIN_OF(vm->facts[AT_COUNTED_REASONS], MOST_REASONS));
     for (size_t reason = 0; reason < MOST_REASONS; reason++)
         used += counts[reason] != 0;
-    traps->items = symbols_allocate(symbols, used, sizeof *traps->items);
+    traps->items = live_symbols_allocate(symbols, used, sizeof *traps->items);
     for (size_t reason = 0; traps->items && reason < MOST_REASONS; reason++) {
         if (counts[reason] && vm->reasons[reason])
             traps->items[traps->length++] =

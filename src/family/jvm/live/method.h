@@ -5,11 +5,9 @@
 #include "family/jvm/live/classes.h"
 #include "family/jvm/live/pool.h"
 
-struct line_start {
+struct live_line {
     int32_t bci, line;
 };
-
-typedef VECTOR(struct line_start) line_table;
 
 struct live_step {
     struct bytecode code;
@@ -31,10 +29,10 @@ struct live_method {
 
 /* Set the first two, and zero the rest. */
 struct method_reader {
-    struct symbols symbols;
+    struct live_symbols symbols;
     const live_class_list *classes;
     struct buffer code;
-    line_table lines;
+    VECTOR(struct live_line) lines;
     VECTOR(struct live_step) steps;
     VECTOR(const struct live_class *) receivers;
 };

@@ -21,25 +21,25 @@ enum {
     TAG_FAILED_CLASS = 103,
 };
 
-void symbols_deinit(struct symbols *symbols)
+void live_symbols_deinit(struct live_symbols *symbols)
 {
     name_table_deinit(&symbols->by_address);
     arena_deinit(&symbols->arena);
 }
 
-static void *note_allocation(struct symbols *symbols, void *block)
+static void *note_allocation(struct live_symbols *symbols, void *block)
 {
     symbols->lacks_memory |= !block;
     remote_expect(&symbols->vm->remote, block);
     return block;
 }
 
-void *symbols_allocate(struct symbols *symbols, size_t count, size_t size)
+void *live_symbols_allocate(struct live_symbols *symbols, size_t count, size_t size)
 {
     return note_allocation(symbols, arena_allocate(&symbols->arena, count, size));
 }
 
-struct slice symbol_text(struct symbols *symbols, uint64_t symbol)
+struct slice symbol_text(struct live_symbols *symbols, uint64_t symbol)
 {
     struct vm *vm = symbols->vm;
     struct name_entry *entry =
@@ -48,7 +48,7 @@ struct slice symbol_text(struct symbols *symbols, uint64_t symbol)
     if (entry && entry->pointer)
         return *(const struct slice *)entry->pointer;
     size_t length = (size_t)vm_get(vm, symbol, AT_SYMBOL_LENGTH);
-    struct slice *text = symbols_allocate(symbols, 1, sizeof *text + length + 1);
+    struct slice *text = live_symbols_allocate(symbols, 1, sizeof *text + length + 1);
     if (!entry || !text)
         return slice_of("");
     char *bytes = (char *)(text + 1);

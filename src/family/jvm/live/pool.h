@@ -7,23 +7,23 @@
 #include "family/jvm/live/vm.h"
 
 /* Copies of the JVM's names, each made once. Set `vm`, and zero the rest. */
-struct symbols {
+struct live_symbols {
     struct vm *vm;
     struct arena arena;
     struct name_table by_address;
     bool lacks_memory; /* which fails the read too */
 };
 
-void symbols_deinit(struct symbols *symbols);
+void live_symbols_deinit(struct live_symbols *symbols);
 
 /* A zeroed array in the arena, or NULL. */
-void *symbols_allocate(struct symbols *symbols, size_t count, size_t size);
+void *live_symbols_allocate(struct live_symbols *symbols, size_t count, size_t size);
 
 /* In modified UTF-8. */
-struct slice symbol_text(struct symbols *symbols, uint64_t symbol);
+struct slice symbol_text(struct live_symbols *symbols, uint64_t symbol);
 
 struct pool {
-    struct symbols *symbols;
+    struct live_symbols *symbols;
     uint64_t address;
 };
 

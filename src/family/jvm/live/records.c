@@ -62,7 +62,8 @@ static void take_arms(struct walk *walk, const struct bytecode *code, struct raw
     remote_expect(&walk->vm->remote, take_count(walk) == 2 * (cases + 1));
     record->count = take_count(walk);
     skip_cells(walk, 1);
-    record->case_counts.items = symbols_allocate(&walk->reader->symbols, cases, sizeof(uint64_t));
+    record->case_counts.items =
+        live_symbols_allocate(&walk->reader->symbols, cases, sizeof(uint64_t));
     record->case_counts.length = cases;
     FOR_EACH (count, record->case_counts) {
         *count = take_count(walk);
@@ -121,7 +122,7 @@ static struct error *add_trap(struct walk *walk, uint64_t header, struct raw_rec
     size_t count = record->traps.length;
     if (!reason || count == MOST_REASONS)
         return NULL;
-    struct slice *traps = symbols_allocate(&walk->reader->symbols, count + 1, sizeof *traps);
+    struct slice *traps = live_symbols_allocate(&walk->reader->symbols, count + 1, sizeof *traps);
     TRY_ALLOCATE(traps);
     for (size_t i = 0; i < count; i++)
         traps[i] = record->traps.items[i];
@@ -136,7 +137,7 @@ static struct error *take_record(struct walk *walk, uint64_t header, struct live
     enum record_kind kind = RECORD_BITS;
     if (!remote_expect(&vm->remote, !step->record && find_kind(walk, header, &step->code, &kind)))
         return NULL;
-    struct raw_record *record = symbols_allocate(&walk->reader->symbols, 1, sizeof *record);
+    struct raw_record *record = live_symbols_allocate(&walk->reader->symbols, 1, sizeof *record);
     TRY_ALLOCATE(step->record = record);
     record->kind = kind;
     record->flags = (uint8_t)vm_get(vm, header, AT_RECORD_FLAGS);

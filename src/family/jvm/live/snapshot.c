@@ -161,6 +161,21 @@ static struct error *add_method(struct assembler *assembler, const struct live_m
                     &profile->methods.items[profile->methods.length - 1]);
 }
 
+/* One class in two loaders makes one record, which is of one read, and at the higher tier. */
+static void count_as_one_read(section_list *sections)
+{
+    size_t kept = 0;
+    FOR_EACH (entry, *sections) {
+        bool is_tier = !strcmp(entry->tag, SECTION_TIER);
+        if (is_tier || !strcmp(entry->tag, SECTION_SOURCE))
+            entry->count = 1;
+        if (is_tier && kept && !strcmp(sections->items[kept - 1].tag, SECTION_TIER))
+            kept--;
+        sections->items[kept++] = *entry;
+    }
+    sections->length = kept;
+}
+
 static struct error *assemble(const struct snapshot *snapshot, struct profile *profile)
 {
     struct vm *vm = snapshot->vm;
@@ -182,6 +197,8 @@ static struct error *assemble(const struct snapshot *snapshot, struct profile *p
         return error_new("it has profiled no method: it has only just started, or runs with -Xint "
                          "or a -XX:TieredStopAtLevel below 3");
     TRY(assembler_finish(&assembler, &facts));
+    FOR_EACH (info, profile->methods)
+        count_as_one_read(&info->sections);
     TRY(producer_add(&profile->arena, &producer->records, RECORDS_DEOPTIMIZATIONS));
     return producer_add(&profile->arena, &producer->sources, SOURCE_LIVE);
 }

@@ -17,7 +17,7 @@ void live_stacks_deinit(struct live_stacks *stacks)
 static struct error *name_frame(struct live_stacks *stacks, struct code_frame code,
                                 struct stack_frame *frame)
 {
-    struct symbols *symbols = &stacks->reader.symbols;
+    struct live_symbols *symbols = &stacks->reader.symbols;
     struct method_head head;
     TRY(method_read_names(&stacks->reader, code.method, &head));
     if (symbols->vm->remote.failed || slice_find(head.holder, "$$Lambda"))
@@ -38,8 +38,8 @@ static struct error *name_frame(struct live_stacks *stacks, struct code_frame co
 static struct error *name_stack(struct live_stacks *stacks, const struct code_frame *codes,
                                 size_t count, sampled_stack *stack)
 {
-    struct symbols *symbols = &stacks->reader.symbols;
-    TRY_ALLOCATE(stack->items = symbols_allocate(symbols, count, sizeof *stack->items));
+    struct live_symbols *symbols = &stacks->reader.symbols;
+    TRY_ALLOCATE(stack->items = live_symbols_allocate(symbols, count, sizeof *stack->items));
     for (size_t i = 0; i < count; i++) {
         TRY(name_frame(stacks, codes[i], &stack->items[stack->length]));
         stack->length += stack->items[stack->length].method != NULL;
@@ -51,7 +51,7 @@ static struct error *name_stack(struct live_stacks *stacks, const struct code_fr
 
 struct error *live_stacks_add(struct live_stacks *stacks, struct code_sample sample)
 {
-    struct symbols *symbols = &stacks->reader.symbols;
+    struct live_symbols *symbols = &stacks->reader.symbols;
     struct code_frame codes[MOST_INLINED] = {0};
     symbols->vm->remote.failed = false;
     size_t count = code_cache_frames(symbols->vm, sample, codes);

@@ -40,17 +40,27 @@ static void note_fact(struct vm *vm, const char *name, uint64_t value)
     }
 }
 
-/* Two reasons may share a number, and a dump then joins their names. Capitals mark a limit. */
+/* A name in capitals is a limit, and no reason. Of two names for one number, the first holds. */
 static struct error *note_reason(struct vm *vm, struct slice name, uint64_t number)
 {
-    if (!take_prefix(&name, "Deoptimization::Reason_") || number >= MOST_REASONS ||
-        slice_peek(name) < 'a' || !is_ascii_text(name))
-        return NULL;
-    const char *other = vm->reasons[number];
-    TRY_ALLOCATE(vm->reasons[number] = arena_format(&vm->arena, "%s%s%.*s", other ? other : "",
-                                                    other ? "_or_" : "", SLICE_ARGUMENTS(name)));
-    remote_expect(&vm->remote, strlen(vm->reasons[number]) < sizeof(struct remote_name));
+    if (take_prefix(&name, "Deoptimization::Reason_") && number < MOST_REASONS &&
+        !vm->reasons[number] && slice_peek(name) >= 'a' && is_ascii_text(name))
+        TRY_ALLOCATE(vm->reasons[number] = arena_text(&vm->arena, name.start, slice_length(name)));
     return NULL;
+}
+
+/* A build with JVMCI gives three reasons a second meaning, and its dump prints both. */
+static void name_reasons_as_jvmci_does(struct vm *vm)
+{
+    static const char *const names[][2] = {{"null_assert", "null_assert_or_unreached0"},
+                                           {"intrinsic", "intrinsic_or_type_checked_inlining"},
+                                           {"bimorphic", "bimorphic_or_optimized_type_check"}};
+    for (size_t reason = 0; reason < MOST_REASONS; reason++) {
+        for (size_t i = 0; vm->reasons[reason] && i < LENGTH_OF(names); i++) {
+            if (!strcmp(vm->reasons[reason], names[i][0]))
+                vm->reasons[reason] = names[i][1];
+        }
+    }
 }
 
 /* Each table ends at an entry without a name. */
@@ -115,7 +125,7 @@ bool vm_flag_at(struct vm *vm, uint64_t index, struct vm_flag *flag)
 {
     if (index + 1 >= MIN_OF(vm_get(vm, 0, AT_FLAG_COUNT), MOST_FLAGS)) /* the last one is empty */
         return false;
-    uint64_t entry = vm_get(vm, 0, AT_FLAGS) + index * vm->facts[AT_FLAG_SIZE];
+    uint64_t entry = vm_get(vm, 0, AT_FLAG_TABLE) + index * vm->facts[AT_FLAG_SIZE];
     flag->name = remote_name(&vm->remote, vm_get(vm, entry, AT_FLAG_NAME));
     flag->address = vm_get(vm, entry, AT_FLAG_ADDRESS);
     flag->is_default = !(vm_get(vm, entry, AT_FLAG_ORIGIN) & FLAG_ORIGIN_MASK);
@@ -142,8 +152,10 @@ static struct error *read_widths(struct vm *vm)
                                                                          : NULL;
         if (rows)
             *rows = (uint32_t)remote_number(&vm->remote, flag.address, 4);
-        if (!strcmp(flag.name.text, "EnableJVMCI")) /* only a build with JVMCI has the flag */
+        if (!strcmp(flag.name.text, "EnableJVMCI")) { /* only a build with JVMCI has the flag */
             vm->has_nonprofiled_count = vm->jdk <= LAST_WITH_NONPROFILED_COUNT;
+            name_reasons_as_jvmci_does(vm);
+        }
     }
     if (vm->remote.failed || vm->type_rows > MOST_TYPE_ROWS || vm->method_rows > MOST_TYPE_ROWS ||
         vm->ret_rows > MOST_RET_ROWS)

@@ -9,7 +9,7 @@
 enum vm_fact {
     AT_VM_MAJOR,
     AT_VM_INFO,
-    AT_FLAGS,
+    AT_FLAG_TABLE,
     AT_FLAG_COUNT,
     AT_FLAG_NAME,
     AT_FLAG_ADDRESS,
