@@ -143,14 +143,14 @@ static struct error *show_profile(const struct settings *settings,
                         .color = command_uses_color(invocation)};
     struct search_paths paths = settings->paths;
     struct cost cost = cost_of_profile(profile);
-    bool lacks_cost =
-        settings->costs && !(profile_has_cost(&profile->header) && cost_total(&cost) > 0);
+    bool lacks_cost = settings->costs && !profile_is_live(&profile->header) &&
+                      !(profile_has_cost(&profile->header) && cost_total(&cost) > 0);
     if (lacks_cost && profile_gaps(profile) & 1U << GAP_UNPARSED)
         return no_cost_error(profile, invocation->operands.items[0]);
     if (lacks_cost)
         return error_new("%s: it has no cost data; record it with profrecord, or use --top",
                          invocation->operands.items[0]);
-    paths.insists = settings->costs || settings->explain;
+    paths.insists = (settings->costs || settings->explain) && !profile_is_live(&profile->header);
     TRY(view_open(&view, &paths, &invocation->warnings));
     TRY(show(&out, &view));
     return output_write(invocation->output, &out);

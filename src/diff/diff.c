@@ -35,6 +35,11 @@ static struct error *check_comparable(const struct diff *diff)
     const struct diff_options *options = &diff->options;
     TRY(profile_check_compatible(&diff->old_profile->header, options->old_name,
                                  &diff->new_profile->header, options->new_name, "compare"));
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct profile *profile = side == OLD ? diff->old_profile : diff->new_profile;
+        if ((options->has_budget || options->per) && profile_is_live(&profile->header))
+            return no_cost_error(profile, side == OLD ? options->old_name : options->new_name);
+    }
     if (profile_has_data(diff->old_profile) && profile_has_data(diff->new_profile))
         return NULL;
     return error_new("%s: nothing to compare: the profile is empty, with no counts or other data",
@@ -88,7 +93,9 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
     } else {
         TRY(find_changes(&diff->findings, &diff->pairing, &diff->ledger, &diff->times, NULL));
         diff->verdict = shares_decide(&diff->findings, options->fail_on,
-                                      find_shortfall(&diff->ledger, &diff->pairing));
+                                      pairing_has_live_side(&diff->pairing)
+                                          ? OBSTACLE_NONE
+                                          : find_shortfall(&diff->ledger, &diff->pairing));
     }
     return explain_unjudged(diff);
 }

@@ -167,6 +167,7 @@ static int compare_changes(const void *a_pointer, const void *b_pointer)
     const struct change *a = a_pointer, *b = b_pointer;
     int order = COMPARE(a->severity == SEVERITY_NOTE, b->severity == SEVERITY_NOTE);
     order = order ? order : COMPARE(b->impact, a->impact);
+    order = order ? order : COMPARE(b->time_share, a->time_share);
     order = order ? order : COMPARE(b->cost, a->cost);
     order = order ? order : COMPARE(a->severity, b->severity);
     order = order ? order

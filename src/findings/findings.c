@@ -99,6 +99,12 @@ struct error *find_changes(struct findings *findings, struct pairing *pairing,
                                     .sources_differ = producers_count_differently(
                                         &old_header->producer, &new_header->producer)};
     measure_profiles(&comparison);
+    if (pairing_has_live_side(pairing) && comparison.judge->compare_live) {
+        TRY(comparison.judge->compare_live(&comparison));
+        sort_changes(&comparison);
+        TRY(accept_changes(&comparison));
+        return publish_changes(&comparison);
+    }
     TRY(judge_methods_and_sites(&comparison));
     TRY(ledger->has_cost ? for_each_cost_subject(&comparison, judge_cost) : NULL);
     TRY(doubt_unrepeated(&comparison));

@@ -3,6 +3,7 @@
 
 #include "findings/rule.h"
 #include "ledger/time.h"
+#include "model/live.h"
 #include "source/leads.h"
 
 /* One outcome of a site (a type, an arm, "taken") with its share on each side, in millionths. */
@@ -24,9 +25,10 @@ struct change {
     const char *why;                 /* the rule's sentence, or the doubt */
     SPAN(struct outcome) outcomes;   /* may be empty */
     uint64_t cost;                   /* executions per run that it affects */
-    double own_impact;     /* the change in estimated cost, as a fraction of the old run's */
-    double impact;         /* the same, with the changes that follow from it */
-    double measured;       /* the part of the measured change that it explains, or 0 */
+    double own_impact; /* the change in estimated cost, as a fraction of the old run's */
+    double impact;     /* the same, with the changes that follow from it */
+    double measured;   /* the part of the measured change that it explains, or 0 */
+    double time_share; /* with a live profile: its line's or method's share of the sampled time */
     uint32_t sampled_line; /* where that time is spent in NEW, or 0 */
     bool is_about_cost; /* its subject is a part of a method's cost, and its site only where to look
                          */
@@ -56,6 +58,12 @@ struct findings {
 MUST_CHECK struct error *find_changes(struct findings *findings, struct pairing *pairing,
                                       const struct ledger *ledger, const struct time_ledger *times,
                                       const struct verdict *verdict);
+
+static inline bool pairing_has_live_side(const struct pairing *pairing)
+{
+    return profile_is_live(&pairing->profiles[OLD]->header) ||
+           profile_is_live(&pairing->profiles[NEW]->header);
+}
 
 /* The site that a change is shown at: in NEW, or in OLD if it is gone. NULL for a whole method. */
 static inline const struct site *change_site(const struct change *change)

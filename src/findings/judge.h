@@ -29,5 +29,8 @@ struct judge {
     /* Adds remarks on how the sides were recorded. May be NULL. */
     struct error *(*remark)(struct comparison *comparison);
 
+    /* Adds all changes and remarks, in place of the stages, if a side is live. May be NULL. */
+    struct error *(*compare_live)(struct comparison *comparison);
+
     bool blesses_in_part; /* a baseline may hold blocks from different recordings */
 };

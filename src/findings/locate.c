@@ -74,11 +74,28 @@ static struct error *find_place(struct locator *locator, struct change *change)
     return locator_quote(locator, lines.file, change->sampled_line, &change->source);
 }
 
+/* A live profile has its own lines, and the only ones of what the recording lacks. */
+static struct error *locate_in_old(struct findings *findings, const struct profile *profile,
+                                   const struct search_paths *paths,
+                                   const struct warnings *warnings)
+{
+    CLEANUP(locator_deinit) struct locator locator = {0};
+    TRY(locator_init(&locator, profile, paths, &findings->arena, warnings));
+    FOR_EACH (change, findings->changes) {
+        if (change->old_info)
+            TRY(locator_find(&locator, change->old_info,
+                             change->old_site ? change->old_site->index : WHOLE, &change->source));
+    }
+    return NULL;
+}
+
 struct error *locate_changes(struct findings *findings, const struct pairing *pairing,
                              const struct search_paths *paths, const struct warnings *warnings)
 {
     CLEANUP(locator_deinit) struct locator locator = {0};
     size_t with_leads = 0;
+    if (pairing_has_live_side(pairing) && !profile_is_live(&pairing->profiles[NEW]->header))
+        return locate_in_old(findings, pairing->profiles[OLD], paths, warnings);
     if (findings->changes.length)
         TRY(locator_init(&locator, pairing->profiles[NEW], paths, &findings->arena, warnings));
     FOR_EACH (change, findings->changes) {

@@ -21,6 +21,7 @@ enum { MOST_PARTS_HELD = 16, MOST_BYTES_HELD = 256 << 20 };
 /* What became of one input. */
 struct outcome {
     struct error *error;
+    bool is_live;
     bool loaded;
     const struct family *family;
 };
@@ -80,7 +81,7 @@ static struct error *pack_input(struct input *input, const struct merge_options 
  * The records of a current .profb are not looked at yet, since its checksum has vouched for them.
  */
 static struct error *load_part(const struct job *job, const struct merge_input *source,
-                               struct part_store *store, const struct family **family)
+                               struct part_store *store, struct outcome *outcome)
 {
     CLEANUP(input_deinit) struct input input = {0};
     CLEANUP(profile_deinit) struct profile empty = {0};
@@ -101,7 +102,8 @@ static struct error *load_part(const struct job *job, const struct merge_input *
         profile_deinit(&empty);
         TRY(packed_read_header(&file, &empty.arena, &empty.header, &record_count));
     }
-    *family = empty.header.family;
+    outcome->family = empty.header.family;
+    outcome->is_live = profile_is_live(&empty.header);
     return part_store_add(store, &file, source->weight);
 }
 
@@ -152,7 +154,7 @@ static struct error *work(void *context, size_t number)
         struct outcome *outcome = &job->outcomes[index];
         const struct merge_input *source = &job->inputs[index];
         outcome->error =
-            error_name_file(load_part(job, source, &worker->store, &outcome->family), source->path);
+            error_name_file(load_part(job, source, &worker->store, outcome), source->path);
         outcome->loaded = !outcome->error;
         if (report_input(job, outcome, is_fatal(job, outcome->error)) && store->parts.length > 1 &&
             (store->parts.length >= MOST_PARTS_HELD || store->bytes >= MOST_BYTES_HELD)) {
@@ -184,6 +186,10 @@ static struct error *judge_outcomes(struct job *job)
                                      job->inputs[first - job->outcomes].path,
                                      &(struct profile_header){.family = outcome->family},
                                      job->inputs[i].path, "merge"));
+        if (outcome->is_live != first->is_live)
+            return error_new("%s: cannot merge it with %s, since only one was read from a running "
+                             "VM, whose counts mean something else; compare them with profdiff",
+                             job->inputs[i].path, job->inputs[first - job->outcomes].path);
     }
     return first ? NULL : error_new("none of the inputs could be loaded");
 }

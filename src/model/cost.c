@@ -70,6 +70,10 @@ double cost_total(const struct cost *cost)
 
 struct error *no_cost_error(const struct profile *profile, const char *name)
 {
+    if (profile_is_live(&profile->header))
+        return error_new("%s: it was read from a running VM, whose counts stop at warm-up, so it "
+                         "has no cost for a budget; compare it without one, or record a run",
+                         name);
     if (profile_gaps(profile) & 1U << GAP_UNPARSED)
         return error_new("%s: it has no cost, since node's own parser cannot read the scripts that "
                          "ran; record with a later node, or compile their syntax away",

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "model/profile.h"
+#include "model/live.h"
 
 enum cost_part {
     COST_WORK,
@@ -46,7 +46,7 @@ struct cost {
 
 static inline bool profile_has_cost(const struct profile_header *header)
 {
-    return producer_records(&header->producer, SECTION_COST);
+    return producer_records(&header->producer, SECTION_COST) && !profile_is_live(header);
 }
 
 /* An estimated count, as it is stored. */

@@ -30,6 +30,11 @@ struct cost_item {
 
     struct line_time time;
     double estimate; /* of a sampled line: that entry's share of the run's cost */
+
+    /* Of a live profile. Its time is its method's if time.line is 0, and its count the warm-up's.
+     */
+    bool is_live;
+    double method_share; /* of the sampled time */
 };
 
 typedef VECTOR(struct cost_item) cost_ranking;

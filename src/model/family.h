@@ -142,6 +142,8 @@ struct family {
 
     /* The second prices what version 1 of the estimate counted, for a diff with that version. */
     SPAN(const struct cost_weight) weights, first_weights; /* empty if it has no estimate of cost */
+    /* For a live profile: the weight's key for a table call, or with NULL a trap. May be NULL. */
+    const char *(*live_cost_key)(const struct site *call);
     const char *array_bytes_key; /* of the weight for a byte of a long array; may be NULL */
     const struct baseline_syntax *baseline;
     const struct input_format *const *inputs; /* its producers' formats; ends with NULL */

@@ -37,3 +37,18 @@ static inline struct section_entry source_file_entry(const char *file)
 {
     return (struct section_entry){SECTION_SOURCE, KEY_FILE, file, WHOLE, 1};
 }
+
+/* The tier at which most reads found the method, the higher of equals. NULL if unknown. */
+const char *method_tier(const struct profiling_info *info);
+
+/* The same for the name of its source file. */
+const char *method_source_file(const struct profiling_info *info);
+
+/* How often its compiled code was thrown away, in the mean of the reads. */
+static inline uint64_t method_recompiles(const struct profiling_info *info)
+{
+    return info->decompiles / MAX_OF(info->runs, 1);
+}
+
+/* "tier 4, recompiled 3 times", as far as that is known, after `lead` if there is any of it. */
+void put_compiled_state(struct buffer *out, const char *lead, const struct profiling_info *info);

@@ -1,5 +1,8 @@
 #include "model/ranking.h"
 
+#include "model/live.h"
+#include "model/time_shares.h"
+
 static uint64_t site_weight(const struct family *family, enum ranking_kind kind,
                             const struct profiling_info *info, const struct site *site)
 {
@@ -24,10 +27,26 @@ static uint64_t method_weight(enum ranking_kind kind, const struct profiling_inf
 static int compare_ranked(const void *a_pointer, const void *b_pointer)
 {
     const struct ranked *a = a_pointer, *b = b_pointer;
+    if (a->recompiles != b->recompiles)
+        return COMPARE(b->recompiles, a->recompiles);
+    if (a->time_share != b->time_share)
+        return COMPARE(b->time_share, a->time_share);
     if (a->weight != b->weight)
         return COMPARE(b->weight, a->weight);
     return a->info != b->info ? COMPARE(a->info, b->info)
                               : COMPARE((uintptr_t)a->site, (uintptr_t)b->site);
+}
+
+static struct error *add_live_measures(const struct profile *profile, enum ranking_kind kind,
+                                       ranking *result)
+{
+    CLEANUP(time_shares_deinit) struct time_shares shares = {0};
+    TRY(time_shares_init(&shares, &profile->header));
+    FOR_EACH (ranked, *result) {
+        ranked->recompiles = kind == RANK_DEOPTIMIZED ? method_recompiles(ranked->info) : 0;
+        ranked->time_share = site_time_share(&shares, ranked->info, ranked->site);
+    }
+    return NULL;
 }
 
 struct error *rank_profile(const struct profile *profile, enum ranking_kind kind, ranking *result)
@@ -37,12 +56,14 @@ struct error *rank_profile(const struct profile *profile, enum ranking_kind kind
         if (family->is_profiler && family->is_profiler(info->name))
             continue;
         uint64_t weight = method_weight(kind, info);
-        TRY_ALLOCATE(!weight || VECTOR_PUSH(result, (struct ranked){info, NULL, weight}));
+        TRY_ALLOCATE(!weight || VECTOR_PUSH(result, (struct ranked){info, .weight = weight}));
         FOR_EACH (site, info->sites) {
             weight = site_weight(family, kind, info, site);
-            TRY_ALLOCATE(!weight || VECTOR_PUSH(result, (struct ranked){info, site, weight}));
+            TRY_ALLOCATE(!weight ||
+                         VECTOR_PUSH(result, (struct ranked){info, site, .weight = weight}));
         }
     }
+    TRY(profile_is_live(&profile->header) ? add_live_measures(profile, kind, result) : NULL);
     SORT(*result, compare_ranked);
     return NULL;
 }

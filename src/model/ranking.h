@@ -15,6 +15,10 @@ struct ranked {
     const struct profiling_info *info;
     const struct site *site; /* NULL for a method */
     uint64_t weight;
+
+    /* Of a live profile, where they come before the weight. */
+    uint64_t recompiles; /* under RANK_DEOPTIMIZED */
+    double time_share;
 };
 
 typedef VECTOR(struct ranked) ranking;

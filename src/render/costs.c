@@ -39,11 +39,15 @@ static void put_place(struct buffer *out, const struct cost_item *item)
         put_format(out, " #%d", item->index);
 }
 
-static const char *basis_of(cost_list list)
+static void put_basis(struct buffer *out, const struct view *view, cost_list list)
 {
-    return list.length && list.items[0].item.time.is_sampled
-               ? " The shares below are of sampled time."
-               : "";
+    put_live_caveats(out, view);
+    if (view->is_live)
+        return;
+    put_cost_parts(out, view->profile);
+    put_string(out, list.length && list.items[0].item.time.is_sampled
+                        ? ". The shares below are of sampled time."
+                        : ".");
 }
 
 /* No line starts with a name, which a CI system could take for a command. */
@@ -56,7 +60,11 @@ static void put_text_item(struct buffer *out, struct view *view, const struct li
                    listed->source.path, listed->source.line);
     put_format(text, "%s, ", cost_item_advice(item).title);
     put_percent(text, share_of_fraction(item->impact));
-    put_format(text, " of the run [%s]", cost_item_advice(item).kind);
+    put_format(text, " of the %s [%s]",
+               !view->is_live   ? "run"
+               : view->is_timed ? "time"
+                                : "counted calls",
+               cost_item_advice(item).kind);
     view_put_line(out, view, COLOR_BOLD);
     put_string(text, "  in ");
     put_place(text, item);
@@ -80,8 +88,8 @@ static struct error *render_text(struct buffer *out, struct view *view)
 {
     cost_list list;
     TRY(list_costs(view, &list));
-    put_cost_parts(out, view->profile);
-    put_format(out, ".%s\n%s", basis_of(list), list.length ? "" : NOTHING_FOUND "\n");
+    put_basis(out, view, list);
+    put_format(out, "\n%s", list.length ? "" : NOTHING_FOUND "\n");
     FOR_EACH (listed, list) {
         put_char(out, '\n');
         put_text_item(out, view, listed);
@@ -96,12 +104,31 @@ static void emit_evidence(struct emitter *emitter, const struct cost_item *item)
         emit_count(emitter, "microseconds", round_count(time->microseconds));
         emit_text(emitter, "callee", time->callee);
     }
-    if (time->is_sampled && item->weight)
+    if (time->is_sampled && item->weight && !item->is_live)
         emit_share(emitter, "estimated_impact", share_of_fraction(item->estimate));
     emit_text(emitter, "key", item->weight ? item->weight->key : time->key);
     emit_text(emitter, "name", item->weight ? item->name : time->callee);
     emit_count(emitter, "count", item->weight ? item->count : round_count(time->microseconds));
     emit_bool(emitter, "outside", time->is_sampled ? time->is_outside : item->is_outside);
+}
+
+static void emit_live_evidence(struct emitter *emitter, const struct cost_item *item)
+{
+    const struct site *site = item->site;
+    emit_text(emitter, "tier", method_tier(item->info));
+    if (item->info->known & INFO_HAS_DECOMPILES)
+        emit_count(emitter, "recompiles", method_recompiles(item->info));
+    if (!site || site->kind->rows != ROWS_TYPES)
+        return;
+    emit_open(emitter, "types", '[');
+    FOR_EACH (type, site->rows) {
+        emit_open(emitter, NULL, '{');
+        emit_text(emitter, "name", type->name);
+        emit_share(emitter, "share", site_share(site, type));
+        emit_close(emitter, '}');
+    }
+    emit_close(emitter, ']');
+    emit_share(emitter, "other_types", site_share(site, NULL));
 }
 
 static struct error *render_json_costs(struct buffer *out, struct view *view)
@@ -110,6 +137,12 @@ static struct error *render_json_costs(struct buffer *out, struct view *view)
     cost_list list;
     TRY(list_costs(view, &list));
     emit_open(&emitter, NULL, '{');
+    if (view->is_live) {
+        emit_word(&emitter, "ranked_by", view->is_timed ? "samples" : "counts");
+        put_live_caveats(&view->text, view);
+        emit_text(&emitter, "remark", buffer_string(&view->text));
+        TRY(buffer_status(&view->text));
+    }
     emit_open(&emitter, "costs", '[');
     FOR_EACH (listed, list) {
         const struct cost_item *item = &listed->item;
@@ -125,6 +158,8 @@ static struct error *render_json_costs(struct buffer *out, struct view *view)
         if (listed->source.path || item->time.line)
             emit_count(&emitter, "line", item->time.line ? item->time.line : listed->source.line);
         emit_evidence(&emitter, item);
+        if (item->is_live)
+            emit_live_evidence(&emitter, item);
         emit_text(&emitter, "title", cost_item_advice(item).title);
         emit_text(&emitter, "fix", cost_item_advice(item).fix);
         emit_close(&emitter, '}');
@@ -139,8 +174,8 @@ static struct error *render_markdown(struct buffer *out, struct view *view)
     cost_list list;
     TRY(list_costs(view, &list));
     put_string(out, "## JIT profile: costs\n\n");
-    put_cost_parts(out, view->profile);
-    put_format(out, ".%s\n\n%s\n", basis_of(list),
+    put_basis(out, view, list);
+    put_format(out, "\n\n%s\n",
                list.length ? "| Share | What | Where | Usual fix |\n|--:|---|---|---|"
                            : NOTHING_FOUND);
     FOR_EACH (listed, list) {

@@ -64,7 +64,8 @@ static void put_heading(struct explainer *explainer, const struct source_place *
         put_string(&view->text, " and ");
         put_counted(&view->text, info->backedges / runs, "loop turn");
     }
-    put_string(&view->text, " a run");
+    put_string(&view->text, view->is_live ? " in the warm-up" : " a run");
+    put_compiled_state(&view->text, "; ", info);
     if (explainer->timed.length) {
         put_string(&view->text, "; ");
         put_percent(&view->text, share_of_fraction(share_of_time(explainer->timed, info)));
@@ -75,6 +76,10 @@ static void put_heading(struct explainer *explainer, const struct source_place *
         put_string(&view->text, "; ");
         put_percent(&view->text, share_of_fraction(cost_total(&own) / cost_total(&all)));
         put_string(&view->text, " of the estimated cost");
+    }
+    if (view->is_live && info->deoptimizations.length) {
+        put_string(&view->text, "; traps: ");
+        put_reason_names(&view->text, info->deoptimizations);
     }
     view_put_line(explainer->out, view, NULL);
 }
@@ -117,12 +122,12 @@ static struct error *list_remarks(struct explainer *explainer)
 }
 
 static struct error *put_source_line(struct explainer *explainer, uint32_t line,
-                                     const struct site *busiest)
+                                     const struct site *busiest, bool has_time)
 {
     struct view *view = explainer->view;
     struct source_place place;
     TRY(locator_quote(&view->locator, explainer->lines.file, line, &place));
-    if (!place.excerpt.length && !busiest)
+    if (!place.excerpt.length && !busiest && !has_time)
         return NULL;
     if (busiest)
         put_grouped(&view->text, busiest->count / view->profile->header.runs);
@@ -171,7 +176,9 @@ static struct error *put_source(struct explainer *explainer)
     while (next < end) {
         const struct remark *first = next;
         const struct site *busiest = NULL;
+        bool has_time = false;
         for (; next < end && next->line == first->line; next++) {
+            has_time |= next->timed && next->line;
             if (next->site && next->site->known & SITE_HAS_COUNT &&
                 (!busiest || next->site->count > busiest->count))
                 busiest = next->site;
@@ -181,7 +188,8 @@ static struct error *put_source(struct explainer *explainer)
             put_format(explainer->out, "%*s\n", COUNT_WIDTH + 6, "...");
         for (uint32_t line = skips ? MAX_OF(first->line, 2) - 1 : shown + 1; line <= first->line;
              line++)
-            TRY(put_source_line(explainer, line, line == first->line ? busiest : NULL));
+            TRY(put_source_line(explainer, line, line == first->line ? busiest : NULL,
+                                line == first->line && has_time));
         shown = first->line;
         for (; first < next; first++)
             put_remark(explainer, first);
@@ -267,6 +275,8 @@ struct error *render_explanation(struct buffer *out, struct view *view)
             !is_wanted(view, info->name) ||
             VECTOR_PUSH(&methods, (struct cost_item){info, .impact = share_of_time(timed, info)}));
     SORT(methods, compare_dearest_first);
+    put_live_caveats(out, view);
+    put_string(out, view->is_live ? "\n\n" : "");
     FOR_EACH (method, methods) {
         put_string(out, method > methods.items ? "\n" : "");
         TRY(explain_method(out, view, method->info, timed));

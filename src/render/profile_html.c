@@ -4,6 +4,7 @@
 #include "base/escape.h"
 #include "model/describe.h"
 #include "model/ranking.h"
+#include "model/time_shares.h"
 #include "render/page.h"
 #include "render/view.h"
 
@@ -23,15 +24,20 @@ static int compare_weighed(const void *a_pointer, const void *b_pointer)
     return a->share != b->share ? COMPARE(b->share, a->share) : COMPARE(a->info, b->info);
 }
 
-static struct error *weigh_methods(const struct profile *profile, weighed_list *methods)
+static struct error *weigh_methods(const struct view *view, weighed_list *methods)
 {
+    const struct profile *profile = view->profile;
+    CLEANUP(time_shares_deinit) struct time_shares shares = {0};
+    TRY(view->is_timed ? time_shares_init(&shares, &profile->header) : NULL);
     struct cost all = cost_of_profile(profile);
     double total = cost_total(&all) * (double)profile->header.runs,
            work = MAX_OF((double)profile_work(profile), 1);
     FOR_EACH (info, profile->methods) {
         struct cost cost = {0};
         cost_add_method(&cost, profile->header.family, info, total > 0 ? 1 / total : 0);
-        double share = total > 0 ? cost_total(&cost) : (double)profiling_info_work(info) / work;
+        double share = view->is_timed ? method_time_share(&shares, info->name)
+                       : total > 0    ? cost_total(&cost)
+                                      : (double)profiling_info_work(info) / work;
         TRY_ALLOCATE(VECTOR_PUSH(
             methods, (struct weighed){info, share, cost_total(&cost) - cost.parts[COST_WORK]}));
     }
@@ -39,9 +45,11 @@ static struct error *weigh_methods(const struct profile *profile, weighed_list *
     return NULL;
 }
 
-static const char *measure_of(const struct profile *profile)
+static const char *measure_of(const struct view *view)
 {
-    return profile_has_cost(&profile->header) ? "estimated cost" : "work";
+    if (view->is_timed)
+        return "sampled time";
+    return profile_has_cost(&view->profile->header) ? "estimated cost" : "work";
 }
 
 static struct page_id id_in(const struct profiling_info *info, char letter, uint64_t detail)
@@ -114,9 +122,10 @@ static struct error *put_method(struct buffer *out, struct view *view, const str
     page_put_code(out, info->name);
     if (method->share > 0) {
         put_percent(&view->text, share_of_fraction(method->share));
-        put_format(&view->text, " of the %s%s", measure_of(view->profile),
+        put_format(&view->text, " of the %s%s", measure_of(view),
                    info->wrapped ? "; its counters overflowed" : "");
     }
+    put_compiled_state(&view->text, view->text.length ? "; " : "", info);
     if (info->deoptimizations.length) {
         put_string(&view->text, " deoptimizations: ");
         put_reason_names(&view->text, info->deoptimizations);
@@ -137,7 +146,7 @@ static struct error *put_method(struct buffer *out, struct view *view, const str
 
 static struct page_id id_of_cost(const struct cost_item *item)
 {
-    if (item->time.is_sampled)
+    if (item->time.is_sampled && !item->is_live)
         return id_in(item->info, 't', item->time.line);
     return id_in(item->info, 'c',
                  (uint64_t)(uint32_t)item->index * COST_PART_COUNT + item->weight->part);
@@ -224,6 +233,7 @@ static void put_heading(struct buffer *out, struct view *view)
         put_format(&view->text, ", %s", *vm);
     put_string(&view->text, ". ");
     put_cost_parts(&view->text, profile);
+    put_live_caveats(&view->text, view);
     put_string(out, "<p>");
     flush_escaped(out, &view->text, page_put_name);
     put_string(out, "</p>\n");
@@ -234,12 +244,12 @@ struct error *render_profile_page(struct buffer *out, struct view *view)
     const struct profile *profile = view->profile;
     CLEANUP(vector_release) weighed_list methods = {0};
     CLEANUP(vector_release) cost_ranking costs = {0};
-    TRY(weigh_methods(profile, &methods));
+    TRY(weigh_methods(view, &methods));
     TRY(rank_lines(&view->locator, view->count ? view->count : MOST_SITES, &costs));
     put_heading(out, view);
     TRY(costs.length ? put_costliest_line(out, view, costs.items) : NULL);
     if (methods.length && methods.items[0].share > 0) {
-        page_open_map(out, measure_of(profile), false, profile_has_cost(&profile->header));
+        page_open_map(out, measure_of(view), false, profile_has_cost(&profile->header));
         FOR_EACH (method, methods)
             page_put_cell(out, profile->header.family, method->info->name, method->share,
                           method->overhead);

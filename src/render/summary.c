@@ -41,9 +41,11 @@ static void put_totals(struct buffer *out, const struct profile *profile,
     }
 }
 
-static void put_line(struct buffer *line, const struct profile *profile, enum ranking_kind kind,
-                     const struct ranked *ranked, uint64_t all_work)
+static void put_line(struct view *view, enum ranking_kind kind, const struct ranked *ranked,
+                     uint64_t all_work)
 {
+    const struct profile *profile = view->profile;
+    struct buffer *line = &view->text;
     const struct site *site = ranked->site;
     put_string(line, ranked->info->name);
     if (site)
@@ -54,12 +56,19 @@ static void put_line(struct buffer *line, const struct profile *profile, enum ra
     } else if (site) {
         put_site_evidence(line, profile->header.family, site, 1);
         put_site_decision(line, &profile->header, ranked->info, site);
-    } else {
+    } else if (!view->is_timed) {
         put_percent(line, share_of(ranked->weight, all_work));
         put_string(line, " (");
         put_grouped(line, ranked->weight);
         put_char(line, ')');
     }
+    if (view->is_timed) {
+        put_string(line, kind == RANK_METHODS ? "" : "; ");
+        put_percent(line, share_of_fraction(ranked->time_share));
+        put_string(line, " of the time");
+    }
+    if (kind == RANK_METHODS || kind == RANK_DEOPTIMIZED)
+        put_compiled_state(line, "; ", ranked->info);
 }
 
 struct error *render_summary(struct buffer *out, struct view *view)
@@ -70,6 +79,8 @@ struct error *render_summary(struct buffer *out, struct view *view)
     const struct profile *profile = view->profile;
     struct profile_totals totals = profile_totals(profile);
     put_totals(out, profile, &totals);
+    put_live_caveats(out, view);
+    put_string(out, view->is_live ? "\n" : "");
     for (enum ranking_kind kind = 0; kind < RANKING_KIND_COUNT; kind++) {
         CLEANUP(vector_release) ranking ranks = {0};
         TRY(rank_profile(profile, kind, &ranks));
@@ -84,7 +95,7 @@ struct error *render_summary(struct buffer *out, struct view *view)
             TRY(locator_find(&view->locator, ranked->info,
                              ranked->site ? ranked->site->index : WHOLE, &place));
             put_string(&view->text, "  ");
-            put_line(&view->text, profile, kind, ranked, totals.work);
+            put_line(view, kind, ranked, totals.work);
             if (kind == RANK_POLYMORPHIC && ranked->site && ranked->site->op)
                 put_format(&view->text, "; %s", ranked->site->op);
             put_place_after(&view->text, &place);

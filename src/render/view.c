@@ -2,12 +2,16 @@
 
 #include "base/escape.h"
 #include "model/describe.h"
-#include "model/time_spent.h"
+#include "model/time_shares.h"
 #include "render/color.h"
 
 struct error *view_open(struct view *view, const struct search_paths *paths,
                         const struct warnings *warnings)
 {
+    CLEANUP(time_shares_deinit) struct time_shares shares = {0};
+    view->is_live = profile_is_live(&view->profile->header);
+    TRY(view->is_live ? time_shares_init(&shares, &view->profile->header) : NULL);
+    view->is_timed = has_time_shares(&shares);
     return locator_init(&view->locator, view->profile, paths, &view->arena, warnings);
 }
 
@@ -16,6 +20,30 @@ void view_deinit(struct view *view)
     locator_deinit(&view->locator);
     buffer_deinit(&view->text);
     arena_deinit(&view->arena);
+}
+
+void put_live_caveats(struct buffer *out, const struct view *view)
+{
+    const struct profile_header *header = &view->profile->header;
+    uint64_t sampled =
+        sections_total(sections_tagged(header->sections, SECTION_SAMPLING), KEY_RUNS);
+    if (!view->is_live)
+        return;
+    put_string(out, "Read from a running VM: counts, and the shares of types and branches, are "
+                    "those of the warm-up. ");
+    if (!view->is_timed) {
+        put_format(out, "It has %s samples of time, so those counts rank it, and may mislead.",
+                   sampled ? "too few" : "no");
+        return;
+    }
+    put_string(out, "It is ranked by sampled time");
+    if (sampled < header->runs) {
+        put_string(out, ", from ");
+        put_grouped(out, sampled);
+        put_string(out, " of its ");
+        put_counted(out, header->runs, "read");
+    }
+    put_char(out, '.');
 }
 
 void put_cost_parts(struct buffer *out, const struct profile *profile)
@@ -59,8 +87,32 @@ void put_line_time(struct buffer *out, const struct line_time *time)
         put_format(out, " in %s", time->callee);
 }
 
+static void put_live_amount(struct buffer *out, const struct cost_item *item)
+{
+    const struct line_time *time = &item->time;
+    if (time->is_sampled && time->microseconds > 0)
+        put_format(out, "%.*f ms %s; ", time->microseconds < 10000, time->microseconds / 1000,
+                   time->line ? "on this line" : "in its method, on no known line");
+    else if (time->is_sampled)
+        put_string(out, "no sample on this line; ");
+    if (item->weight->part == COST_DEOPTIMIZATION && item->info->deoptimizations.length) {
+        put_string(out, "the method's traps: ");
+        put_reason_names(out, item->info->deoptimizations);
+    } else if (item->weight->part == COST_DEOPTIMIZATION) {
+        put_string(out, "its compiled code keeps being thrown away");
+    } else {
+        put_counted(out, item->count, item->weight->noun);
+        put_string(out, " in the warm-up");
+    }
+    put_compiled_state(out, "; ", item->info);
+}
+
 void put_item_amount(struct buffer *out, const struct cost_item *item)
 {
+    if (item->is_live) {
+        put_live_amount(out, item);
+        return;
+    }
     if (item->time.is_sampled)
         put_line_time(out, &item->time);
     if (!item->weight)

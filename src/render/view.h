@@ -9,6 +9,7 @@ struct view {
     size_t count;     /* how much of a ranking to show */
     const char *glob; /* the methods to explain */
     bool color;
+    bool is_live, is_timed; /* it is a live profile; and one with enough samples to rank by */
     struct arena arena;
     struct locator locator;
     struct buffer text; /* for what is put together and then escaped */
@@ -34,6 +35,9 @@ MUST_CHECK struct error *costs_renderer_choose(const char *name, const char *pat
                                                view_renderer **render);
 
 /* Wording that they share. Names in it are not escaped. */
+
+/* How far the numbers of a live profile hold, in sentences. Nothing for any other. */
+void put_live_caveats(struct buffer *out, const struct view *view);
 
 /* "Estimated cost: 91% dispatch, 9% work". Nothing without a cost. */
 void put_cost_parts(struct buffer *out, const struct profile *profile);

@@ -88,6 +88,8 @@ static void emit_change(struct emitter *emitter, const struct diff *diff,
         emit_fraction(emitter, "impact", change->impact);
     if (fabs(change->measured) > 0)
         emit_fraction(emitter, "measured_impact", change->measured);
+    if (change->time_share > 0)
+        emit_fraction(emitter, "time_share", change->time_share);
     emit_text(emitter, "old_decision", change->decisions[OLD]);
     emit_text(emitter, "new_decision", change->decisions[NEW]);
     if (change->old_site)

@@ -1,40 +1,28 @@
 #include "source/hot_lines.h"
 
 #include "model/kept_samples.h"
+#include "model/time_shares.h"
+#include "source/live_costs.h"
 
-static const struct {
-    double least_microseconds; /* in included methods; a shorter run is mostly warming up */
-    double least_explained;    /* of a line's time, for an estimate to be named as its cause */
-} limits = {.least_microseconds = 50000, .least_explained = 0.02};
-
-static bool is_busy(const struct section_entry *entry)
-{
-    return !strcmp(entry->key, KEY_RUNNING) || !strcmp(entry->key, KEY_COLLECTOR) ||
-           !strcmp(entry->key, KEY_LOCK);
-}
-
-static double busy_time(section_list sections)
-{
-    double total = 0;
-    FOR_EACH (entry, sections_tagged(sections, SECTION_TIME))
-        total += is_busy(entry) ? (double)entry->count : 0;
-    return total;
-}
+/* Of a line's time, for an estimate to be named as its cause. */
+static const double least_explained = 0.02;
 
 static struct error *add_line(struct locator *locator, const struct profiling_info *info,
-                              section_list entries, double total, cost_ranking *items)
+                              section_list entries, const struct time_shares *shares,
+                              cost_ranking *items)
 {
     const struct section_entry *dearest = NULL;
-    double own = busy_time(entries), outside = 0;
+    double own = busy_time(entries), outside = 0, total = shares->total;
     FOR_EACH (entry, entries) {
-        outside += is_busy(entry) && entry->name ? (double)entry->count : 0;
-        dearest = is_busy(entry) && (!dearest || entry->count > dearest->count) ? entry : dearest;
+        outside += time_is_busy(entry) && entry->name ? (double)entry->count : 0;
+        dearest =
+            time_is_busy(entry) && (!dearest || entry->count > dearest->count) ? entry : dearest;
     }
     if (!dearest || own <= 0)
         return NULL;
     struct cost_item item = {info, WHOLE, .impact = own / total,
                              .time = {true, dearest->index > 0 ? (uint32_t)dearest->index : 0,
-                                      own / (double)locator->profile->header.runs,
+                                      own / (double)shares->samples.header.runs,
                                       arena_string(locator->arena, dearest->key), NULL,
                                       (double)dearest->count / total, outside > own / 2}};
     TRY_ALLOCATE(
@@ -45,8 +33,8 @@ static struct error *add_line(struct locator *locator, const struct profiling_in
 }
 
 static struct error *add_method(struct locator *locator, const struct name_table *records,
-                                const struct profiling_info *sampled, double total,
-                                cost_ranking *items)
+                                const struct profiling_info *sampled,
+                                const struct time_shares *shares, cost_ranking *items)
 {
     const struct name_entry *record =
         name_table_find(records, sampled->name, strlen(sampled->name));
@@ -58,7 +46,7 @@ static struct error *add_method(struct locator *locator, const struct name_table
     }
     for (size_t start = 0; start < entries.length;) {
         section_list line = sections_at(entries, SECTION_TIME, entries.items[start].index);
-        TRY(add_line(locator, info, line, total, items));
+        TRY(add_line(locator, info, line, shares, items));
         start += line.length;
     }
     return NULL;
@@ -74,24 +62,18 @@ static int compare_dearest_first(const void *a_pointer, const void *b_pointer)
 
 struct error *list_sampled_lines(struct locator *locator, cost_ranking *items)
 {
-    CLEANUP(profile_deinit) struct profile samples = {0};
+    CLEANUP(time_shares_deinit) struct time_shares shares = {0};
     CLEANUP(name_table_deinit) struct name_table records = {0};
-    double included = 0;
-    TRY(profile_has_samples(&locator->profile->header)
-            ? profile_get_samples(&locator->profile->header, &samples)
-            : NULL);
-    FOR_EACH (info, samples.methods)
-        included += busy_time(info->sections);
-    if (included < limits.least_microseconds)
+    TRY(time_shares_init(&shares, &locator->profile->header));
+    if (!has_time_shares(&shares))
         return NULL;
     FOR_EACH (info, locator->profile->methods) {
         struct name_entry *entry = name_table_add(&records, NULL, info->name, strlen(info->name));
         TRY_ALLOCATE(entry);
         entry->pointer = entry->pointer ? entry->pointer : (void *)info;
     }
-    double total = included + busy_time(samples.header.sections);
-    FOR_EACH (info, samples.methods)
-        TRY(strcmp(info->name, OTHER_METHODS) ? add_method(locator, &records, info, total, items)
+    FOR_EACH (info, shares.samples.methods)
+        TRY(strcmp(info->name, OTHER_METHODS) ? add_method(locator, &records, info, &shares, items)
                                               : NULL);
     SORT(*items, compare_dearest_first);
     return NULL;
@@ -104,8 +86,7 @@ static struct error *explain(struct locator *locator, cost_ranking troubles, dou
     struct method_lines lines;
     TRY(locator_map(locator, item->info, &lines));
     FOR_EACH (trouble, troubles) {
-        if (trouble->impact * run_nanoseconds <
-            item->time.microseconds * 1000 * limits.least_explained)
+        if (trouble->impact * run_nanoseconds < item->time.microseconds * 1000 * least_explained)
             break;
         if (trouble->info != item->info ||
             (item->time.line && lines.starts.length && trouble->index != WHOLE &&
@@ -126,6 +107,11 @@ struct error *rank_lines(struct locator *locator, size_t most, cost_ranking *ite
 {
     CLEANUP(vector_release) cost_ranking troubles = {0};
     struct cost run = cost_of_profile(locator->profile);
+    if (profile_is_live(&locator->profile->header)) {
+        TRY(rank_live_costs(locator->profile, items));
+        items->length = MIN_OF(items->length, most);
+        return NULL;
+    }
     TRY(list_sampled_lines(locator, items));
     TRY(rank_costs(locator->profile, items->length ? &troubles : items));
     items->length = MIN_OF(items->length, most);

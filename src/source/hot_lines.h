@@ -6,7 +6,7 @@
 
 /*
  * The first `most` of the locator's profile, costliest first. Without enough samples, they are
- * those of rank_costs(), by the estimate.
+ * those of rank_costs(), by the estimate. Of a live profile, they are those of rank_live_costs().
  */
 MUST_CHECK struct error *rank_lines(struct locator *locator, size_t most, cost_ranking *items);
 

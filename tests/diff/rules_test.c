@@ -29,6 +29,16 @@
     "- {name: g, invocations: " #count ", sections: [" WORK(                                       \
         "bytecodes", count) "{tag: callers, key: calls, name: f, index: 1, count: " #count "}]}"
 
+#define LIVE(fields)                                                                               \
+    "profile: 2\nfamily: jvm\nproducer: {sources: [live]}\nmethods:\n- {name: f, invocations: "    \
+    "9000, " fields "}\n"
+#define LIVE_CALL(types)                                                                           \
+    LIVE("sites: [{index: 1, count: 9000, kind: type, op: invokevirtual I.g, types: [" types "]}"  \
+                                                                                             "]")
+#define TIER(tier) LIVE("sections: [{tag: tier, key: runs, name: '" #tier "', count: 1}]")
+#define STATIC_CALL(count)                                                                         \
+    "sites: [{kind: call, index: 1, op: invokestatic A.g, count: " #count "}]"
+
 #define V8(records, fields)                                                                        \
     "profile: 2\nfamily: v8\nproducer: {records: [deoptimizations, traps" records                  \
     "]}\nmethods:\n- {name: f, " fields "}\n"
@@ -132,6 +142,13 @@ static const struct example {
     {PLAIN(""), PLAIN(ENTRY("cost", "monitor", 9000)), "locking-rose", "locking-fell"},
     {PLAIN(""), COSTED("", WORK("bytecodes", 900000)), "work-rose", "work-fell"},
     {CALLING(9000), CALLING(900000), "callees-rose", "callees-fell"},
+
+    {JVM(""), LIVE("") "- {name: g, invocations: 9000}", "method-untested", NULL},
+    {JVM(STATIC_CALL(0)), LIVE(STATIC_CALL(9000)), "line-untested", NULL},
+    {CALL(ONE), LIVE_CALL(THREE), "megamorphic-in-production", NULL},
+    {LIVE_CALL(ONE), LIVE_CALL(TWO), "type-new", NULL},
+    {LIVE("decompiles: 1"), LIVE("decompiles: 2"), "method-recompiled", NULL},
+    {TIER(3), TIER(4), "tier-rose", "tier-fell"},
 
     {ACCESS(1, SHAPE("A")), ACCESS(2, SHAPE("A") SHAPE("B")), "access-polymorphic",
      "access-monomorphic"},

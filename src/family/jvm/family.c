@@ -21,6 +21,13 @@ static uint32_t call_morphism(const struct profile_header *header,
     return site->count ? morphisms[c2_stored_dispatch(info, site)] : 0;
 }
 
+static const char *live_cost_key(const struct site *call)
+{
+    if (!call)
+        return KEY_TRAP;
+    return call->op && strstr(call->op, "invokeinterface") == call->op ? KEY_ITABLE : KEY_VTABLE;
+}
+
 static bool is_polymorphic(const struct site *site)
 {
     return site_morphism(site) > 1;
@@ -77,6 +84,7 @@ const struct family jvm_family = {
     .is_polymorphic = is_polymorphic,
     .weights = {jvm_weights, JVM_WEIGHT_COUNT},
     .first_weights = {jvm_weights, JVM_FIRST_WEIGHTS},
+    .live_cost_key = live_cost_key,
     .array_bytes_key = KEY_CLEARED,
     .baseline = &jvm_baseline_syntax,
     .inputs = inputs,

@@ -1,10 +1,11 @@
-/* Source lines from class files. */
+/* Source lines from class files, or from a live profile itself. */
 #include "family/jvm/classes/lines.h"
 
 #include "family/jvm/classes/class_file.h"
 #include "family/jvm/classes/creations.h"
 #include "family/jvm/family.h"
 #include "family/jvm/name.h"
+#include "model/live.h"
 
 struct finder {
     struct class_path class_path;
@@ -96,12 +97,43 @@ static struct error *map_in_any_copy(struct locator *locator, struct slice class
     }
 }
 
+/* For a record that carries its lines. Its file's name must not lead out of the package's folder.
+ */
+static struct error *map_own_lines(struct locator *locator, struct slice class_name,
+                                   const struct profiling_info *info, struct method_lines *lines)
+{
+    const char *file = method_source_file(info);
+    CLEANUP(vector_release) VECTOR(struct line_start) starts = {0};
+    struct slice simple_name;
+    if (!file || strchr(file, '/'))
+        return NULL;
+    TRY_ALLOCATE(!info->line || VECTOR_PUSH(&starts, (struct line_start){WHOLE, info->line}));
+    FOR_EACH (site, info->sites)
+        TRY_ALLOCATE(!site->line ||
+                     VECTOR_PUSH(&starts, (struct line_start){site->index, site->line}));
+    if (!starts.length)
+        return NULL;
+    if (take_after_last(&class_name, '.', &simple_name)) {
+        for (const char *letter = class_name.start; letter < class_name.end; letter++)
+            put_char(&locator->text, *letter == '.' ? '/' : *letter);
+        put_char(&locator->text, '/');
+    }
+    put_string(&locator->text, file);
+    lines->file.may_be_higher = !strstr(file, ".java");
+    TRY(buffer_take(&locator->text, locator->arena, &lines->file.path));
+    TRY_ALLOCATE(ARENA_COPY_LIST(locator->arena, &lines->starts, starts));
+    return NULL;
+}
+
 static struct error *map(struct locator *locator, const struct profiling_info *info,
                          struct method_lines *lines)
 {
     struct finder *finder = locator->finder;
     struct slice class_name;
-    if (!jvm_class_of(info->name, &class_name) ||
+    if (!jvm_class_of(info->name, &class_name))
+        return NULL;
+    TRY(map_own_lines(locator, class_name, info, lines));
+    if (lines->file.path ||
         name_table_find(&finder->refused, class_name.start, slice_length(class_name)))
         return NULL;
     struct error *error = map_in_any_copy(locator, class_name, info, lines);

@@ -1,5 +1,6 @@
 #include "family/jvm/judge/judge.h"
 
+#include "family/jvm/judge/live.h"
 #include "family/jvm/judge/names.h"
 #include "family/jvm/judge/stages.h"
 
@@ -19,5 +20,6 @@ const struct judge jvm_judge = {
 
     .find_causes = jvm_find_causes,
     .remark = jvm_remark,
+    .compare_live = jvm_compare_live,
     .blesses_in_part = true,
 };

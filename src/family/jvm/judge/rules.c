@@ -240,4 +240,34 @@ const struct rule jvm_rules[JVM_RULE_COUNT] = {
                       "The methods that it reaches cost less, because they are called less often "
                       "or with other input.",
                       cost_doubts, put_cost_evidence},
+    [METHOD_UNTESTED] = {"method-untested", CHANGE_METHOD, SEVERITY_CHANGE,
+                         "hot method that the tests do not reach",
+                         "Production is busy here, but the tests never call it, or too rarely for "
+                         "a profile, so they would miss a regression in it.",
+                         NULL, NULL},
+    [LINE_UNTESTED] =
+        {"line-untested", CHANGE_SITE, SEVERITY_CHANGE, "hot line that the tests do not reach",
+         "The tests call the method, but never take this path, on which production is busy.", NULL,
+         NULL},
+    [MEGAMORPHIC_IN_PRODUCTION] = {"megamorphic-in-production", CHANGE_MORPHISM,
+                                   SEVERITY_REGRESSION, "call is megamorphic only in production",
+                                   "Production calls through a table here. The tests see fewer "
+                                   "types, so they measure code that production does not run.",
+                                   NULL, NULL},
+    [TYPE_NEW] = {"type-new", CHANGE_RECEIVER, SEVERITY_CHANGE, "call saw a new type",
+                  "Code that was compiled for the earlier types must test for one more, or be "
+                  "compiled again.",
+                  NULL, NULL},
+    [METHOD_RECOMPILED] =
+        {"method-recompiled", CHANGE_DEOPTIMIZATION, SEVERITY_REGRESSION,
+         "compiled code was thrown away",
+         "An assumption failed, so the method runs in a slower tier until it is compiled again.",
+         NULL, NULL},
+    [TIER_ROSE] = {"tier-rose", CHANGE_HOTNESS, SEVERITY_CHANGE, "method reached a higher tier",
+                   "It has run enough to be compiled further. At tier 4 its counters stop.", NULL,
+                   NULL},
+    [TIER_FELL] = {"tier-fell", CHANGE_HOTNESS, SEVERITY_CHANGE, "method fell to a lower tier",
+                   "Its compiled code was dropped, as when a new class breaks an assumption or the "
+                   "code cache is swept.",
+                   NULL, NULL},
 };

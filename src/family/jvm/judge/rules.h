@@ -62,6 +62,14 @@ enum jvm_rule {
     WORK_FELL,
     CALLEES_ROSE,
     CALLEES_FELL,
+    /* These need a live profile. */
+    METHOD_UNTESTED,
+    LINE_UNTESTED,
+    MEGAMORPHIC_IN_PRODUCTION,
+    TYPE_NEW,
+    METHOD_RECOMPILED,
+    TIER_ROSE,
+    TIER_FELL,
     JVM_RULE_COUNT
 };
 
