@@ -115,7 +115,7 @@ static struct error *map_own_lines(struct locator *locator, struct slice class_n
         return NULL;
     if (take_after_last(&class_name, '.', &simple_name)) {
         for (const char *letter = class_name.start; letter < class_name.end; letter++)
-            put_char(&locator->text, *letter == '.' ? '/' : *letter);
+            put_char(&locator->text, (char)(*letter == '.' ? '/' : *letter));
         put_char(&locator->text, '/');
     }
     put_string(&locator->text, file);

@@ -39,12 +39,13 @@ static struct error *add_gap(struct survey *survey, struct subject subject, doub
     return NULL;
 }
 
-/* A type check does not count nulls, so one that saw any has run. */
+/* The count of a type check leaves out nulls, and up to JDK 21 failures. */
 static bool only_production_ran(const struct live_diff *diff, const struct subject *subject)
 {
     const struct site *tested = subject->sites[!diff->live];
     return subject_has_both_sites(subject) && subject->sites[diff->live]->count &&
-           tested->known & SITE_HAS_COUNT && !tested->count && !tristate_is_true(tested->null_seen);
+           tested->known & SITE_HAS_COUNT && !tested->count && !tested->failed &&
+           !tristate_is_true(tested->null_seen);
 }
 
 /* A line counts once, at its first site, and only if the tests ran none of its sites. */
