@@ -101,7 +101,7 @@ static void put_live_amount(struct buffer *out, const struct cost_item *item)
     } else if (item->weight->part == COST_DEOPTIMIZATION) {
         put_string(out, "its compiled code keeps being thrown away");
     } else {
-        put_counted(out, item->count, item->weight->noun);
+        put_counted(out, item->count, "call");
         put_string(out, " in the warm-up");
     }
     put_compiled_state(out, "; ", item->info);

@@ -110,6 +110,16 @@ test_tests_are_compared_with_production_in_either_order() {
     done
 }
 
+test_types_that_came_after_the_warm_up_make_a_table_call() {
+    production | sed 's/key: table, index: 7/key: major, index: 7/
+        /Rule.apply/s/count: 3000/count: 8990/; /Rule.apply/s/count: 2000/count: 1/' >live.prof
+    recorded_tests >tests.prof
+    expect_status 0 profdump --costs 1 live.prof
+    expect_in stdout 'shop/Cart.java:14: call through a table'
+    expect_status 1 profdiff tests.prof live.prof
+    expect_in stdout 'shop/Cart.java:14: regression: call is megamorphic only in production'
+}
+
 test_two_reads_show_what_changed() {
     production >later.prof
     expect_status 0 profdiff later.prof later.prof
@@ -127,7 +137,7 @@ test_a_fleet_merges_though_only_some_have_samples() {
     expect_status 0 profdump --costs 1 ab.profb
     expect_in stdout 'from 1 of its 2 reads'
     expect_in stdout 'shop/Cart.java:14: call through a table, 50% of the time'
-    expect_in stdout '500 ms on this line; 9,000 interface table calls'
+    expect_in stdout '500 ms on this line; 9,000 calls in the warm-up'
 }
 
 test_it_never_feeds_a_budget() {

@@ -18,7 +18,12 @@ static uint32_t call_morphism(const struct profile_header *header,
         return 0;
     if (!producer_records(&header->producer, SECTION_DISPATCH))
         return site_morphism(site);
-    return site->count ? morphisms[c2_stored_dispatch(info, site)] : 0;
+    if (!site->count)
+        return 0;
+    /* A type that had 90% of a live JVM's warm-up may have none of its calls now. */
+    enum dispatch dispatch = c2_stored_dispatch(info, site);
+    return morphisms[dispatch == DISPATCH_MAJOR && profile_is_live(header) ? DISPATCH_TABLE
+                                                                           : dispatch];
 }
 
 static const char *live_cost_key(const struct site *call)

@@ -29,9 +29,7 @@ static const struct rule *rule_for_call(const struct live_diff *diff, const stru
     if (now >= MEGAMORPHIC && was < MEGAMORPHIC)
         return &jvm_rules[CALL_MEGAMORPHIC];
     if (was >= MEGAMORPHIC && now < MEGAMORPHIC)
-        return &jvm_rules[site_morphism(call->sites[NEW]) >= MEGAMORPHIC ? CALL_MAJOR_GAINED
-                          : now == 1                                     ? CALL_MONOMORPHIC
-                                                                         : CALL_BACK_TO_BIMORPHIC];
+        return &jvm_rules[now == 1 ? CALL_MONOMORPHIC : CALL_BACK_TO_BIMORPHIC];
     return has_new_type(call->sites[OLD], call->sites[NEW]) ? &jvm_rules[TYPE_NEW] : NULL;
 }
 
