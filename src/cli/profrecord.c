@@ -74,7 +74,8 @@ static struct error *read_running(const struct settings *settings, struct invoca
     const char *name = arena_format(&invocation->arena, "process %d", (int)options.id);
     TRY_ALLOCATE(name);
     TRY(append_argument(invocation, &profile->origin, name));
-    return record_running(&options, profile);
+    TRY(record_running(&options, profile));
+    return require_selected(profile, name);
 }
 
 static struct error *run_command(struct settings *settings, struct invocation *invocation,
@@ -85,7 +86,7 @@ static struct error *run_command(struct settings *settings, struct invocation *i
     settings->options.warnings = &invocation->warnings;
     TRY(record_command(&settings->options, profile));
     profile->origin = invocation->operands;
-    return NULL;
+    return require_selected(profile, invocation->operands.items[0]);
 }
 
 static struct error *run(void *context, struct invocation *invocation)
@@ -106,7 +107,6 @@ static struct error *run(void *context, struct invocation *invocation)
     TRY(output_check(invocation->output));
     TRY(settings->pid ? read_running(settings, invocation, &profile)
                       : run_command(settings, invocation, &profile));
-    TRY(require_selected(&profile, profile.origin.items[0]));
     return render_to_path(format, &profile, invocation->output);
 }
 

@@ -34,7 +34,7 @@ test_a_running_jvm_gives_what_its_exit_dump_does() {
     wait $jvm
     served_methods idle.prof >read.json
     served_methods dump.txt >dumped.json
-    expect_in read.json 'invokeinterface Served$Item.cost'
+    expect_in read.json "invokeinterface Served\$Item.cost"
     expect_same read.json dumped.json
     grep -q 'Item.cost.*line: 18' idle.prof || fail "the call is not on line 18"
     expect_status 2 profrecord --pid $jvm -o ended.prof

@@ -313,5 +313,5 @@ static bool read_page(void *context, uint64_t address, uint8_t page[REMOTE_PAGE]
 
 struct vm fake_jvm_vm(struct fake_jvm *jvm)
 {
-    return (struct vm){.remote = {read_page, jvm, 200000}};
+    return (struct vm){.remote = {read_page, jvm, .allowance = 200000}};
 }

@@ -33,8 +33,8 @@ TEST(a_method_has_its_sites_lines_traps_and_tier)
     CLEANUP(profile_deinit) struct profile profile = {0};
     assert_ok(read_jvm(make_jvm(VM_FACT_COUNT), &profile));
     ck_assert(profile_is_live(&profile.header));
-    ck_assert_str_eq(profile.header.producer.vms.items[0], "Fake VM 17.0.1+2");
-    ck_assert_str_eq(profile.header.producer.flags.items[0], "-XX:TypeProfileWidth=2");
+    ck_assert(names_contain(profile.header.producer.vms, "Fake VM 17.0.1+2"));
+    ck_assert(names_contain(profile.header.producer.flags, "-XX:TypeProfileWidth=2"));
     ck_assert_uint_eq(profile.methods.length, 1);
     const struct profiling_info *price = profile_find(&profile, PRICE);
     const struct site *call = profiling_info_site_at(price, 1);

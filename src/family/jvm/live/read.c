@@ -60,7 +60,8 @@ static struct error *watch(const struct running_options *options, const struct t
 static struct error *read_target(const struct running_options *options, struct target *target,
                                  struct profile *profile)
 {
-    CLEANUP(vm_deinit) struct vm vm = {.remote = {target_read_page, target, ALLOWANCE}};
+    CLEANUP(vm_deinit)
+    struct vm vm = {.remote = {target_read_page, target, .allowance = ALLOWANCE}};
     CLEANUP(profile_deinit) struct profile samples = {0};
     struct utsname system;
     uint64_t library;

@@ -13,7 +13,8 @@ struct snapshot {
     struct method_reader reader;
     live_class_list before, after;
     VECTOR(struct live_method) methods;
-    size_t steps, unread;
+    live_class_list unread; /* the class of each method that could not be read */
+    size_t steps;
 };
 
 static void snapshot_deinit(struct snapshot *snapshot)
@@ -22,6 +23,7 @@ static void snapshot_deinit(struct snapshot *snapshot)
     vector_release(&snapshot->before);
     vector_release(&snapshot->after);
     vector_release(&snapshot->methods);
+    vector_release(&snapshot->unread);
 }
 
 /* A cached page may be older than a pointer into it, so a failure is tried again afresh. */
@@ -40,7 +42,7 @@ static struct error *copy_method(struct snapshot *snapshot, const struct live_cl
         }
         remote_refresh(remote);
     }
-    snapshot->unread++;
+    TRY_ALLOCATE(VECTOR_PUSH(&snapshot->unread, *class));
     return NULL;
 }
 
@@ -203,6 +205,23 @@ static struct error *assemble(const struct snapshot *snapshot, struct profile *p
     return producer_add(&profile->arena, &producer->sources, SOURCE_LIVE);
 }
 
+static struct error *report_unread(const struct snapshot *snapshot, const struct warnings *warnings)
+{
+    size_t unread = 0, read = snapshot->methods.length;
+    FOR_EACH (class, snapshot->unread)
+        unread += live_classes_hold(&snapshot->after, class);
+    if (unread > read)
+        return error_new("its profiles do not fit this release of proftools: %zu of %zu methods "
+                         "cannot be read",
+                         unread, unread + read);
+    if (unread)
+        warn_user(warnings,
+                  "left out %zu of %zu methods, which changed while they were read or hold a "
+                  "debugger's breakpoint",
+                  unread, unread + read);
+    return NULL;
+}
+
 struct error *snapshot_take(struct vm *vm, const struct warnings *warnings, struct profile *profile)
 {
     CLEANUP(snapshot_deinit) struct snapshot snapshot = {.vm = vm, .reader.symbols.vm = vm};
@@ -211,14 +230,6 @@ struct error *snapshot_take(struct vm *vm, const struct warnings *warnings, stru
     FOR_EACH (class, snapshot.before)
         TRY(copy_class(&snapshot, class));
     TRY(live_classes_read(vm, &snapshot.after));
-    if (snapshot.unread > snapshot.methods.length)
-        return error_new("its profiles do not fit this release of proftools: %zu of %zu methods "
-                         "cannot be read",
-                         snapshot.unread, snapshot.unread + snapshot.methods.length);
-    if (snapshot.unread)
-        warn_user(warnings,
-                  "left out %zu of %zu methods, which changed while they were read or hold a "
-                  "debugger's breakpoint",
-                  snapshot.unread, snapshot.unread + snapshot.methods.length);
+    TRY(report_unread(&snapshot, warnings));
     return assemble(&snapshot, profile);
 }
