@@ -20,6 +20,12 @@ static uint32_t take_step(struct vm *vm, uint64_t *next)
     return zigzag >> 1 ^ -(zigzag & 1);
 }
 
+static int compare_lines(const void *a_pointer, const void *b_pointer)
+{
+    const struct live_line *a = a_pointer, *b = b_pointer;
+    return a->bci != b->bci ? COMPARE(a->bci, b->bci) : COMPARE(b->line, a->line);
+}
+
 /* The table follows the code. A byte holds a step in bci and one in line, unless they are large. */
 static struct error *read_lines(struct method_reader *reader, uint64_t body)
 {
@@ -38,17 +44,22 @@ static struct error *read_lines(struct method_reader *reader, uint64_t body)
             TRY_ALLOCATE(
                 VECTOR_PUSH(&reader->lines, (struct live_line){(int32_t)bci, (int32_t)line}));
     }
+    SORT(reader->lines, compare_lines); /* a class file may list them in any order */
     return NULL;
 }
 
 /* Compiled code that enters a method has the bci -1. It gets the first line. */
 int32_t method_line_at(const struct method_reader *reader, int64_t bci)
 {
-    const struct live_line *best = NULL;
-    FOR_EACH (start, reader->lines) { /* a class file may list them in any order */
-        if (start->bci <= (bci == -1 ? 0 : bci) && (!best || start->bci > best->bci))
-            best = start;
+    size_t low = 0;
+    for (size_t high = reader->lines.length; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (reader->lines.items[middle].bci <= (bci == -1 ? 0 : bci))
+            low = middle + 1;
+        else
+            high = middle;
     }
+    const struct live_line *best = low ? &reader->lines.items[low - 1] : NULL;
     return best && best->line ? best->line : WHOLE;
 }
 
