@@ -110,9 +110,36 @@ test_tests_are_compared_with_production_in_either_order() {
     done
 }
 
+# with_major_rule TRAPS: production, where one Rule had nearly all of the warm-up
+with_major_rule() {
+    production | sed "s/key: table, index: 7/key: major, index: 7/
+        /Rule.apply/{s/count: 3000/count: 8990/; s/count: 2000/count: 1/; s/types:/traps: {$1}, &/}"
+}
+
+test_types_that_were_always_rare_make_no_table_call() {
+    recorded_tests >tests.prof
+    for traps in '' 'null_check: 1'; do
+        with_major_rule "$traps" >live.prof
+        expect_status 0 profdump --costs 9 --format json live.prof
+        expect_equal "$(values line)" '12 52 30'
+        profdiff --format json tests.prof live.prof >stdout || true
+        expect_equal "$(values rule)" 'method-untested line-untested'
+    done
+}
+
+test_a_call_that_was_not_counting_did_not_go_megamorphic() {
+    production >later.prof
+    sed '/Part.init/{n; s/count: 90000, types: [^]]*]/count: 0, types: []/}
+        s/{tag: dispatch, key: table, index: 1, count: 90000},//' later.prof >tier3.prof
+    sed "s/name: '3'/name: '2'/" tier3.prof >tier2.prof
+    expect_status 1 profdiff tier3.prof later.prof
+    expect_in stdout 'Cart.java:30: regression: call went megamorphic'
+    expect_status 1 profdiff tier2.prof later.prof
+    expect_in stdout '0 regressions, 2 changes'
+}
+
 test_types_that_came_after_the_warm_up_make_a_table_call() {
-    production | sed 's/key: table, index: 7/key: major, index: 7/
-        /Rule.apply/s/count: 3000/count: 8990/; /Rule.apply/s/count: 2000/count: 1/' >live.prof
+    with_major_rule 'class_check: 1' >live.prof
     recorded_tests >tests.prof
     expect_status 0 profdump --costs 1 live.prof
     expect_in stdout 'shop/Cart.java:14: call through a table'

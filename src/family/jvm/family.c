@@ -10,6 +10,18 @@
 #include "model/validate.h"
 #include "render/render.h"
 
+/* Compiled code met a receiver that it did not expect. "many" stands for several reasons. */
+static bool trapped_on_receiver(const struct site *call)
+{
+    static const char *const reasons[] = {"class_check", "bimorphic",
+                                          "bimorphic_or_optimized_type_check", "many"};
+    for (size_t i = 0; i < LENGTH_OF(reasons); i++) {
+        if (rows_find(call->traps, reasons[i]))
+            return true;
+    }
+    return false;
+}
+
 static uint32_t call_morphism(const struct profile_header *header,
                               const struct profiling_info *info, const struct site *site)
 {
@@ -20,10 +32,14 @@ static uint32_t call_morphism(const struct profile_header *header,
         return site_morphism(site);
     if (!site->count)
         return 0;
-    /* A type that had 90% of a live JVM's warm-up may have none of its calls now. */
+    /*
+     * A type that had 90% of a live JVM's warm-up may have none of its calls now. A trap shows that
+     * the others came after the call was compiled; without one, they were rare all along.
+     */
     enum dispatch dispatch = c2_stored_dispatch(info, site);
-    return morphisms[dispatch == DISPATCH_MAJOR && profile_is_live(header) ? DISPATCH_TABLE
-                                                                           : dispatch];
+    if (dispatch == DISPATCH_MAJOR && profile_is_live(header) && trapped_on_receiver(site))
+        dispatch = DISPATCH_TABLE;
+    return morphisms[dispatch];
 }
 
 static const char *live_cost_key(const struct site *call)

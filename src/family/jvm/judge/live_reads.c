@@ -29,8 +29,21 @@ static const struct rule *rule_for_call(const struct live_diff *diff, const stru
     if (now >= MEGAMORPHIC && was < MEGAMORPHIC)
         return &jvm_rules[CALL_MEGAMORPHIC];
     if (was >= MEGAMORPHIC && now < MEGAMORPHIC)
-        return &jvm_rules[now == 1 ? CALL_MONOMORPHIC : CALL_BACK_TO_BIMORPHIC];
+        return &jvm_rules[site_morphism(call->sites[NEW]) >= MEGAMORPHIC ? CALL_MAJOR_GAINED
+                          : now == 1                                     ? CALL_MONOMORPHIC
+                                                                         : CALL_BACK_TO_BIMORPHIC];
     return has_new_type(call->sites[OLD], call->sites[NEW]) ? &jvm_rules[TYPE_NEW] : NULL;
+}
+
+/* While C2 is busy, methods wait at tier 2, whose code counts no sites. */
+static const char *doubt_about_call(const struct live_diff *diff, const struct subject *call)
+{
+    const char *old_tier = call->infos[OLD] ? method_tier(call->infos[OLD]) : NULL;
+    if (!live_site_is_warm(diff, call))
+        return "It ran too rarely to judge.";
+    return old_tier && !strcmp(old_tier, "2")
+               ? "At tier 2 it counted no types, so these may have been there before."
+               : NULL;
 }
 
 static struct error *compare_sites(struct live_diff *diff, subject_list sites)
@@ -41,9 +54,7 @@ static struct error *compare_sites(struct live_diff *diff, subject_list sites)
             continue;
         const struct rule *rule = rule_for_call(diff, subject);
         if (rule)
-            TRY(live_report(diff, subject, rule,
-                            live_site_is_warm(diff, subject) ? NULL
-                                                             : "It ran too rarely to judge."));
+            TRY(live_report(diff, subject, rule, doubt_about_call(diff, subject)));
         if (subject->infos[OLD] && has_new_name(was ? was->traps : (row_list){0}, now->traps))
             TRY(live_report(diff, subject, &jvm_rules[TRAP_NEW], NULL));
     }
