@@ -12,7 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* They hold 0.4 seconds of a thread. More would soon pass a user's limit on locked memory. */
+/* They hold a second of a thread. More would soon pass a user's limit on locked memory. */
 enum { RING_PAGES = 2 };
 
 struct sampled_thread {

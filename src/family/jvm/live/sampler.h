@@ -7,8 +7,11 @@
 
 #include <sys/types.h>
 
-/* Just off 500 a second, so as not to keep step with a program's timers. */
-enum { SAMPLE_MICROSECONDS = 2003 };
+/*
+ * Just off 200 a second, so as not to keep step with a program's timers. In a virtual machine a
+ * sample costs its thread some 70 microseconds, so more would take over 2% of its time.
+ */
+enum { SAMPLE_MICROSECONDS = 5003 };
 
 struct code_sample {
     uint64_t address;
