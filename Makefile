@@ -75,13 +75,14 @@ check-suite: $(COMMANDS) $(BUILD)/toy_engine build/examples/compiled
 
 # CK_RUN_SUITE=tests/load/schema_test.c picks one file. EMULATOR runs a cross-built binary.
 check-unit: $(BUILD)/unit-tests build/examples/compiled
-	$(EMULATOR) $<
+	$(UNIT_SETTINGS) $(EMULATOR) $<
 
 check-commands: $(COMMANDS) build/examples/compiled
 	tests/support/run-commands $(BUILD)/bin $(COMMAND_TESTS)
 
+# One process for the unit tests, and so one search for leaks.
 check-sanitized: build/examples/compiled
-	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)' check
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZERS)' UNIT_SETTINGS=CK_FORK=no check
 
 lint: lint-quick lint-tidy
 

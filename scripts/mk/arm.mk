@@ -25,5 +25,5 @@ suite-arm suite-arm64: suite-%: arm-roots build/examples/compiled
 
 # In one process, since the emulator translates the code anew after each fork.
 test-arm test-arm64: test-%: suite-% all
-	+CK_FORK=no $(ARM_MAKE) check-unit
+	+$(ARM_MAKE) UNIT_SETTINGS=CK_FORK=no check-unit
 	tests/arm/same-bytes $(BUILD)/bin build/$*

@@ -34,7 +34,7 @@
     "9000, " fields "}\n"
 #define LIVE_CALL(types)                                                                           \
     LIVE("sites: [{index: 1, count: 9000, kind: type, op: invokevirtual I.g, types: [" types "]}"  \
-                                                                                             "]")
+         "]")
 #define TIER(tier) LIVE("sections: [{tag: tier, key: runs, name: '" #tier "', count: 1}]")
 #define STATIC_CALL(count)                                                                         \
     "sites: [{kind: call, index: 1, op: invokestatic A.g, count: " #count "}]"

@@ -36,7 +36,12 @@ static void *note_allocation(struct live_symbols *symbols, void *block)
 
 void *live_symbols_allocate(struct live_symbols *symbols, size_t count, size_t size)
 {
-    return note_allocation(symbols, arena_allocate(&symbols->arena, count, size));
+    /* Far more than any JVM's names take. Symbols that overlap could ask for any amount. */
+    const uint64_t most_bytes = UINT64_C(1) << 30;
+    symbols->bytes = saturating_add(symbols->bytes, saturating_multiply(count, size));
+    return note_allocation(symbols, symbols->bytes <= most_bytes
+                                        ? arena_allocate(&symbols->arena, count, size)
+                                        : NULL);
 }
 
 struct slice symbol_text(struct live_symbols *symbols, uint64_t symbol)

@@ -11,6 +11,7 @@ struct live_symbols {
     struct vm *vm;
     struct arena arena;
     struct name_table by_address;
+    uint64_t bytes;
     bool lacks_memory; /* which fails the read too */
 };
 
