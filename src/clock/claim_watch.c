@@ -65,7 +65,7 @@ void claim_watch_enter(const struct claim_watch *watch)
         claim_keeper_hand_over(watch->line, listener);
         close(listener);
     }
-    /* The keeper learns of our death when the last copy of the line closes. */
+    /* The keeper learns that proftools has died when the socket's last copy closes. */
     close(watch->line);
 }
 

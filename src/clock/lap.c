@@ -203,7 +203,7 @@ struct error *laps_run(struct lap *const *laps, size_t count, const struct lap_o
     int interruption = 0;
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     TRY(folder_create_temporary(&track.arena, &track.folder));
-    /* The kernel has just found us the freest core, and will find us another. */
+    /* Both sides share the core that we are on, which the kernel chose as the freest. */
     if (count > 1)
         CPU_SET((size_t)MAX_OF(sched_getcpu(), 0), &track.core);
     for (size_t i = 0; i < MIN_OF(count, MOST_LAPS); i++) {

@@ -159,7 +159,10 @@ struct error *series_rehearse(struct series *series)
     double started = seconds_now(), seconds = (series->deadline - started) / 2;
     for (enum side side = OLD; side < SIDES; side++) {
         TRY(run_alone(series, &laps[side], seconds));
-        /* The watch itself may be why, as it is for a program that must gain privileges. */
+        /*
+         * Watching its files and ports may itself have failed the run, as it does for a setuid
+         * program. So try again unwatched.
+         */
         if (!laps[side].was_cut && !succeeded(&laps[side])) {
             laps[side].claims->are_known = false;
             struct lap unwatched = {.command = laps[side].command};

@@ -48,7 +48,10 @@ static bool is_over(const struct evidence *evidence, double impact)
     return impact > evidence->budget + limits.rounding;
 }
 
-/* Once the clock has given the change a size, a slow built-in function would have shown. */
+/*
+ * How far the cost may be off where own code and a built-in function replaced each other. Once the
+ * clock has measured the change, there is no such doubt: a slow built-in would have shown.
+ */
 static struct range range_of_swap(const struct evidence *evidence)
 {
     struct measurement measured = timing_measure(&evidence->timing);
@@ -65,7 +68,11 @@ static struct verdict rule_on_rise(const struct evidence *evidence)
     /* The work may only have moved out of a script that has no counts. */
     if (evidence->new_gaps & 1U << GAP_UNPARSED)
         return verdict_unjudged(OBSTACLE_NEW_GAP);
-    /* A child that neither side recorded takes nothing from the rise in what both did record. */
+    /*
+     * Work that the old side failed to count would look like a rise. If both sides have the gap,
+     * such as an unrecorded child process, the rise in the rest is real. Overflowed counters are
+     * the exception, since they falsify what was recorded.
+     */
     if (evidence->old_gaps & (~evidence->new_gaps | 1U << GAP_COUNTERS))
         return verdict_unjudged(OBSTACLE_OLD_GAP);
     if (!is_over(evidence, evidence->charged.low + range_of_swap(evidence).low))
@@ -141,7 +148,10 @@ double gate_time_budget(double budget)
     return fmax(budget, limits.least_time);
 }
 
-/* Time that is fixed, or saved by doing less, or that an earlier change saved, clears nothing. */
+/*
+ * A good time proves nothing if the run lasts for a set time, ended early or did less work, or if
+ * an earlier gain that nobody blessed hides this change's cost.
+ */
 static bool clock_may_clear(const struct evidence *evidence, const struct verdict *counted)
 {
     if (evidence->may_run_for_a_time && !evidence->is_same_code)
@@ -224,7 +234,10 @@ struct verdict gate_decide(const struct evidence *evidence)
     struct verdict counted = rule_on_counts(evidence);
     if (evidence->timing.ratios.count > 0)
         return join_clock(evidence, counted);
-    /* Samples are corrected for the machine's speed, which a run for a time does not follow. */
+    /*
+     * Samples assume that a slower machine takes longer. A benchmark that runs for a set time does
+     * not, so its samples are not used.
+     */
     return evidence->sampled.is_known && !evidence->is_same_code && !evidence->may_run_for_a_time
                ? join_samples(evidence, counted)
                : counted;

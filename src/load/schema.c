@@ -310,7 +310,7 @@ static const char *find_yaml(struct slice text)
         !slice_find(text, "profile':") && !slice_find_line(text, "family:"))
         return NULL;
     for (struct slice line; take_line(&rest, &line);) {
-        /* The parser names a tab before the first key. */
+        /* Accept a tab before the first key, so that the YAML parser can report it. */
         if (starts_with_top_key(line) || slice_starts_with(line, "\tprofile:"))
             return line.start;
     }

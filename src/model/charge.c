@@ -96,7 +96,10 @@ static void trace_callbacks(struct charger *charger, const struct profiling_info
     }
 }
 
-/* 0 if it is not known. Only a kept caller can show a diff that its share rests on this. */
+/*
+ * The array elements that the call passes, or 0 if unknown. A caller that is left out gives 0 too:
+ * its lengths are not stored, so a diff could not see that they changed.
+ */
 static double elements_along(const struct charger *charger, const struct edge *edge)
 {
     const struct profiling_info *methods = charger->profile->methods.items;

@@ -43,7 +43,10 @@ void put_site_mix(struct buffer *out, const struct site *site)
 {
     uint64_t total = site_total(site), other = site_other(site);
     size_t shown = 0, left_out = 0;
-    /* HotSpot counts some calls without their type. A spread, though, is of shares of them all. */
+    /*
+     * HotSpot counts some calls without their type, so show shares of the typed calls. A site with
+     * a spread between runs keeps the full total, since that spread was taken over all calls.
+     */
     if (site->known & SITE_HAS_MORPHISM && !(site->known & (SITE_HAS_SPREAD | SITE_HAS_OUT_OF)))
         total = MIN_OF(total, saturating_add(rows_total(site->rows), other));
     FOR_EACH (row, site->rows) {

@@ -51,7 +51,7 @@ const char *repeat_prepare(const struct repeat_watch *watch)
     if (watch->offset >= 0)
         return lseek(STDIN_FILENO, watch->offset, SEEK_SET) < 0 ? "its input cannot be rewound"
                                                                 : NULL;
-    /* A socket tells of no reads. */
+    /* A socket gives no event when it is read, so also see whether its waiting bytes fell. */
     return unread_bytes(watch->reads) || unread_bytes(STDIN_FILENO) < watch->pending
                ? "it read its standard input, which is no file"
                : NULL;

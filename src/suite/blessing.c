@@ -51,7 +51,10 @@ struct error *trial_bless(struct trial *trial)
     CLEANUP(buffer_deinit) struct buffer text = {0};
     struct diff_options options = trial_options(trial, files->shared);
     bool sole;
-    /* If only time speaks against this baseline, it would speak against the shared one too. */
+    /*
+     * An architecture's own baseline is not needed if the run fits the shared one. That comparison
+     * has only counts, so skip it where the clock or samples took part in the verdict.
+     */
     if (files->used == files->own && path_is_file(files->shared) &&
         !trial->used.diff.verdict.measured.runs && !trial->used.diff.verdict.overrules_counts) {
         CLEANUP(match_deinit) struct match shared = {0};

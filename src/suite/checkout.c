@@ -150,7 +150,7 @@ static struct error *add_submodule(struct repository *repository, const struct p
         TRY_ALLOCATE(VECTOR_PUSH(parts, submodule));
         return NULL;
     }
-    /* One that the user does without stays empty on both sides. */
+    /* A submodule that the user has not checked out stays empty in our checkout too. */
     bool is_in_use = access(places[0], F_OK) == 0;
     if (!is_in_use && access(submodule.users_top, F_OK) == 0)
         return NULL;

@@ -28,7 +28,7 @@ static struct error *differs_from(struct past *past, const char *commit, bool *d
                                         "--no-renames", commit, "--", NULL},
                        &changed));
     FOR_EACH (name, changed) {
-        /* By its name too, since the baselines may share their folder with code. */
+        /* The folder alone does not mark a baseline, since it may hold code too. */
         bool is_baseline = baselines && (!*baselines || path_within(baselines, *name)) &&
                            strstr(*name + strlen(baselines), ".baseline");
         *differs |= !is_baseline && !(suite && !strcmp(*name, suite));

@@ -103,7 +103,10 @@ static bool may_have_written_outside(const struct past *past, const struct tree 
         is_contained &=
             sighting ? sighting->is_contained : test_skips(test, past->options.architecture);
     }
-    /* A link that it left outside leads into the checkout, and shows only in the user's run. */
+    /*
+     * The commit's build may have left a link elsewhere that leads into its checkout. That shows
+     * only when the user's own run follows the link and loads the commit's code.
+     */
     FOR_EACH (sighting, past->work_tree.sightings)
         is_contained &= !sighting->objection;
     return tree->builds.length && !is_contained;

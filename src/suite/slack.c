@@ -23,7 +23,10 @@ struct error *judge_against_commit_before(struct trial *trial, const struct diff
                         (int)strcspn(why_not, "\n"), why_not);
         return NULL;
     }
-    /* A plain gain is better shown against the baseline, which it asks to have blessed. */
+    /*
+     * If the change passes against both, report against the baseline, since that report asks for
+     * the gain to be blessed.
+     */
     *has_concluded =
         recordings->wants_another || before.diff.verdict.ruling != RULING_PASS || so_far->unjudged;
     if (!*has_concluded)

@@ -221,7 +221,10 @@ struct error *trees_are_apart(struct tree *a, struct tree *b, const struct test 
     TRY(examine(a, &a_now));
     TRY(examine(b, &b_now));
     *apart = !a_now.objection && !b_now.objection;
-    /* A command may itself compile into one place: then the later run wrote what both loaded. */
+    /*
+     * The test's command may itself compile into a folder that both sides share. If a file that
+     * both loaded was written during the later run, the sides overwrite each other's code.
+     */
     FOR_EACH (path, in_a->loaded) {
         file_time written;
         if (last_written(*path, &written) && written >= MAX_OF(in_a->started, in_b->started) &&

@@ -94,7 +94,10 @@ static bool wants_samples(const struct trial *trial, const struct diff *diff,
            (old->id || profile_has_samples(&diff->old_profile->header));
 }
 
-/* A baseline keeps its own. A commit is sampled only while its build is still there. */
+/*
+ * The old side's samples come from its baseline, if that has any. Otherwise the old commit is run,
+ * which needs its build to be still in place.
+ */
 static struct error *read_samples(struct trial *trial, struct diff *diff,
                                   const struct old_commit *old, struct reading *reading)
 {

@@ -67,7 +67,10 @@ struct diff_options test_diff_options(const struct test *test, const struct poli
 
 bool baseline_fits(const struct diff *diff)
 {
-    /* A run that did less work has no gain, but leaves as much slack. */
+    /*
+     * A run that is cheaper because it did less work is no gain. Its baseline is still too high,
+     * and would let a later slowdown pass.
+     */
     bool is_cheaper = diff->options.has_budget &&
                       -diff->ledger.impact > diff->options.budget + diff->verdict.margin + 1e-9;
     return diff->verdict.ruling == RULING_PASS && !is_cheaper && !diff->verdict.has_gain &&

@@ -180,7 +180,7 @@ static void count_dispatch(struct estimator *estimator, const struct mixed_call 
     enum dispatch dispatch = call->plan.dispatch;
     int32_t bci = step->code.bci;
     double by_callers = dispatch == DISPATCH_BOUND ? 1 : share_bound_by_callers(estimator, call);
-    /* What C1 can bind, C2 can too, so the two shares overlap. */
+    /* C2 binds every call that C1 does, so take the larger share and not their sum. */
     double bound = step->executions * MAX_OF(by_callers, share_bound_by_c1(step->site)),
            calls = step->executions - bound, each = calls / typed_calls(step->site);
     count_entry(estimator, call->caller,
@@ -319,7 +319,10 @@ static double untraced_calls(const struct method *method)
     return MAX_OF((double)method->info->invocations - method->traced_calls, 0);
 }
 
-/* They go to the methods of that signature that were called more often than is known from where. */
+/*
+ * A call that was counted without a receiver type names no target. Such calls go to the methods of
+ * the same signature that had more calls than their known callers explain.
+ */
 void trace_untyped_calls(struct estimator *estimator)
 {
     enum { MOST_CANDIDATES = 1000 };

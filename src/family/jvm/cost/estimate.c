@@ -195,7 +195,10 @@ static void count_method(struct estimator *estimator, struct method *method)
     if (is_plumbing(method->info->name))
         return;
     if (!flow_count(method->info, method->steps)) {
-        /* A method that is never compiled may never be profiled, and is no small one. */
+        /*
+         * A method too large to compile may have no branch counts even when it is hot. Without a
+         * loop, take each call to run half of its bytecodes.
+         */
         double each = method->is_interpreted && !method->info->backedges
                           ? (double)method->steps.length / 2
                           : TYPICAL_BYTECODES;

@@ -100,7 +100,10 @@ static void put_access_op(struct buffer *out, const struct placed *access)
         put_string(out, access->event->key);
         return;
     }
-    /* A store stands at its "=", and a private name is keyed too. */
+    /*
+     * V8 logs a store at its "=", so step back to the target. It logs `this.#x` as a keyed access,
+     * like `table[key]`.
+     */
     size_t token = access->token;
     if (access->event->kind == EVENT_STORE && !token_has(source, token, TOKEN_WORD) && token &&
         token <= source->tokens.length && !token_is(source, token, " [ "))
