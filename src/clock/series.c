@@ -131,7 +131,10 @@ static void keep_tools_if_alone(struct series *series, struct lap laps[SIDES])
     }
 }
 
-/* A side that was cut off takes at least that long, which is enough if the other is far faster. */
+/*
+ * Uses the rehearsal as the only pair. A side that the deadline cut off takes at least that long,
+ * which is enough if the other is far faster.
+ */
 static struct error *make_do_with_rehearsal(struct series *series)
 {
     const struct lap *laps = series->rehearsal;

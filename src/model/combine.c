@@ -60,7 +60,10 @@ static bool counts_runs_of_reason(const struct section_entry *entry)
     return !strcmp(entry->tag, SECTION_DEOPTIMIZED) && !strcmp(entry->key, KEY_RUNS);
 }
 
-/* A reason without an entry occurred in one run, so equal data has one form without these. */
+/*
+ * Drops the entries that say in how many runs a reason occurred, up to that number. No entry means
+ * one run, so leaving those out gives equal data one form.
+ */
 static void drop_runs_of_reasons(section_list *sections, uint64_t up_to)
 {
     size_t kept = 0;

@@ -62,7 +62,7 @@ struct error *profile_keep_samples(struct profile *profile, const struct profile
     return store(&profile->arena, &entries, &profile->header.sections);
 }
 
-/* Leaves the entry its own name. `method` is NULL if it has none. */
+/* Splits a stored "METHOD\tNAME", and leaves NAME in the entry. `method` is NULL without one. */
 static struct error *take_method(struct arena *arena, struct section_entry *entry,
                                  const char **method)
 {

@@ -38,7 +38,10 @@ static void keep_common(name_list *total, name_list part)
     total->length = kept;
 }
 
-/* Runs that do not say what others do are listed as "unknown", so that a merge claims no more. */
+/*
+ * If only some runs state a fact, such as their VM, the list gains "unknown". Otherwise the merge
+ * would claim that fact for all of them.
+ */
 static struct error *unite_stated(struct arena *arena, name_list *total, name_list part,
                                   bool is_first)
 {

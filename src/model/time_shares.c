@@ -3,7 +3,7 @@
 #include "model/kept_samples.h"
 #include "model/live.h"
 
-/* In included methods. A shorter run is mostly warming up. */
+/* The least sampled time in included methods. A shorter run is mostly warming up. */
 static const double least_microseconds = 50000;
 
 bool time_is_busy(const struct section_entry *entry)

@@ -2,7 +2,10 @@
 
 #include "model/cost.h"
 
-/* Of each of the two sorts. A tracer takes as long to pass on as a weight does. */
+/*
+ * The limit holds for callbacks and for uninlined callees, each. Following one up through its
+ * callers takes as long as following one kind of cost.
+ */
 enum { MOST_TRACERS = 16, LEAST_CALLS = 1000 };
 
 bool names_uninlined_callee(const struct family *family, const struct section_entry *entry)

@@ -35,7 +35,7 @@ void pace_read(struct pace *pace)
     pace->readings++;
 }
 
-/* Of the lines that name the first processor's model, on x86 and on ARM. */
+/* A digest of the lines that name the first processor's model, on x86 and on ARM. */
 static uint64_t digest_processor(void)
 {
     static const char *const keys[] = {"vendor_id",       "cpu family", "model",

@@ -40,7 +40,10 @@ struct error *run_begin(struct run *run)
     return folder_create_temporary(&run->arena, &run->folder);
 }
 
-/* A descriptor that we keep open can stand for any path. */
+/*
+ * If the folder's path has one of the `awkward` characters, names it through an open descriptor in
+ * /proc instead.
+ */
 struct error *run_name_folder(struct run *run, const char *awkward, const char **name)
 {
     *name = run->folder;
@@ -128,7 +131,10 @@ static void signal_vms(void *context, int signal_number, pid_t child)
     }
 }
 
-/* One that outlives the command for long was probably not told by its parent. */
+/*
+ * A VM whose parent is a VM was left for that parent to signal. If it outlives the command for
+ * long, the parent probably did not.
+ */
 static void signal_spared_vms(struct run *run)
 {
     enum { GRACE_SECONDS = 2 };

@@ -25,7 +25,10 @@ static void bisection_deinit(struct bisection *bisection)
     results_clear(&bisection->trial);
 }
 
-/* With the workload that the reference had. No test runs if the tree has a failure. */
+/*
+ * Runs the suite at a commit, under the workload of the commit that it is compared with. No test
+ * runs if the tree has a failure, as when it did not build.
+ */
 static struct error *run_commit(struct bisection *bisection, struct run_options options,
                                 const char *commit, struct tree **tree)
 {

@@ -25,7 +25,7 @@ static struct error *is_sole_reader(struct trial *trial, bool *sole)
     return NULL;
 }
 
-/* The verdict may have taken them already. */
+/* Gives the new baseline its samples. Those that were taken for the verdict are used again. */
 static struct error *add_samples(struct trial *trial, struct profile *blessed)
 {
     const struct run_options *options = trial->options;

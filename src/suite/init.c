@@ -170,7 +170,10 @@ static struct error *find_per(struct draft *draft)
     return NULL;
 }
 
-/* Unless that would leave too little to judge, or take away the method that `per` names. */
+/*
+ * Excludes the test scripts from the profile, unless that would leave too little to judge, or take
+ * away the method that `per` names.
+ */
 static struct error *leave_out_tests(struct draft *draft)
 {
     CLEANUP(profile_deinit) struct profile rest = {0};
@@ -220,7 +223,7 @@ static struct error *write_files(struct draft *draft)
                                                 : failure_of(draft);
 }
 
-/* Last, where it is read: such a suite does not pass as it stands. */
+/* Warnings end the report, so that they are seen: the suite will not pass until they are mended. */
 static void put_warnings(struct draft *draft, struct buffer *out)
 {
     unsigned gaps = profile_gaps(&draft->run);

@@ -216,7 +216,7 @@ static struct error *find_overlay(struct past *past, const struct tree *tree,
                         tree->commit ? THE_WORKLOAD : ALL_BUT_THE_WORKLOAD, overlay);
 }
 
-/* A checkout has the work tree's absolute path again, beneath a folder of its own. */
+/* A checkout's path ends in the work tree's: /home/me/app goes to FOLDER/home/me/app. */
 static struct error *find_place(struct past *past, struct tree *tree, const struct overlay *overlay,
                                 bool may_reuse)
 {
@@ -266,7 +266,7 @@ static struct error *fill_tree(struct past *past, struct tree *tree, const struc
     return NULL;
 }
 
-/* `like` has the id, the commits and the name. */
+/* The new tree takes its id, its commits and its name from `like`. */
 static struct error *add_tree(struct past *past, const struct tree *like, bool may_reuse,
                               struct tree **tree)
 {

@@ -85,7 +85,10 @@ struct error *reference_record(struct run_options *options, const char *revision
     return reference_record_as_it_was(options, revision, commit);
 }
 
-/* The results are reported only at the end, since a stale checkout would give them twice. */
+/*
+ * If a kept checkout proves stale, the tests run again in a fresh one. So results are reported only
+ * at the end, or they would appear twice.
+ */
 static struct error *run_under_old_workload(struct run_options options, const char *commit,
                                             result_list results)
 {

@@ -251,7 +251,10 @@ static struct error *conclude(struct runner *runner, struct job *job, struct tes
     return judge_test(runner->suite, runner->options, &job->recordings, result);
 }
 
-/* A further recording goes first, since every later test's report waits for it. */
+/*
+ * Tests are reported in order. So if the next to be reported needs another recording, that starts
+ * before any new test.
+ */
 static struct error *fill_free_slots(struct runner *runner)
 {
     struct job *first = &runner->jobs.items[runner->reported];

@@ -138,7 +138,7 @@ static bool matches_a_method(const char *glob, const struct profile *profile)
     return false;
 }
 
-/* Over methods, one star matches slashes too. */
+/* Turns a glob of files into one of method names, in which a single star matches slashes too. */
 static const char *glob_for(struct arena *arena, const char *path)
 {
     const char *name = last_part(path);

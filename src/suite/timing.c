@@ -24,7 +24,10 @@ const char *obstacle_to_timing(const struct diff *diff)
     return NULL;
 }
 
-/* Until there are samples, it takes the most hopeful view of what the clock could clear. */
+/*
+ * Samples tell how much of the run is warm code. Until they are taken, the gate is given the share
+ * that is most favourable to a pass.
+ */
 static void consult_gate(struct timer *timer)
 {
     const struct reading *reading = &timer->series.reading;
@@ -75,7 +78,7 @@ static uint64_t runs_to_sample(const struct timer *timer)
     return (uint64_t)fmax(fmin(fmin(ceil(wanted), affordable), most_runs), 1);
 }
 
-/* The time that this takes is not the clock's. */
+/* Sampling does not count against the time that is allowed for timing. */
 static struct error *sample_sides(struct timer *timer)
 {
     struct series *series = &timer->series;

@@ -87,7 +87,10 @@ static const struct tree *built_at(const struct tree *trees, file_time time)
     return NULL;
 }
 
-/* The last that fits, since checkouts lie within the work tree if TMPDIR does. */
+/*
+ * The tree that holds the file. The last match wins, since the work tree comes first and contains
+ * the checkouts if TMPDIR lies within it.
+ */
 static const struct tree *holder_of(const struct tree *trees, const char *path)
 {
     const struct tree *holder = NULL;

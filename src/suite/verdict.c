@@ -168,7 +168,7 @@ static struct error *compare_with_baseline(struct trial *trial)
     return NULL;
 }
 
-/* What the counts alone would have blessed needs no timing. */
+/* A bless skips the timing if the counts already call for a new baseline. */
 static struct error *check_clock(struct trial *trial)
 {
     const struct run_options *options = trial->options;

@@ -43,7 +43,7 @@ static bool any_exception_flag(const struct assembler *assembler, unsigned flag)
     return false;
 }
 
-/* The estimate needs the rows in the order of their arrival, which this loses. */
+/* Sorts the rows by count. Call it after the estimate, which needs them in the order of arrival. */
 static struct error *put_in_order(struct assembler *assembler)
 {
     struct profile *profile = assembler->builder.profile;

@@ -125,7 +125,7 @@ static double reach_of_root(const struct code_claims *claims, const struct compi
     return 1 / copies;
 }
 
-/* A root stands for whatever the inlined copies of its method have left. */
+/* A compilation's root method gets the calls that its inlined copies elsewhere have not taken. */
 static void weigh_frame(const struct code_claims *claims, struct compiled_frame *frame)
 {
     struct claimed_record *record = claims->by_method[frame->method->number];

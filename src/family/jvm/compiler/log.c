@@ -87,7 +87,7 @@ static struct error *read_element(struct reader *reader, const struct element *e
     return NULL;
 }
 
-/* Zero if the one takes the other's place. */
+/* Zero for two compilations of one method and entry point, where the later replaces the earlier. */
 static int compare_entry_points(const struct compilation *a, const struct compilation *b)
 {
     int order = COMPARE(a->frames.items[0]->method->number, b->frames.items[0]->method->number);

@@ -191,7 +191,7 @@ static struct error *read_verdict(struct task *task, const struct element *eleme
     return symbols_text(task->symbols, reason, &target->reason);
 }
 
-/* It comes after the verdicts on both receivers, and belongs to one that got none. */
+/* C2 logs an intrinsic after its verdicts on both receivers. It belongs to the one without any. */
 static struct error *read_intrinsic(struct task *task, const struct element *element)
 {
     struct compiled_step *call = current_call(task);
@@ -208,7 +208,7 @@ static struct error *read_intrinsic(struct task *task, const struct element *ele
                         &call->targets[is_second].reason);
 }
 
-/* One that is not exact checks what the class hierarchy promised, and chooses nothing. */
+/* An inexact guard only checks what the class hierarchy promised, and chooses no receiver. */
 static struct error *read_guard(struct task *task, const struct element *element)
 {
     struct compiled_step *call = current_call(task);

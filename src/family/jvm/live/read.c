@@ -9,7 +9,7 @@
 #include <errno.h>
 #include <sys/utsname.h>
 
-/* In words. Reading javac takes about a hundredth of it. */
+/* The most words to read from the JVM's memory. Reading javac takes about a hundredth of that. */
 #define ALLOWANCE (UINT64_C(1) << 30)
 
 static void warn_of_refusals(const struct sampler *sampler, const struct warnings *warnings)

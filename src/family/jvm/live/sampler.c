@@ -12,7 +12,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* They hold a second of a thread. More would soon pass a user's limit on locked memory. */
+/*
+ * Two pages hold a second of one thread's samples. More would soon pass a user's limit on locked
+ * memory.
+ */
 enum { RING_PAGES = 2 };
 
 struct sampled_thread {

@@ -40,7 +40,10 @@ static void note_fact(struct vm *vm, const char *name, uint64_t value)
     }
 }
 
-/* A name in capitals is a limit, and no reason. Of two names for one number, the first holds. */
+/*
+ * A name such as Reason_LIMIT marks a bound, and is no reason for a trap. Of two names for one
+ * number, the first holds.
+ */
 static struct error *note_reason(struct vm *vm, struct slice name, uint64_t number)
 {
     if (take_prefix(&name, "Deoptimization::Reason_") && number < MOST_REASONS &&

@@ -95,7 +95,10 @@ static struct error *find_event(struct log_reader *reader, struct script *script
     return NULL;
 }
 
-/* Dictionaries share one map, so it is not only the first place to give it that makes one. */
+/*
+ * All dictionaries share one map. So note every place that turns an object into one, and not only
+ * the first, as for other maps.
+ */
 static struct error *note_dictionary(struct log_reader *reader, struct map *map,
                                      struct function *function, struct position position)
 {

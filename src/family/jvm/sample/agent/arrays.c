@@ -5,7 +5,9 @@
 #include <math.h>
 #include <stdatomic.h>
 
-/* ledger/bytes.c takes the error of the samples from the first two. */
+/*
+ * ledger/bytes.c works out the sampling error from the first two values, so change them together.
+ */
 enum {
     FIRST_INTERVAL = 256 * 1024,
     SAMPLES_PER_DOUBLING = 4096,
