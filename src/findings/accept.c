@@ -43,7 +43,10 @@ static struct error *apply_entries(struct comparison *comparison, const struct p
     return NULL;
 }
 
-/* Whoever accepts an improvement has agreed to other gains and to code that runs less, no more. */
+/*
+ * Accepting an improvement also accepts the gains that follow from it, and code that now runs less.
+ * Any other follower must be accepted by itself.
+ */
 static bool is_accepted_with_cause(const struct change *change)
 {
     if (change->cause->severity != SEVERITY_IMPROVEMENT)

@@ -15,8 +15,10 @@ static enum side dearer_side(const struct change *change)
 }
 
 /*
- * A decision of the compiler says more than a count, so it leads unless the count is far larger. In
- * code that was not edited, a site that behaves differently is why the method's cost changed.
+ * How strong a claim the change has to head its method's other changes. "Call went megamorphic"
+ * tells the reader more than "more work", so a decision of the compiler wins unless the count is
+ * far larger. In unedited code, a branch or switch that goes another way has no cost of its own,
+ * but is why the method's cost changed.
  */
 static double claim_to_head(const struct change *change)
 {

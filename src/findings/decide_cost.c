@@ -130,7 +130,9 @@ static double net_impact(const struct comparison *comparison)
 {
     const struct ledger_line *callee = comparison->cost.callee;
     /*
-     * A call that runs as often as before joins no clusters, so nothing offsets what it leads to.
+     * Methods that pass work between them form a cluster, within which rises and falls cancel. A
+     * callee that is called as often as before is not in its caller's cluster, so no fall there is
+     * set against its rise.
      */
     if (callee && callee->cluster != comparison->cost.line->cluster)
         return fabs(subject_impact(comparison));
@@ -140,7 +142,8 @@ static double net_impact(const struct comparison *comparison)
 }
 
 /*
- * Work and allocation vary with any input, so they must move further than what should not be there.
+ * The least change that is worth a finding. Work and allocation move with any change of input, so
+ * they must move further than costs that good code does not have at all, such as slow dispatch.
  */
 static double least_impact(const struct comparison *comparison)
 {

@@ -37,7 +37,7 @@ static void put_what_site_saw(struct buffer *out, const struct comparison *compa
 }
 
 /* Executions in one run of the method, or of the site. */
-static uint64_t cost_on(const struct comparison *comparison, enum side side)
+static uint64_t executions_on(const struct comparison *comparison, enum side side)
 {
     const struct profiling_info *info = comparison->infos[side];
     bool whole_method = !subject_is_site(comparison);
@@ -104,7 +104,10 @@ static struct error *add_impact(struct comparison *comparison, const struct clai
         TRY(find_costly_place(comparison, change));
     const struct site *sites[SIDES] = {change->old_site, change->new_site};
     for (enum side side = OLD; side < SIDES && claim->has_impact && family->put_decision; side++) {
-        /* At the place of a method's cost, only the compiler's own word adds anything. */
+        /*
+         * For a method's cost the site only shows where to look, so it is described only if the
+         * compiler logged a decision there.
+         */
         if (sites[side] &&
             (!cost->is_whole_method ||
              sections_at(comparison->infos[side]->sections, SECTION_DECISIONS, sites[side]->index)
@@ -121,16 +124,17 @@ static struct error *add_impact(struct comparison *comparison, const struct clai
 static struct error *explain_claim(struct comparison *comparison, const struct claim *claim)
 {
     const struct rule *rule = claim->rule;
-    struct change change = {.rule = rule,
-                            .severity = claim->doubt ? SEVERITY_NOTE : rule->severity,
-                            .method = subject_name(comparison),
-                            .old_info = comparison->infos[OLD],
-                            .new_info = comparison->infos[NEW],
-                            .old_site = comparison->sites[OLD],
-                            .new_site = comparison->sites[NEW],
-                            .moved = comparison->moved,
-                            .why = claim->doubt ? claim->doubt : rule->why,
-                            .cost = MAX_OF(cost_on(comparison, OLD), cost_on(comparison, NEW))};
+    struct change change = {
+        .rule = rule,
+        .severity = claim->doubt ? SEVERITY_NOTE : rule->severity,
+        .method = subject_name(comparison),
+        .old_info = comparison->infos[OLD],
+        .new_info = comparison->infos[NEW],
+        .old_site = comparison->sites[OLD],
+        .new_site = comparison->sites[NEW],
+        .moved = comparison->moved,
+        .why = claim->doubt ? claim->doubt : rule->why,
+        .executions = MAX_OF(executions_on(comparison, OLD), executions_on(comparison, NEW))};
     change.has_index =
         change.new_site || (change.old_site && change.new_info && !comparison->is_edited);
     const char **texts[SIDES] = {&change.old_text, &change.new_text};
@@ -168,7 +172,7 @@ static int compare_changes(const void *a_pointer, const void *b_pointer)
     int order = COMPARE(a->severity == SEVERITY_NOTE, b->severity == SEVERITY_NOTE);
     order = order ? order : COMPARE(b->impact, a->impact);
     order = order ? order : COMPARE(b->time_share, a->time_share);
-    order = order ? order : COMPARE(b->cost, a->cost);
+    order = order ? order : COMPARE(b->executions, a->executions);
     order = order ? order : COMPARE(a->severity, b->severity);
     order = order ? order
                   : profiling_info_compare(a->new_info ? a->new_info : a->old_info,
@@ -184,7 +188,8 @@ void sort_changes(struct comparison *comparison)
 }
 
 /*
- * Passing or accepting a finding passes its followers, so a regression follows only a regression.
+ * Accepting a finding accepts its followers too. A regression beneath a harmless finding would slip
+ * through with it, so a regression may follow only another regression.
  */
 static bool may_follow(const struct change *change, const struct change *cause)
 {

@@ -43,7 +43,11 @@ static struct error *list_places(const struct comparison *comparison, enum side 
     return NULL;
 }
 
-/* In edited code only a label is the same on both sides, and else each place stands alone. */
+/*
+ * The place whose cost changed most. An edit shifts indices, so in edited code places are matched
+ * by their label, such as the method that they call; in unedited code each is compared by its
+ * index.
+ */
 static const struct group *find_most_changed(const group_vector *places, enum side more,
                                              bool is_edited)
 {
@@ -120,7 +124,10 @@ struct error *find_costly_place(struct comparison *comparison, struct change *ch
                                         : list_places(comparison, side, SECTION_COST, &places));
         TRY(list_places(comparison, side, SECTION_OUTSIDE, &places));
     }
-    /* The calls of a method that is too big have no place in it. */
+    /*
+     * A method that is too big to inline is charged for the calls to it. That cost belongs to the
+     * whole method, and to no place in it.
+     */
     TRY_ALLOCATE(cost->part != COST_INLINING ||
                  (VECTOR_PUSH(&places, own_inlining(comparison, OLD)) &&
                   VECTOR_PUSH(&places, own_inlining(comparison, NEW))));

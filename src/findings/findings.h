@@ -6,6 +6,8 @@
 #include "model/live.h"
 #include "source/leads.h"
 
+#include <math.h>
+
 /* One outcome of a site (a type, an arm, "taken") with its share on each side, in millionths. */
 struct outcome {
     const char *label;
@@ -24,7 +26,7 @@ struct change {
     const char *old_text, *new_text; /* the evidence, one line each */
     const char *why;                 /* the rule's sentence, or the doubt */
     SPAN(struct outcome) outcomes;   /* may be empty */
-    uint64_t cost;                   /* executions per run that it affects */
+    uint64_t executions;             /* of its site or method, in one run */
     double own_impact; /* the change in estimated cost, as a fraction of the old run's */
     double impact;     /* the same, with the changes that follow from it */
     double measured;   /* the part of the measured change that it explains, or 0 */
@@ -32,6 +34,7 @@ struct change {
     uint32_t sampled_line; /* where that time is spent in NEW, or 0 */
     bool is_about_cost; /* its subject is a part of a method's cost, and its site only where to look
                          */
+    bool is_urgent;     /* a regression that stands before any gain, however large */
     bool is_brief;      /* there is a budget, and this does not explain why it is passed */
     const char *decisions[SIDES];   /* what the compiler does on each side, in words; may be NULL */
     const struct ledger_line *line; /* NULL without a cost, and for a method that was left out */
@@ -45,8 +48,9 @@ struct change {
 /* Starts as {0}. Borrows from both profiles, the pairing and the ledger. */
 struct findings {
     struct arena arena;
-    SPAN(struct change) changes;  /* costliest first, each followed by those that it causes */
-    name_list remarks;            /* sentences on what limits the comparison, or is stale */
+    SPAN(struct change)
+    changes;           /* rises that matter, then the largest; each before its followers */
+    name_list remarks; /* sentences on what limits the comparison, or is stale */
     size_t totals[SEVERITY_NOTE]; /* without what follows from them */
     size_t followers, accepted;
     size_t methods_compared;
@@ -69,6 +73,19 @@ static inline bool pairing_has_live_side(const struct pairing *pairing)
 static inline const struct site *change_site(const struct change *change)
 {
     return change->new_site ? change->new_site : change->old_site;
+}
+
+/* What the clock or the samples put down to the change, or else its estimated impact. */
+static inline double change_size(const struct change *change)
+{
+    return fabs(change->measured) > 0 ? change->measured : change->impact;
+}
+
+/* Such as an access that sees more shapes, but runs so much less that its cost fell. */
+static inline bool change_goes_against_its_rule(const struct change *change)
+{
+    return (change->rule->severity == SEVERITY_REGRESSION && change_size(change) < 0) ||
+           (change->rule->severity == SEVERITY_IMPROVEMENT && change_size(change) > 0);
 }
 
 static inline struct acceptable change_as_acceptable(const struct change *change)

@@ -1,5 +1,7 @@
 #include "findings/locate.h"
 
+#include "model/prune.h"
+
 /* Leads take a search of the class files, and nobody follows more than a few. */
 enum { MOST_WITH_LEADS = 20, MOST_NEW_TYPES = 4, MOST_NEW_CALLERS = 3 };
 
@@ -64,12 +66,56 @@ static struct error *add_leads(struct locator *locator, const struct pairing *pa
     return NULL;
 }
 
-static struct error *find_place(struct locator *locator, struct change *change)
+/*
+ * The first site in NEW whose operation is not the one that OLD has next, or WHOLE if that cannot
+ * be told. A pruned profile lacks sites, so every gap in it would look like an edit.
+ */
+static int32_t first_edited_index(const struct pairing *pairing, const struct profiling_info *was,
+                                  const struct profiling_info *now)
+{
+    if (!was || !code_was_edited(was, now) || profile_is_pruned(&pairing->profiles[OLD]->header) ||
+        profile_is_pruned(&pairing->profiles[NEW]->header))
+        return WHOLE;
+    size_t next = 0;
+    FOR_EACH (site, now->sites) {
+        if (!site->kind->in_code)
+            continue;
+        while (next < was->sites.length && !was->sites.items[next].kind->in_code)
+            next++;
+        if (next == was->sites.length ||
+            compare_optional_names(was->sites.items[next++].op, site->op))
+            return site->index;
+    }
+    return WHOLE;
+}
+
+/* A method that is gone has no line of its own, so it is shown in the method that called it. */
+static struct error *find_place_of_gone(struct locator *locator, const struct pairing *pairing,
+                                        struct change *change)
+{
+    const struct ledger_line *caller = change->line ? change->line->main_call.caller : NULL;
+    if (!caller || !caller->methods.new_info)
+        return NULL;
+    const struct method_pair *methods = &caller->methods;
+    int32_t index = caller->is_edited
+                        ? first_edited_index(pairing, methods->old_info, methods->new_info)
+                        : change->line->main_call.index;
+    return locator_find(locator, methods->new_info, index, &change->source);
+}
+
+static struct error *find_place(struct locator *locator, const struct pairing *pairing,
+                                struct change *change)
 {
     struct method_lines lines;
-    const struct site *site = change->new_site;
-    if (site || !change->sampled_line)
-        return locator_find(locator, change->new_info, site ? site->index : WHOLE, &change->source);
+    if (!change->new_info)
+        return find_place_of_gone(locator, pairing, change);
+    if (change->new_site || (change->has_index && change->old_site))
+        return locator_find(locator, change->new_info, change_site(change)->index, &change->source);
+    if (!change->sampled_line)
+        return locator_find(
+            locator, change->new_info,
+            first_edited_index(pairing, change->moved ? NULL : change->old_info, change->new_info),
+            &change->source);
     TRY(locator_map(locator, change->new_info, &lines));
     return locator_quote(locator, lines.file, change->sampled_line, &change->source);
 }
@@ -100,9 +146,7 @@ struct error *locate_changes(struct findings *findings, const struct pairing *pa
         TRY(locator_init(&locator, pairing->profiles[NEW], paths, &findings->arena, warnings));
     FOR_EACH (change, findings->changes) {
         const struct site *site = change->new_site;
-        if (!change->new_info)
-            continue;
-        TRY(find_place(&locator, change));
+        TRY(find_place(&locator, pairing, change));
         if (site && site->kind->rows == ROWS_TYPES && change->rule->kind == CHANGE_MORPHISM &&
             change->severity == SEVERITY_REGRESSION && !change->cause && !change->is_about_cost &&
             with_leads++ < MOST_WITH_LEADS)

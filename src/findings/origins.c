@@ -1,6 +1,9 @@
 #include "findings/origins.h"
 
-/* A way up the callers is given up after so many, or once so few of the calls take it. */
+/*
+ * The walk up through callers stops after this many levels, or once too small a share of the calls
+ * comes that way.
+ */
 enum { MOST_LEVELS = 12 };
 static const double least_share = 0.05;
 

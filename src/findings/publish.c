@@ -6,7 +6,10 @@
 
 #include <math.h>
 
-/* A finding's impact has grown by its followers'. Otherwise the addresses are in order. */
+/*
+ * Findings stand before notes. Among them come what was measured, then the rises that matter, then
+ * the rest by size, up or down. Ties keep the order of sort_changes(), which is that of addresses.
+ */
 static int compare_by_cause(const void *a_pointer, const void *b_pointer)
 {
     const struct change *a = *(const struct change *const *)a_pointer,
@@ -15,7 +18,8 @@ static int compare_by_cause(const void *a_pointer, const void *b_pointer)
     int order = COMPARE(a_head->severity == SEVERITY_NOTE && !a_head->accepted,
                         b_head->severity == SEVERITY_NOTE && !b_head->accepted);
     order = order ? order : COMPARE(fabs(b_head->measured), fabs(a_head->measured));
-    order = order ? order : COMPARE(b_head->impact, a_head->impact);
+    order = order ? order : COMPARE(b_head->is_urgent, a_head->is_urgent);
+    order = order ? order : COMPARE(fabs(b_head->impact), fabs(a_head->impact));
     order = order ? order : COMPARE(a_head, b_head);
     order = order ? order : COMPARE(a->cause != NULL, b->cause != NULL);
     order = order ? order : COMPARE(fabs(b->impact), fabs(a->impact));
@@ -44,10 +48,11 @@ static struct error *add_stand_in(struct comparison *comparison, const struct ch
                           .has_index = is_in_new,
                           .old_text = change->old_text,
                           .new_text = change->new_text,
-                          .cost = change->cost,
+                          .executions = change->executions,
                           .impact = change->impact,
                           .measured = change->measured,
                           .is_about_cost = true,
+                          .is_urgent = change->is_urgent,
                           .is_brief = change->is_brief,
                           .line = call.caller,
                           .part = change->part};
@@ -67,12 +72,27 @@ static bool needs_stand_in(const struct change *change)
            change->line->is_generated;
 }
 
+/*
+ * A regression whose cost fell, or an improvement whose cost rose, is only a change. Under a gate
+ * on findings the label decides the verdict, so there it stays.
+ */
+static void settle_label(const struct comparison *comparison, struct change *change)
+{
+    const struct diff_options *options = comparison->options;
+    if (options->has_budget && change->severity != SEVERITY_NOTE &&
+        change_goes_against_its_rule(change))
+        change->severity = SEVERITY_CHANGE;
+    change->is_urgent = comparison->ledger->has_cost && change->severity == SEVERITY_REGRESSION &&
+                        (!change->is_brief || change->impact > options->budget);
+}
+
 struct error *publish_changes(struct comparison *comparison)
 {
     struct findings *findings = comparison->findings;
     CLEANUP(vector_release) VECTOR(const struct change *) listed = {0};
     size_t stand_ins = 0;
     FOR_EACH (change, comparison->changes) {
+        settle_label(comparison, change);
         stand_ins += needs_stand_in(change);
         bool wanted = comparison->options->all ||
                       (change->cause ? change->cause : change)->severity != SEVERITY_NOTE;

@@ -14,7 +14,10 @@ static int32_t place_of(const struct change *change)
     return site && !change->is_about_cost ? site->index : WHOLE;
 }
 
-/* Not by rule: a call that goes bimorphic once and megamorphic once has got worse both times. */
+/*
+ * Findings are matched without regard to their rule: a call that goes bimorphic in one recording
+ * and megamorphic in the next has got worse both times.
+ */
 static int compare_findings(const void *a_pointer, const void *b_pointer)
 {
     const struct change *a = *(const struct change *const *)a_pointer,

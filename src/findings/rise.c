@@ -134,7 +134,10 @@ struct error *show_where_cost_rose(struct comparison *comparison)
     return explained > 0 ? add_edited_callbacks(comparison) : add_small_methods(comparison, rise);
 }
 
-/* A call that is dispatched in a worse way is no trade for less work in its method. */
+/*
+ * Whether the change alone exceeds the budget. A fall in related methods is normally set against
+ * it, but a call that now sees more types is worth fixing even if its method does less work.
+ */
 static bool is_large_alone(const struct comparison *comparison, const struct change *change)
 {
     bool is_worse_call = change->rule->kind == CHANGE_MORPHISM && !change->is_about_cost &&

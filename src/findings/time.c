@@ -134,7 +134,10 @@ static uint32_t line_in_new(const struct explanation *explanation,
     return lines[NEW] > 0 ? (uint32_t)lines[NEW] : 0;
 }
 
-/* make_room_for_time() has made sure that no change moves. */
+/*
+ * Changes point to their causes, so the vector must not grow into new memory here;
+ * make_room_for_time() has reserved enough.
+ */
 static struct error *add_finding(struct explanation *explanation,
                                  const struct time_account *account, struct change **added)
 {
@@ -225,7 +228,10 @@ static double weight_of(const struct explanation *explanation, const struct time
            (account->is_edited ? 0 : limits.drift * fmin(account->own[OLD], account->own[NEW]));
 }
 
-/* The other side lists those methods one by one. */
+/*
+ * The sum of the methods that are too small for a baseline to list. A full profile lists them one
+ * by one, so the sum always seems to have changed.
+ */
 static bool is_remainder(const struct time_account *account)
 {
     return !compare_optional_names(account_name(account), OTHER_METHODS);

@@ -63,7 +63,7 @@ void find_dearest_lines(const struct time_ledger *times, const struct time_accou
         if (excess > most) {
             most = excess;
             lines[dearer] = own.items[i].number;
-            /* A line that is new has a neighbour there. */
+            /* The other side lacks a line that was added, so its nearest line is shown. */
             lines[!dearer] = other.length ? other.items[MIN_OF(j, other.length - 1)].number : WHOLE;
         }
     }

@@ -10,7 +10,10 @@
 
 #include <math.h>
 
-/* The sampler's interval starts at the first, and stays under that part of the bytes so far. */
+/*
+ * The sampler's interval starts at the first of these numbers, and grows, but never beyond the
+ * given part of the bytes allocated so far.
+ */
 static const struct {
     double first_interval, interval_part, deviations;
 } limits = {.first_interval = 256 * 1024, .interval_part = 1.0 / 4096, .deviations = 4};

@@ -35,7 +35,10 @@ static int compare_calls(const void *a_pointer, const void *b_pointer)
     return order ? order : COMPARE(b->index, a->index);
 }
 
-/* A pruned side names the caller of a small wrapper in its place, so the other side must too. */
+/*
+ * A baseline leaves out a small wrapper, and records its calls as made by the wrapper's caller. The
+ * other side must skip the wrapper too, or the call would seem to have moved.
+ */
 static struct call pass_over_unlisted(const struct ledger *ledger, struct call call)
 {
     for (int passed = 0; passed < PRUNED_MOST_WRAPPERS && call.caller && call.caller->is_unlisted;
@@ -125,7 +128,10 @@ static bool traded_code(const struct ledger_line *a, const struct ledger_line *b
            b->is_edited;
 }
 
-/* All that unknown callers call differently is one cluster, since they may be one caller. */
+/*
+ * Methods whose number of calls changed under unknown callers all join one cluster, since those
+ * callers may be one and the same method.
+ */
 static void link_to_callers(const struct ledger *ledger, struct ledger_line *line,
                             const call_vector *calls, struct ledger_line **of_unknown_callers)
 {

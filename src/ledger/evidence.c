@@ -95,7 +95,10 @@ static bool is_untraced_cost_alike(const struct profile *old, const struct profi
            names_equal(old->header.producer.vms, new->header.producer.vms);
 }
 
-/* Such a method, which the turns do not call, may be what sets their number. */
+/*
+ * A run for a fixed time repeats a turn of work. An edited method that no turn calls may be the one
+ * that sets how many turns there are.
+ */
 static bool has_edit_outside_turns(const struct ledger *ledger)
 {
     FOR_EACH (line, ledger->lines) {

@@ -106,7 +106,10 @@ static struct error *enter_side(struct ledger *ledger, enum side side)
         line->calls[side] = (double)info->invocations * ledger->scale[side];
         cost_add_method(&line->costs[side], &ledger->priced, info,
                         ledger->scale[side] / ledger->base);
-        /* From twice the size at which it would be listed, so that nothing flips at that size. */
+        /*
+         * A method that a baseline lacks counts as new or gone only from twice the size at which it
+         * would be listed. Otherwise one near that size would come and go by chance.
+         */
         line->is_unlisted =
             !info_on(&line->methods, !side) && cost_total(&line->costs[side]) < 2 * least;
         if (line->is_unlisted)
@@ -134,8 +137,9 @@ static void charge_callees(const struct ledger *ledger, enum side side, struct l
 }
 
 /*
- * Divided by the calls, a JVM's start seems cheaper in a longer run, while a harness's loop does
- * not. These costs may hold both, so only a change that neither explains is real.
+ * With a cost per call, a fixed cost such as the JVM's start seems to shrink in a longer run, while
+ * that of a harness's loop stays the same. These costs may be of either sort, so only a change that
+ * neither would explain is counted.
  */
 static void allow_for_fixed_part(struct ledger *ledger, struct cost costs[SIDES])
 {

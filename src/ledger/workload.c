@@ -24,7 +24,7 @@ const struct ledger_line *caller_on(const struct ledger *ledger, const struct le
     return known > info->invocations / 2 ? busiest : NULL;
 }
 
-/* A pruned side drops callers, so both are asked. */
+/* A baseline may have dropped the caller, so both sides are searched for it. */
 static const struct ledger_line *known_caller(const struct ledger *ledger,
                                               const struct ledger_line *line)
 {

@@ -48,7 +48,10 @@ static int compare_strays(const void *a_pointer, const void *b_pointer)
                             : COMPARE(a->subject.sites[a->side], b->subject.sites[b->side]);
 }
 
-/* A cold mate would make a hot site too cold to rules, and so hide that it came or went. */
+/*
+ * Only warm sites are paired. A hot site paired with a cold one would be too cold to judge, which
+ * would hide that it came or went.
+ */
 static bool is_warm(const struct policy *policy, const struct subject *stray, enum side side)
 {
     double thresholds[THRESHOLD_COUNT];

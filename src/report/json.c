@@ -83,7 +83,7 @@ static void emit_change(struct emitter *emitter, const struct diff *diff,
     emit_text(emitter, "new", change->new_text);
     emit_text(emitter, "title", change->rule->title);
     emit_text(emitter, "why", change->why);
-    emit_count(emitter, "cost", change->cost);
+    emit_count(emitter, "cost", change->executions);
     if (diff->ledger.has_cost)
         emit_fraction(emitter, "impact", change->impact);
     if (fabs(change->measured) > 0)

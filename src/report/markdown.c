@@ -91,6 +91,11 @@ struct error *put_diff_markdown(struct buffer *out, const struct diff *diff, siz
 {
     CLEANUP(buffer_deinit) struct buffer text = {0};
     size_t start = out->length, left_out = 0;
+    if (diff_has_answer(diff)) {
+        put_answer(&text, diff);
+        flush_escaped(out, &text, put_markdown_text);
+        put_string(out, "\n\n");
+    }
     put_cost_summary(out, diff, "\n\n");
     put_string(out, diff->ledger.has_cost ? "\n\n" : "");
     if (diff->unjudged) {

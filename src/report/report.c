@@ -53,13 +53,14 @@ static void put_budget(struct buffer *out, const struct diff *diff)
 {
     const struct verdict *verdict = &diff->verdict;
     const struct evidence *evidence = &diff->evidence;
-    const char *relation = verdict->ruling == RULING_UNJUDGED     ? "not judged against"
-                           : verdict->ruling == RULING_FAIL       ? "over"
-                           : verdict->has_gain                    ? "a gain beyond"
-                           : evidence->impact <= evidence->budget ? "within"
-                           : evidence->charged.high <= evidence->budget
-                               ? "of which what is not accepted is within"
-                               : "which is chance between runs of the same code, under";
+    const char *relation =
+        verdict->ruling == RULING_UNJUDGED     ? "not judged against"
+        : verdict->ruling == RULING_FAIL       ? "over"
+        : verdict->has_gain                    ? "a gain beyond"
+        : evidence->impact <= evidence->budget ? "within"
+        : evidence->charged.high <= evidence->budget
+            ? "of which what is not accepted is within"
+            : "which is chance between runs of the same code, and so is not held against";
     put_format(out, ", %s the budget of %g%%", relation, evidence->budget * 100);
     if (verdict->has_gain && !diff->options.is_between_commits)
         put_string(out, "; a bless would lock it in");
@@ -165,8 +166,10 @@ void put_change_title(struct buffer *out, const struct change *change)
     }
     if (fabs(change->impact) < 0.00005)
         return;
-    put_string(out, ", ");
+    bool is_contrary = !has_both && change_goes_against_its_rule(change);
+    put_string(out, is_contrary ? ", but " : ", ");
     put_impact(out, change->impact);
+    put_string(out, is_contrary ? " in all" : "");
     put_string(out, has_both ? " estimated" : "");
 }
 

@@ -37,6 +37,18 @@ void put_measurement(struct buffer *out, const struct diff *diff);
  */
 void put_cost_summary(struct buffer *out, const struct diff *diff, const char *between);
 
+/*
+ * "Slower by an estimated 12.3%, most of all at Shop.java:8. Fix it there, ...": whether, how much,
+ * where, and what to do. Only for a diff that has an answer.
+ */
+void put_answer(struct buffer *out, const struct diff *diff);
+
+/* Without a budget on cost, nothing says whether the run is slower. */
+static inline bool diff_has_answer(const struct diff *diff)
+{
+    return diff->ledger.has_cost && diff->options.has_budget;
+}
+
 /* "call went megamorphic, +12.3%" */
 void put_change_title(struct buffer *out, const struct change *change);
 

@@ -161,20 +161,11 @@ static void put_finding(struct page *page, const struct change *change)
     put_char(page->out, '\n');
 }
 
-/* Gains stand last, so a long list loses its middle, where the impact is least. */
 static void put_brief_findings(struct page *page)
 {
-    size_t count = 0, passed = 0;
-    FOR_EACH (change, page->diff->findings.changes)
-        count += !change->cause && change->is_brief;
-    size_t left_out = page->diff->options.all ? 0 : count - MIN_OF(count, MOST_BRIEF_SHOWN);
+    size_t count = 0, most = page->diff->options.all ? SIZE_MAX : MOST_BRIEF_SHOWN;
     FOR_EACH (change, page->diff->findings.changes) {
-        if (change->cause || !change->is_brief)
-            continue;
-        size_t place = passed++;
-        if (left_out && place == MOST_BRIEF_SHOWN / 2)
-            put_format(page->out, "%zu more; --all shows them\n", left_out);
-        if (place >= MOST_BRIEF_SHOWN / 2 && place < MOST_BRIEF_SHOWN / 2 + left_out)
+        if (change->cause || !change->is_brief || count++ >= most)
             continue;
         put_heading(page, change);
         put_string(&page->text, " in ");
@@ -182,18 +173,33 @@ static void put_brief_findings(struct page *page)
         flush(page, COLOR_DIM);
         put_char(page->out, '\n');
     }
+    if (count > most)
+        put_format(page->out, "%zu more; --all shows them\n", count - most);
     put_string(page->out, count ? "\n" : "");
+}
+
+static void put_opening(struct page *page)
+{
+    const struct diff *diff = page->diff;
+    if (diff_has_answer(diff)) {
+        put_answer(&page->text, diff);
+        flush(page, COLOR_BOLD);
+        put_char(page->out, '\n');
+    }
+    if (diff->unjudged)
+        put_line(page, "unjudged: ", diff->unjudged);
+    if (diff->ledger.has_cost) {
+        put_color(page->out, page->color, COLOR_BOLD);
+        put_cost_summary(page->out, diff, "\n");
+        put_color(page->out, page->color, COLOR_RESET);
+        put_string(page->out, diff->findings.changes.length ? "\n\n" : "\n");
+    }
 }
 
 struct error *report_text(struct buffer *out, const struct diff *diff, bool color)
 {
     CLEANUP(page_deinit) struct page page = {out, diff, color, {0}};
-    if (diff->ledger.has_cost) {
-        put_color(out, color, COLOR_BOLD);
-        put_cost_summary(out, diff, "\n");
-        put_color(out, color, COLOR_RESET);
-        put_string(out, diff->findings.changes.length ? "\n\n" : "\n");
-    }
+    put_opening(&page);
     FOR_EACH (change, diff->findings.changes) {
         if (!change->cause && !change->is_brief)
             put_finding(&page, change);
@@ -201,8 +207,6 @@ struct error *report_text(struct buffer *out, const struct diff *diff, bool colo
     put_brief_findings(&page);
     FOR_EACH (remark, diff->findings.remarks)
         put_line(&page, "remark: ", *remark);
-    if (diff->unjudged)
-        put_line(&page, "unjudged: ", diff->unjudged);
     put_diff_totals(out, diff);
     put_string(out, ": ");
     put_string(&page.text, ruling_labels[diff->verdict.ruling]);

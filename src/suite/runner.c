@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "record/process.h"
 #include "suite/npm_guard.h"
+#include "suite/quote.h"
 #include "suite/verdict.h"
 #include "suite/worker.h"
 
@@ -148,11 +149,8 @@ static struct error *quote_output(struct runner *runner, const struct job *job,
     while (take_line(&tail, &line)) {
         if (slice_starts_with(line, "Picked up JAVA_TOOL_OPTIONS"))
             continue;
-        put_string(&result->details, "| ");
-        put_escaped_lines(
-            &result->details,
-            (struct slice){line.start, line.start + MIN_OF(slice_length(line), LONGEST_LINE)});
-        put_char(&result->details, '\n');
+        line.end = line.start + MIN_OF(slice_length(line), LONGEST_LINE);
+        put_quoted_output(&result->details, line);
     }
     return NULL;
 }

@@ -44,6 +44,12 @@ static struct error *put_dominant_test(struct buffer *out, struct profile *run, 
         cost_add_method(&cost, run->header.family, info, 1 / whole);
         if (cost_total(&cost) <= 0.5 || run->methods.length < least_methods)
             continue;
+        if (cost_total(&cost) >= 0.995) { /* it may well be the only test */
+            put_string(out, "note: only slowdowns in what ");
+            put_escaped(out, info->name);
+            put_string(out, " runs will show, as no other test has a cost to speak of.\n");
+            continue;
+        }
         put_string(out, "note: one test, ");
         put_escaped(out, info->name);
         put_format(out,

@@ -73,7 +73,7 @@ TEST(findings_come_costliest_first_and_notes_last)
     const struct diff *diff = compared(method_with("m", 9000, replaced(frame, "@", "1")),
                                        method_with("m", 9000, replaced(frame, "@", "7")));
     ck_assert_str_eq(findings(diff), "change branch 3; change branch 1");
-    ck_assert_uint_eq(diff->findings.changes.items[0].cost, 10000);
+    ck_assert_uint_eq(diff->findings.changes.items[0].executions, 10000);
     ck_assert_int_eq(diff->findings.changes.items[2].severity, SEVERITY_NOTE);
 }
 END_TEST

@@ -121,7 +121,10 @@ struct error *decide_branch(struct comparison *comparison)
 
 struct error *decide_switch(struct comparison *comparison)
 {
-    /* A large shift usually wakes some case too, so here the shift is the better description. */
+    /*
+     * When a switch's shares shift a lot, some case usually runs for the first time too. The shift
+     * describes that better, so it is the first choice.
+     */
     TRY(propose(comparison, (struct claim){&jvm_rules[SWITCH_SHIFTED], .choice = FIRST_CHOICE}));
     return decide_arms(comparison, CASE_DIED, CASE_WOKE, SECOND_CHOICE);
 }

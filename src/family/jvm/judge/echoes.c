@@ -68,7 +68,10 @@ struct error *echo_index_add(struct echo_index *index, struct change *change)
     return NULL;
 }
 
-/* The trap of an exception, or the arm that died as another woke. */
+/*
+ * Two findings at one site may be one event: an exception comes with a trap, and one arm of a
+ * branch may stop running as the other starts. The lesser finding is the echo.
+ */
 static bool echoes_at_its_site(const struct change *echo, const struct change *finding)
 {
     return echo->rule->kind == finding->rule->kind
@@ -76,7 +79,11 @@ static bool echoes_at_its_site(const struct change *echo, const struct change *f
                : echo->rule->kind > finding->rule->kind && echo->rule->kind >= CHANGE_EXCEPTION;
 }
 
-/* Casts echo the first call that sees the same new types, so their list is needed only once. */
+/*
+ * Makes the finding the cause of its echoes, the findings that only repeat it. A new type that
+ * reaches a call also reaches the casts around it: those follow the first call that sees the same
+ * types, and their list is then emptied so that no later call takes them.
+ */
 void claim_echoes(struct echo_index *index, const struct change *finding)
 {
     for (enum likeness likeness = 0; likeness < LIKENESS_COUNT; likeness++) {

@@ -36,6 +36,8 @@ static void put_evidence(struct buffer *out, const struct profile_header *header
     if (site && site->count) {
         put_site_evidence(out, FAMILY_JVM, site, MAX_OF(info->runs, 1));
         put_site_decision(out, header, info, site);
+    } else if (site && !compare_optional_names(method_tier(info), "2")) {
+        put_string(out, "not counted"); /* tier 2 code counts a method's calls, but no sites */
     } else if (site) {
         put_string(out, site->known & SITE_HAS_COUNT ? "never ran" : "not counted");
     } else {
@@ -67,8 +69,8 @@ struct error *live_report(struct live_diff *diff, const struct subject *subject,
                             .moved = subject->moved,
                             .has_index = subject->sites[NEW] != NULL,
                             .why = doubt ? doubt : rule->why,
-                            .cost = (site ? site->count : profiling_info_work(info)) /
-                                    MAX_OF(info->runs, 1),
+                            .executions = (site ? site->count : profiling_info_work(info)) /
+                                          MAX_OF(info->runs, 1),
                             .time_share = site_time_share(&diff->shares, info, site)};
     const char **texts[SIDES] = {&change.old_text, &change.new_text};
     for (enum side side = OLD; side < SIDES; side++) {

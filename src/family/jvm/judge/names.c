@@ -176,7 +176,10 @@ static void put_renamed_op(struct buffer *out, const struct pairing *pairing, co
     holder = whole ? slice_of(whole) : holder;
     bool has_member = slice_starts_with(opcode, "invoke") && take_after_last(&holder, '.', &member);
     const char *new_holder = pairing_new_name(pairing, holder);
-    /* Both sides are respelled, and a renumbered name stands for another class on each. */
+    /*
+     * Ops of both sides pass through here. A name with a serial number, such as Outer$1, may be a
+     * different class on each side, so it is not replaced.
+     */
     put_slice(out, new_holder && !name_has_serial(new_holder) ? slice_of(new_holder) : holder);
     if (!has_member)
         return;
