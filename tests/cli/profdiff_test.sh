@@ -99,7 +99,7 @@ test_findings_stand_on_their_source_lines() {
         expect_status 1 profdiff --classpath "${fault%% *}" old.prof new.prof
         expect_in stderr "warning: ${fault%% *}"
         expect_in stderr "${fault#* }"
-        expect_equal "$(sed -n '3s/, +[0-9]*%//p' stdout)" 'regression: call went megamorphic [morphism]'
+        expect_equal "$(sed -n '4s/, +[0-9]*%//p' stdout)" 'regression: call went megamorphic [morphism]'
     done
 }
 
