@@ -1,6 +1,7 @@
 # The project's own suite. `make check-suite` builds the examples and runs it.
 baselines: baselines
 architectures: [amd64, arm64, arm]
+time: 0 # the examples are too short to time
 tests:
 - name: tolls
   record: [java, -cp, build/examples, Tolls]

@@ -6,6 +6,8 @@ SAMPLES ?= $(SHARED:%=%/samples)
 CASES ?= $(SHARED:%=%/cases)
 # The cases that `make conformance` checks; empty for all of them.
 VERDICTS ?=
+# Samples rest on timing and double the time, so the cases go by their counts unless this is 1.
+CASE_SAMPLES ?= 0
 FAILING_CALLS = calloc memalign realloc free read write fsync rename
 
 .PHONY: check-faults check-threads check-browser conformance conformance-cases \
@@ -33,7 +35,7 @@ conformance: conformance-cases conformance-samples left-out
 
 conformance-cases: all
 ifneq ($(CASES),)
-	tests/conformance/run-cases $(BUILD)/bin $(CASES) $(VERDICTS)
+	PROFTOOLS_SAMPLES=$(CASE_SAMPLES) tests/conformance/run-cases $(BUILD)/bin $(CASES) $(VERDICTS)
 	CASES=$(abspath $(CASES)) tests/support/run-commands $(BUILD)/bin tests/conformance/cases_test.sh
 endif
 

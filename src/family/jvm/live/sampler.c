@@ -108,9 +108,8 @@ static uint64_t return_address(const struct sample_body *body)
 
 static struct error *drain(struct sampler *sampler, struct perf_event_mmap_page *ring)
 {
-    uint64_t head = *(volatile const __u64 *)&ring->data_head;
+    uint64_t head = __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE);
     struct perf_event_header header;
-    __atomic_thread_fence(__ATOMIC_ACQUIRE);
     for (uint64_t tail = ring->data_tail; tail < head; tail += MAX_OF(header.size, sizeof header)) {
         struct sample_body body = {0};
         copy_from_ring(ring, tail, &header, sizeof header);
@@ -121,8 +120,7 @@ static struct error *drain(struct sampler *sampler, struct perf_event_mmap_page 
         TRY_ALLOCATE(VECTOR_PUSH(&sampler->samples,
                                  (struct code_sample){body.address, return_address(&body)}));
     }
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    ring->data_tail = head;
+    __atomic_store_n(&ring->data_tail, head, __ATOMIC_RELEASE);
     return NULL;
 }
 
