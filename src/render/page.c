@@ -44,7 +44,8 @@ void page_open(struct buffer *out, const char *title, const char *subject)
     put_format(out, "</title>\n<style>\n%s</style>\n<main>\n<h1>%s <span class=\"dim\">",
                page_style, title);
     page_put_name(out, subject);
-    put_string(out, "</span></h1>\n");
+    put_string(out, "</span></h1>\n<p id=\"stale\" role=\"alert\" hidden>What this link points to "
+                    "is not on this page. The link may be from a report on other code.</p>\n");
 }
 
 void page_close(struct buffer *out)
@@ -57,6 +58,8 @@ void page_put_controls(struct buffer *out)
     put_string(out, "<form id=\"controls\" role=\"search\" autocomplete=\"off\">\n"
                     "<input id=\"search\" name=\"q\" type=\"search\" aria-label=\"Search\" "
                     "placeholder=\"Search (press /)\">\n"
+                    "<select id=\"result\" name=\"result\" aria-label=\"Result\"><option "
+                    "value=\"\">any result</option></select>\n"
                     "<select id=\"kind\" name=\"kind\" aria-label=\"Kind\"><option value=\"\">any "
                     "kind</option></select>\n"
                     "<select id=\"severity\" name=\"severity\" aria-label=\"Severity\"><option "
@@ -64,10 +67,24 @@ void page_put_controls(struct buffer *out)
                     "<output id=\"count\"></output>\n</form>\n");
 }
 
-void page_put_more(struct buffer *out, const char *noun)
+void page_open_list(struct buffer *out, const char *noun)
 {
-    put_format(out, "<button class=\"more\" data-noun=\"%s\" hidden>Show more %ss</button>\n", noun,
-               noun);
+    put_format(out, "<div class=\"list\" data-noun=\"%s\">\n", noun);
+}
+
+void page_put_levels(struct buffer *out, const struct family *family, const char *name)
+{
+    static const char *const keys[] = {"package", "owner", "member"};
+    CLEANUP(buffer_deinit) struct buffer text = {0};
+    struct name_levels levels = {slice_of(""), slice_of(""), slice_of(name)};
+    levels = family->name_levels ? family->name_levels(name) : levels;
+    const struct slice parts[] = {levels.package, levels.owner, levels.member};
+    for (size_t i = 0; i < LENGTH_OF(parts); i++) {
+        put_format(out, " data-%s=\"", keys[i]);
+        put_slice(&text, parts[i]);
+        flush_escaped(out, &text, page_put_name);
+        put_char(out, '"');
+    }
 }
 
 struct page_id page_id_of(char letter, const char *name, uint64_t detail)
@@ -124,8 +141,8 @@ void page_put_excerpt(struct buffer *out, const struct source_place *place)
     put_string(out, place->excerpt.length ? "</div>" : "");
 }
 
-void page_close_lead(struct buffer *out, struct page_id id, const char *name,
-                     struct source_place place)
+void page_put_lead_line(struct buffer *out, struct page_id id, const char *name,
+                        struct source_place place)
 {
     put_format(out, " <a href=\"#%s\"><code>", id.text);
     page_put_name(out, place.path ? place.path : name);
@@ -136,7 +153,6 @@ void page_close_lead(struct buffer *out, struct page_id id, const char *name,
         place.excerpt = (name_list){place.excerpt.items + (place.line - place.excerpt_line), 1};
     place.excerpt_line = place.line;
     page_put_excerpt(out, &place);
-    put_string(out, "</div>\n");
 }
 
 void page_open_map(struct buffer *out, const char *measure, bool shows_change, bool has_tint)
@@ -159,23 +175,12 @@ void page_open_map(struct buffer *out, const char *measure, bool shows_change, b
 void page_put_cell(struct buffer *out, const struct family *family, const char *name, double size,
                    double tint)
 {
-    static const char *const keys[] = {"package", "owner", "member"};
     const double least_size = 1e-5;
-    CLEANUP(buffer_deinit) struct buffer text = {0};
-    struct name_levels levels = {slice_of(""), slice_of(""), slice_of(name)};
     if (size < least_size)
         return;
-    levels = family->name_levels ? family->name_levels(name) : levels;
-    const struct slice parts[] = {levels.package, levels.owner, levels.member};
     put_string(out, "<i");
-    for (size_t i = 0; i < LENGTH_OF(parts); i++) {
-        put_format(out, " data-%s=\"", keys[i]);
-        put_slice(&text, parts[i]);
-        flush_escaped(out, &text, page_put_name);
-        put_char(out, '"');
-    }
-    put_format(out, " data-size=\"%.6f\" data-tint=\"%.6f\" data-method=\"%s\"></i>\n", size, tint,
-               page_id_of('m', name, 0).text);
+    page_put_levels(out, family, name);
+    put_format(out, " data-size=\"%.6f\" data-tint=\"%.6f\"></i>\n", size, tint);
 }
 
 void page_close_map(struct buffer *out)

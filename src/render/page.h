@@ -8,14 +8,17 @@
 void page_open(struct buffer *out, const char *title, const char *subject);
 void page_close(struct buffer *out);
 
-/*
- * The search box and the filters. They work on each element of class "item", which has a data-noun
- * to be counted by, and may have data-tags of the form "kind:severity".
- */
+/* The search box and the filters. They work on the items of each list. */
 void page_put_controls(struct buffer *out);
 
-/* The button that shows further items of that noun. */
-void page_put_more(struct buffer *out, const char *noun);
+/*
+ * Opens a div whose children are of class "item", and are counted by `noun`. An item may have
+ * data-tags of the form "kind:severity", and may hold a list of its own.
+ */
+void page_open_list(struct buffer *out, const char *noun);
+
+/* The attributes that place an item on the map, so that zooming narrows its list. */
+void page_put_levels(struct buffer *out, const struct family *family, const char *name);
 
 /* A name as text: control characters are shown, and markup is escaped. */
 void page_put_name(struct buffer *out, const char *name);
@@ -41,17 +44,17 @@ void page_put_place(struct buffer *out, const struct source_place *place);
 void page_put_excerpt(struct buffer *out, const struct source_place *place);
 
 /*
- * Ends the card that leads a page, so that its line is on the first screen of a phone: a link to
+ * For the card that leads a page, which must fit the first screen of a phone: a link to
  * the element, and the line alone. `name` stands in for a place that is unknown.
  */
 #define PAGE_LEAD "<div class=\"first\">"
-void page_close_lead(struct buffer *out, struct page_id id, const char *name,
-                     struct source_place place);
+void page_put_lead_line(struct buffer *out, struct page_id id, const char *name,
+                        struct source_place place);
 
 /*
  * A treemap by package, class and method, which the page's script draws. A cell's `tint` is the
  * part of its `size` that the JIT cannot do well, or if the map `shows_change`, how much it rose. A
- * method's cell opens the first element whose data-method is page_id_of('m', name, 0).
+ * method's cell opens the item of the same levels that has the largest data-weight.
  */
 void page_open_map(struct buffer *out, const char *measure, bool shows_change, bool has_tint);
 void page_put_cell(struct buffer *out, const struct family *family, const char *name, double size,

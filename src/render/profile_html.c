@@ -7,8 +7,10 @@
 #include "model/time_shares.h"
 #include "render/page.h"
 #include "render/view.h"
+#include "source/leads.h"
 
-enum { MOST_SITES = 1000 };
+/* Finding where a type is made searches the whole program, so only the first sites do it. */
+enum { SITES_WITH_CREATIONS = 10, TYPES_WITH_CREATIONS = 4 };
 
 /* A method with its share of the cost, or without cost data of the work. */
 struct weighed {
@@ -66,18 +68,39 @@ static void put_outcome(struct buffer *out, const char *label, uint32_t share)
     put_string(out, "</div>");
 }
 
+static int compare_largest_first(const void *a_pointer, const void *b_pointer)
+{
+    const struct row *a = a_pointer, *b = b_pointer;
+    return a->count != b->count ? COMPARE(b->count, a->count)
+                                : strcmp(a->name ? a->name : "", b->name ? b->name : "");
+}
+
 static void put_outcomes(struct buffer *out, const struct site *site)
 {
     enum { MOST_BARS = 16 };
-    uint64_t total = site_total(site);
+    CLEANUP(vector_release) VECTOR(struct row) rows = {0};
+    uint64_t total = site_total(site), rest = 0;
     bool has_a_mix =
         site->rows.length + (site_other(site) > 0) > 1 || (site->taken && site->taken < total);
     if (!has_a_mix || !(site->kind->fields & SITE_HAS_SPREAD))
         return;
     if (site->kind->fields & SITE_HAS_TAKEN)
         put_outcome(out, "taken", share_of(site->taken, total));
-    for (size_t i = 0; i < MIN_OF(site->rows.length, MOST_BARS); i++)
-        put_outcome(out, site->rows.items[i].name, share_of(site->rows.items[i].count, total));
+    FOR_EACH (row, site->rows)
+        out->failed |= !VECTOR_PUSH(&rows, *row);
+    SORT(rows, compare_largest_first);
+    FOR_EACH (row, rows) {
+        if (row - rows.items < MOST_BARS)
+            put_outcome(out, row->name, share_of(row->count, total));
+        else
+            rest = saturating_add(rest, row->count);
+    }
+    if (rows.length > MOST_BARS) {
+        put_format(out, "<div class=\"row\"><span class=\"dim\">%zu more</span>",
+                   rows.length - MOST_BARS);
+        page_put_bar(out, share_of(rest, total));
+        put_string(out, "</div>");
+    }
     if (site_other(site))
         put_outcome(out, "other", share_of(site_other(site), total));
 }
@@ -99,26 +122,40 @@ static struct error *put_site(struct buffer *out, struct view *view,
     return NULL;
 }
 
+/* The kinds that a filter finds these sites by, whether they stand alone or in their method. */
+static void put_kinds(struct buffer *out, const struct profile_header *header,
+                      const struct profiling_info *info, const struct site *sites, size_t count)
+{
+    const char *const names[] = {NULL, "monomorphic",
+                                 header->family->dispatch_words ? "polymorphic" : "bimorphic",
+                                 "megamorphic"};
+    bool has_morphism[MEGAMORPHIC + 1] = {0}, has_traps = false;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t morphism = header->family->call_morphism
+                                ? header->family->call_morphism(header, info, &sites[i])
+                                : 0;
+        has_morphism[MIN_OF(morphism, MEGAMORPHIC)] |= site_is_worth_showing(&sites[i]);
+        has_traps |= sites[i].traps.length > 0;
+    }
+    for (size_t morphism = 1; morphism <= MEGAMORPHIC; morphism++) {
+        if (has_morphism[morphism])
+            put_format(out, " %s", names[morphism]);
+    }
+    put_string(out, has_traps ? " deoptimization" : "");
+}
+
 static struct error *put_method(struct buffer *out, struct view *view, const struct weighed *method)
 {
     const struct profiling_info *info = method->info;
     struct page_id id = id_in(info, 'm', 0);
-    struct profile_totals totals = {0};
     struct source_place place;
-    bool deoptimized = info->deoptimizations.length;
-    profile_totals_add(&totals, &view->profile->header, info);
-    FOR_EACH (site, info->sites)
-        deoptimized |= site->traps.length > 0;
     TRY(locator_find(&view->locator, info, WHOLE, &place));
-    put_format(out,
-               "<details class=\"item\" id=\"%s\" data-noun=\"method\" data-method=\"%s\" "
-               "data-tags=\"%s%s%s%s\"><summary>",
-               id.text, page_id_of('m', info->name, 0).text, totals.calls[1] ? "monomorphic " : "",
-               !totals.calls[2]                               ? ""
-               : view->profile->header.family->dispatch_words ? "polymorphic "
-                                                              : "bimorphic ",
-               totals.calls[MEGAMORPHIC] ? "megamorphic " : "",
-               deoptimized ? "deoptimization" : "");
+    put_format(out, "<details class=\"item\" id=\"%s\" data-weight=\"%.3g\"", id.text,
+               method->share);
+    page_put_levels(out, view->profile->header.family, info->name);
+    put_format(out, " data-tags=\"%s", info->deoptimizations.length ? "deoptimization" : "");
+    put_kinds(out, &view->profile->header, info, info->sites.items, info->sites.length);
+    put_string(out, "\"><summary>");
     page_put_code(out, info->name);
     if (method->share > 0) {
         put_percent(&view->text, share_of_fraction(method->share));
@@ -166,20 +203,43 @@ static struct error *put_costliest_line(struct buffer *out, struct view *view,
     TRY(locate_cost(&view->locator, item, &place));
     put_string(out, PAGE_LEAD);
     put_cost_title(out, item);
-    page_close_lead(out, id_of_cost(item), item->info->name, place);
+    page_put_lead_line(out, id_of_cost(item), item->info->name, place);
+    put_format(out, "<p>%s</p></div>\n", cost_item_advice(item).fix);
+    return NULL;
+}
+
+static struct error *put_creations(struct buffer *out, struct view *view,
+                                   const struct cost_item *item)
+{
+    CLEANUP(vector_release) lead_list leads = {0};
+    if (!item->site || item->site->kind->rows != ROWS_TYPES || item->site->rows.length < 2)
+        return NULL;
+    for (size_t i = 0; i < MIN_OF(item->site->rows.length, TYPES_WITH_CREATIONS); i++) {
+        const char *type = item->site->rows.items[i].name;
+        TRY(type ? add_creations(&view->locator, type, item->info, &leads) : NULL);
+    }
+    FOR_EACH (lead, leads) {
+        put_string(out, "<div class=\"dim\">");
+        put_lead(&view->text, view->profile->header.family, lead);
+        flush_escaped(out, &view->text, page_put_name);
+        put_string(out, "</div>");
+    }
     return NULL;
 }
 
 static struct error *put_cost(struct buffer *out, struct view *view, const struct cost_item *item,
-                              bool is_open)
+                              size_t rank)
 {
     struct cost_advice advice = cost_item_advice(item);
     struct page_id id = id_of_cost(item);
     struct source_place place;
     TRY(locate_cost(&view->locator, item, &place));
-    put_format(out,
-               "<details class=\"item\" id=\"%s\" data-noun=\"site\" data-tags=\"%s\"%s><summary>",
-               id.text, advice.kind, is_open ? " open" : "");
+    put_format(out, "<details class=\"item\" id=\"%s\" data-site-of=\"%s\"", id.text,
+               id_in(item->info, 'm', 0).text);
+    page_put_levels(out, view->profile->header.family, item->info->name);
+    put_format(out, " data-tags=\"%s", advice.kind);
+    put_kinds(out, &view->profile->header, item->info, item->site, item->site ? 1 : 0);
+    put_format(out, "\"%s><summary>", rank ? "" : " open");
     put_cost_title(out, item);
     put_string(out, " in ");
     put_slice(&view->text, view->profile->header.family->brief_name(item->info->name));
@@ -197,6 +257,7 @@ static struct error *put_cost(struct buffer *out, struct view *view, const struc
         flush_escaped(out, &view->text, page_put_code);
         put_outcomes(out, item->site);
     }
+    TRY(rank < SITES_WITH_CREATIONS ? put_creations(out, view, item) : NULL);
     put_format(out, "</div></div><p>%s</p><p><a href=\"#%s\">", advice.fix,
                id_in(item->info, 'm', 0).text);
     page_put_code(out, item->info->name);
@@ -208,11 +269,15 @@ static struct error *put_costs(struct buffer *out, struct view *view, cost_ranki
 {
     if (!items.length)
         return NULL;
-    put_string(out, "<section class=\"group\"><h2>Costliest sites</h2>\n");
-    FOR_EACH (item, items)
-        TRY(put_cost(out, view, item, item == items.items));
-    page_put_more(out, "site");
-    put_string(out, "</section>\n");
+    size_t count = view->count ? MIN_OF(view->count, items.length) : items.length;
+    put_string(out, "<section class=\"group\"><h2>Costliest sites");
+    if (count < items.length)
+        put_format(out, " <span class=\"dim\">the first %zu of %zu</span>", count, items.length);
+    put_string(out, "</h2>\n");
+    page_open_list(out, "site");
+    for (size_t rank = 0; rank < count; rank++)
+        TRY(put_cost(out, view, &items.items[rank], rank));
+    put_string(out, "</div></section>\n");
     return NULL;
 }
 
@@ -245,7 +310,7 @@ struct error *render_profile_page(struct buffer *out, struct view *view)
     CLEANUP(vector_release) weighed_list methods = {0};
     CLEANUP(vector_release) cost_ranking costs = {0};
     TRY(weigh_methods(view, &methods));
-    TRY(rank_lines(&view->locator, view->count ? view->count : MOST_SITES, &costs));
+    TRY(rank_lines(&view->locator, SIZE_MAX, &costs));
     put_heading(out, view);
     TRY(costs.length ? put_costliest_line(out, view, costs.items) : NULL);
     if (methods.length && methods.items[0].share > 0) {
@@ -258,10 +323,10 @@ struct error *render_profile_page(struct buffer *out, struct view *view)
     page_put_controls(out);
     TRY(put_costs(out, view, costs));
     put_string(out, "<section class=\"group\"><h2>Methods</h2>\n");
+    page_open_list(out, "method");
     FOR_EACH (method, methods)
         TRY(put_method(out, view, method));
-    page_put_more(out, "method");
-    put_string(out, "</section>\n");
+    put_string(out, "</div></section>\n");
     page_close(out);
     return buffer_status(out);
 }

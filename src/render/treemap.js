@@ -1,6 +1,6 @@
-/* The overview: a treemap by package, class and method. It uses all() and openById() of page.js. */
+/* The overview: a treemap by package, class and method. page.js keeps its zoom, and narrows the lists to it. */
 
-/** @typedef {{name: string, size: number, tint: number, method?: string, children: Map<string, Cell>}} Cell */
+/** @typedef {{name: string, size: number, tint: number, children: Map<string, Cell>}} Cell */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
 /** @type {(name: string) => Cell} */
@@ -9,17 +9,16 @@ const newCell = (name) => ({ name, size: 0, tint: 0, children: new Map() });
 /** @param {HTMLElement[]} methods */
 function buildTree(methods) {
   const root = newCell("all");
-  for (const { dataset } of methods) {
-    const path = [root];
-    for (const name of [dataset.package, dataset.owner, dataset.member]) {
+  for (const method of methods) {
+    const { dataset } = method, path = [root];
+    for (const name of pathOf(method)) {
       const { children } = path[path.length - 1];
-      if (name) path.push(children.get(name) ?? children.set(name, newCell(name)).get(name) ?? root);
+      path.push(children.get(name) ?? children.set(name, newCell(name)).get(name) ?? root);
     }
     for (const cell of path) {
       cell.size += Number(dataset.size);
       cell.tint += Number(dataset.tint);
     }
-    path[path.length - 1].method ??= dataset.method;
   }
   return root;
 }
@@ -57,12 +56,29 @@ function layOut(parent, { x, y, width, height }) {
 /** @type {(fraction: number) => string} */
 const percent = (fraction) => `${Number((fraction * 100).toPrecision(Math.abs(fraction) < 0.1 ? 2 : 3))}%`;
 
+const LETTER_WIDTH = 7.3;
+
+/**
+ * Packages and paths differ at their ends, so a name that is too long loses its first parts.
+ * @type {(name: string, letters: number) => string}
+ */
+function fitName(name, letters) {
+  const parts = name.split(/(?<=[./](?![cm]?[jt]s$))/);
+  while (parts.length > 1 && parts.join("").length > letters) parts.shift();
+  return parts.join("");
+}
+
 /** @param {HTMLElement} overview */
 function showMap(overview) {
   const [map, levels] = [all(".map", overview)[0], all("nav", overview)[0]];
   const showsChange = overview.dataset.tint === "change";
   const root = buildTree(all("i", overview.querySelector("template")?.content));
-  let path = [root];
+  const test = testOf(overview);
+  /* A level with one cell says nothing, so the map starts beneath it. */
+  const start = [root];
+  for (let only; (only = [...start[start.length - 1].children.values()]).length === 1 && only[0].children.size;) start.push(only[0]);
+  let path = start;
+  const namesOf = (/** @type {Cell[]} */ cells) => cells.slice(1).map(({ name }) => name);
 
   /** @type {(tag: string, cell: Cell, box: Box) => HTMLElement} */
   function tile(tag, cell, { x, y, width, height }) {
@@ -74,32 +90,38 @@ function showMap(overview) {
     return element;
   }
 
-  /** @param {Cell} cell */
-  function choose(cell) {
-    if (cell.children.size) return zoom([...path, cell]);
-    const [item] = all(`[id][data-method="${cell.method}"]`, overview.closest(".group") ?? document);
-    if (item) openById(item.id);
+  /** The weightiest item of a method's cell, which its overloads share. */
+  function mainItemOf(/** @type {Cell} */ cell) {
+    const names = namesOf([...path, cell]);
+    return [...items.values()]
+      .filter((item) => startsWith(item.path, names) && item.element.dataset.weight && testOf(item.element) === test)
+      .map(({ element }) => element)
+      .sort((a, b) => Number(b.dataset.weight) - Number(a.dataset.weight))[0];
   }
 
   /** @type {(placed: [Cell, Box]) => HTMLElement} */
-  function button([cell, box]) {
-    const element = tile("button", cell, box), label = document.createElement("span");
+  function labelledTile([cell, box]) {
+    const item = cell.children.size ? undefined : mainItemOf(cell);
+    const element = tile(item || cell.children.size ? "button" : "div", cell, box), label = document.createElement("span");
     const change = Math.abs(cell.tint) < 5e-5 ? "unchanged" : `${cell.tint > 0 ? "+" : ""}${percent(cell.tint)}`;
-    element.title = `${cell.name} ${showsChange ? change : percent(cell.size)}`;
+    const amount = showsChange ? change : percent(cell.size);
+    element.title = `${cell.name} ${amount}`;
     element.setAttribute("aria-label", element.title);
-    const lines = Math.ceil((7.5 * element.title.length) / (box.width - 12)) + 1;
-    label.textContent = box.width > 70 && box.height > 15 * lines ? element.title : "";
+    label.textContent = `${fitName(cell.name, Math.floor((box.width - 12) / LETTER_WIDTH))}${box.height >= 40 ? `\n${amount}` : ""}`;
+    label.hidden = box.width < 52 || box.height < 22;
     const inside = layOut(cell, { x: 0, y: 0, width: box.width - 4, height: box.height - 4 });
     element.append(...inside.map(([child, part]) => tile("i", child, part)), label);
-    element.addEventListener("click", () => choose(cell));
+    if (item) element.addEventListener("click", () => openById(item.id));
+    else if (cell.children.size) element.addEventListener("click", () => zoom([...path, cell]));
     return element;
   }
 
   function draw() {
     const box = { x: 0, y: 0, width: map.clientWidth, height: map.clientHeight };
-    map.replaceChildren(...(box.width ? layOut(path[path.length - 1], box).map(button) : []));
+    map.replaceChildren(...(box.width ? layOut(path[path.length - 1], box).map(labelledTile) : []));
     levels.replaceChildren(...path.flatMap((cell, depth) => {
       if (depth === path.length - 1) return [cell.name];
+      if (depth < start.length - 1) return [cell.name, " / "];
       const step = Object.assign(document.createElement("button"), { textContent: cell.name });
       step.addEventListener("click", () => zoom(path.slice(0, depth + 1)));
       return [step, " / "];
@@ -108,15 +130,25 @@ function showMap(overview) {
 
   /** @param {Cell[]} next */
   function zoom(next) {
-    path = next;
-    draw();
-    all("button", map)[0]?.focus();
+    zoomTo(test, next.length > start.length ? namesOf(next) : []);
+    all("button", map)[0]?.focus({ preventScroll: true });
   }
 
-  /* A level with one cell says nothing, so the map starts beneath it. */
-  for (let only; (only = [...path[path.length - 1].children.values()]).length === 1 && only[0].children.size;) path.push(only[0]);
+  maps.push(() => {
+    const names = zoomed.test === test ? zoomed.path : [];
+    const cells = [root];
+    for (const name of names) {
+      const child = cells[cells.length - 1].children.get(name);
+      if (!child?.children.size) break;
+      cells.push(child);
+    }
+    const isZoomed = names.length > 0 && cells.length > names.length;
+    path = isZoomed ? cells : start;
+    draw();
+    return isZoomed;
+  });
   overview.addEventListener("keydown", ({ key }) => {
-    if (key === "Escape" && path.length > 1) zoom(path.slice(0, -1));
+    if (key === "Escape" && path.length > start.length) zoom(path.slice(0, -1));
   });
   let width = -1;
   const fit = () => {
@@ -124,7 +156,6 @@ function showMap(overview) {
     width = map.clientWidth;
   };
   new ResizeObserver(fit).observe(map);
-  fit();
 }
 
 all(".overview").forEach(showMap);

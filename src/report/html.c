@@ -5,9 +5,12 @@
 #include "model/describe.h"
 #include "render/page.h"
 
+#include <math.h>
+
 struct page {
     struct buffer *out;
     const struct diff *diff;
+    bool is_alone; /* it is not one of a suite's */
     struct buffer text;
 };
 
@@ -21,12 +24,13 @@ static void flush(struct page *page, text_escaper *escape)
     flush_escaped(page->out, &page->text, escape);
 }
 
-/* NEW's name is part of it, since a suite's page has several diffs. */
+/* In a suite, NEW's name is the test's and tells the diffs apart. Alone it is a path, which has
+ * many spellings. */
 static struct page_id id_of(const struct page *page, const struct change *change)
 {
     const struct profiling_info *info = change->new_info ? change->new_info : change->old_info;
     const struct site *site = change_site(change);
-    const char *texts[] = {page->diff->options.new_name, change->rule->id,
+    const char *texts[] = {page->is_alone ? "" : page->diff->options.new_name, change->rule->id,
                            site ? site->kind->name : ""};
     uint64_t detail = ((uint64_t)info->code_hash << 32) + info->occurrence;
     for (size_t i = 0; i < LENGTH_OF(texts); i++)
@@ -84,8 +88,11 @@ static void put_title(struct page *page, const struct change *change)
 /* The start tag's last attributes, and the line that names the change. */
 static void put_heading(struct page *page, const struct change *change, const char *before)
 {
-    put_format(page->out, " id=\"%s\" data-method=\"%s\">%s", id_of(page, change).text,
-               page_id_of('m', change->method, 0).text, before);
+    put_format(page->out, " class=\"item\" id=\"%s\" data-tags=\"%s:%s\" data-weight=\"%.3g\"",
+               id_of(page, change).text, change_kind_names[change->rule->kind],
+               severity_names[change->severity], fabs(change->impact));
+    page_put_levels(page->out, page->diff->new_profile->header.family, change->method);
+    put_format(page->out, ">%s", before);
     put_title(page, change);
     put_string(page->out, " in ");
     put_change_place(&page->text, change);
@@ -123,11 +130,8 @@ static void put_finding(struct page *page, const struct change *change)
 {
     struct buffer *out = page->out;
     size_t followers = count_followers(page->diff, change);
-    put_string(out, "<details class=\"item\" data-noun=\"finding\" data-tags=\"");
-    for (size_t i = 0; i <= followers; i++)
-        put_format(out, "%s:%s ", change_kind_names[change[i].rule->kind],
-                   severity_names[change[i].severity]);
-    put_string(out, change->severity == SEVERITY_NOTE || change->is_brief ? "\"" : "\" open");
+    put_string(out, change->severity == SEVERITY_NOTE || change->is_brief ? "<details"
+                                                                          : "<details open");
     put_heading(page, change, "<summary>");
     put_string(out, "</summary><div class=\"beside\">");
     page_put_excerpt(out, &change->source);
@@ -138,25 +142,78 @@ static void put_finding(struct page *page, const struct change *change)
     put_sentence(out, "", change->why);
     put_sentence(out, "Accepted: ", change->accepted);
     put_leads(page, change);
-    for (size_t i = 1; i <= followers; i++) {
+    if (followers) {
         put_string(out,
-                   i == 1 ? "<p class=\"dim\">With it:</p><ul class=\"followers\"><li" : "<li");
-        put_heading(page, &change[i], "");
-        put_string(out, i == followers ? "</li></ul>" : "</li>");
+                   "<div class=\"followers\"><p class=\"dim\">With it:</p><ul class=\"list\">");
+        for (size_t i = 1; i <= followers; i++) {
+            put_string(out, "<li");
+            put_heading(page, &change[i], "");
+            put_string(out, "</li>");
+        }
+        put_string(out, "</ul></div>");
     }
     put_string(out, "</details>\n");
 }
 
-static void put_worst_line(struct page *page)
+/* Each new type once, with the first place that makes it if one is known. */
+static void put_new_types(struct page *page, const struct change *change)
 {
-    FOR_EACH (change, page->diff->findings.changes) {
-        if (change->cause || change->severity != SEVERITY_REGRESSION || change->is_brief)
+    enum { MOST_TYPES = 3 };
+    const char *last = NULL;
+    size_t count = 0;
+    FOR_EACH (lead, change->leads) {
+        if (!lead->type || (last && !strcmp(last, lead->type)))
             continue;
-        put_string(page->out, PAGE_LEAD);
-        put_title(page, change);
-        page_close_lead(page->out, id_of(page, change), change->method, change->source);
-        return;
+        last = lead->type;
+        if (count++ >= MOST_TYPES)
+            continue;
+        put_string(page->out, "<div class=\"new-type\">new type ");
+        page_put_code(page->out, lead->type);
+        page_put_place(page->out, &lead->place);
+        put_string(page->out, "</div>");
     }
+    bool has_types = change->new_site && change->new_site->kind->rows == ROWS_TYPES;
+    FOR_EACH (outcome, change->outcomes) {
+        bool is_new = has_types && !outcome->old_share && outcome->new_share;
+        FOR_EACH (lead, change->leads)
+            is_new &= !lead->type || strcmp(lead->type, outcome->label) != 0;
+        if (!is_new || count++ >= MOST_TYPES)
+            continue;
+        put_string(page->out, "<div class=\"new-type\">new type ");
+        page_put_code(page->out, outcome->label);
+        put_string(page->out, "</div>");
+    }
+    put_string(page->out, count > MOST_TYPES ? "<div class=\"dim\">and more</div>" : "");
+}
+
+/* The first regression that matters to the verdict, or else the first such improvement. */
+static const struct change *main_finding(const struct diff *diff)
+{
+    const struct change *gain = NULL;
+    FOR_EACH (change, diff->findings.changes) {
+        if (change->cause || change->is_brief)
+            continue;
+        if (change->severity == SEVERITY_REGRESSION)
+            return change;
+        if (!gain && change->severity == SEVERITY_IMPROVEMENT)
+            gain = change;
+    }
+    return gain;
+}
+
+static void put_main_finding(struct page *page)
+{
+    const struct change *change = main_finding(page->diff);
+    if (!change)
+        return;
+    put_string(page->out, PAGE_LEAD);
+    put_title(page, change);
+    page_put_lead_line(page->out, id_of(page, change), change->method, change->source);
+    if (page->is_alone) {
+        put_new_types(page, change);
+        put_sentence(page->out, "", change->why);
+    }
+    put_string(page->out, "</div>\n");
 }
 
 static double work_share(const struct profiling_info *info, double work)
@@ -187,29 +244,44 @@ static void put_overview(struct page *page)
     page_close_map(page->out);
 }
 
+static void put_findings(struct page *page)
+{
+    page_open_list(page->out, "finding");
+    for (enum severity severity = 0; severity <= SEVERITY_NOTE; severity++) {
+        FOR_EACH (change, page->diff->findings.changes) {
+            if (!change->cause && change->severity == severity)
+                put_finding(page, change);
+        }
+    }
+    put_string(page->out, "</div>\n");
+}
+
+/* In a suite, the test gives the verdict, and the findings are folded so that the next test shows.
+ */
 struct error *put_diff_html(struct buffer *out, const struct diff *diff, bool is_alone)
 {
-    CLEANUP(page_deinit) struct page page = {out, diff, {0}};
-    put_format(out, "<p><b class=\"%s\">%s</b> <b>", ruling_names[diff->verdict.ruling],
-               ruling_labels[diff->verdict.ruling]);
+    CLEANUP(page_deinit) struct page page = {out, diff, is_alone, {0}};
+    put_string(out, "<p>");
+    if (is_alone)
+        put_format(out, "<b class=\"%s\">%s</b> ", ruling_names[diff->verdict.ruling],
+                   ruling_labels[diff->verdict.ruling]);
+    put_string(out, is_alone ? "<b>" : "");
     put_cost_summary(out, diff, "<br>");
-    put_string(out, "</b> ");
-    put_diff_totals(out, diff);
-    put_string(out, ".</p>\n");
+    put_string(out, is_alone ? "</b></p>\n" : "</p>\n");
     put_sentence(out, "Unjudged: ", diff->unjudged);
-    put_worst_line(&page);
+    put_main_finding(&page);
     FOR_EACH (remark, diff->findings.remarks)
         put_sentence(out, "Remark: ", *remark);
-    if (is_alone || diff->findings.changes.length)
+    bool is_folded = !is_alone && diff->findings.changes.length;
+    put_string(out, is_folded ? "<details><summary>" : "<p>");
+    put_diff_totals(out, diff);
+    put_string(out, is_folded ? "</summary>\n" : ".</p>\n");
+    if (is_alone || is_folded)
         put_overview(&page);
     if (is_alone)
         page_put_controls(out);
-    for (enum severity severity = 0; severity <= SEVERITY_NOTE; severity++) {
-        FOR_EACH (change, diff->findings.changes) {
-            if (!change->cause && change->severity == severity)
-                put_finding(&page, change);
-        }
-    }
+    put_findings(&page);
+    put_string(out, is_folded ? "</details>\n" : "");
     return buffer_status(out);
 }
 
@@ -220,7 +292,6 @@ struct error *report_html(struct buffer *out, const struct diff *diff, bool colo
     put_format(&inputs, "%s against %s", diff->options.new_name, diff->options.old_name);
     page_open(out, "JIT profile changes", buffer_string(&inputs));
     TRY(put_diff_html(out, diff, true));
-    page_put_more(out, "finding");
     page_close(out);
     TRY(buffer_status(&inputs));
     return buffer_status(out);

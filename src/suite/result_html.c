@@ -7,12 +7,11 @@
 static void put_html_test(struct buffer *out, struct test_result *result)
 {
     struct page_id id = page_id_of('t', result->test->name, 0);
-    put_string(out, "<section class=\"group\" data-name=\"");
+    put_format(out, "<section class=\"test\" id=\"%s\" data-result=\"%s\" data-name=\"", id.text,
+               test_statuses[result->status].word);
     page_put_name(out, result->test->name);
-    put_format(
-        out,
-        "\"><header class=\"item\" data-noun=\"test\" id=\"%s\"><h2><span class=\"%s\">%s</span> ",
-        id.text, test_statuses[result->status].css_class, test_statuses[result->status].label);
+    put_format(out, "\"><header><h2><span class=\"%s\">%s</span> ",
+               test_statuses[result->status].css_class, test_statuses[result->status].label);
     page_put_name(out, result->test->name);
     put_string(out, " <span class=\"dim\">");
     put_markup(out, buffer_string(&result->summary));
@@ -42,7 +41,5 @@ void put_results_html(struct buffer *out, const struct results *results)
                 put_html_test(out, result);
         }
     }
-    page_put_more(out, "finding");
-    page_put_more(out, "test");
     page_close(out);
 }

@@ -2,7 +2,7 @@
 // Opens the page in headless Chromium, takes each step with real key events, and prints what the page
 // shows after each as a line of JSON. Ends with light and dark screenshots.
 // Steps: type:TEXT, key:NAME, click:SELECTOR, focus:SELECTOR, open:SELECTOR (loads its link afresh), back, reload,
-// width:PIXELS, scroll:PIXELS, and ask:EXPRESSION, whose value is printed as "answer".
+// hash:ADDRESS (loads that afresh), width:PIXELS, scroll:PIXELS, and ask:EXPRESSION, whose value is printed as "answer".
 const { spawn } = require("child_process");
 const fs = require("fs");
 const path = require("path");
@@ -47,7 +47,7 @@ async function look() {
     const top = box && document.elementFromPoint(box.left + 3, box.top + 3);
     return Boolean(top && (element.contains(top) || top.contains(element)) && !top.closest("#controls"));
   };
-  const visible = [...document.querySelectorAll("details")].filter((item) => item.offsetHeight);
+  const visible = [...document.querySelectorAll("details.item")].filter((item) => item.checkVisibility());
   return {
     shown: visible.length,
     open: visible.filter((item) => item.open).length,
@@ -62,6 +62,9 @@ async function look() {
     search: document.getElementById("search").value,
     cells: [...document.querySelectorAll(".map button")].map((cell) => cell.title),
     hash: location.hash,
+    top: scrollY,
+    isStale: isSeen(document.getElementById("stale")),
+    followers: [...document.querySelectorAll(".followers li")].filter((row) => row.checkVisibility()).length,
     scripts: document.scripts.length,
     background: getComputedStyle(document.body).backgroundColor,
     overflows: [document.documentElement, ...document.querySelectorAll(".source, code, pre")].some((box) => box.scrollWidth > box.clientWidth + 1 && box.clientWidth),
@@ -92,15 +95,15 @@ const actions = {
     for (const type of ["mousePressed", "mouseReleased"])
       await send("Input.dispatchMouseEvent", { type, x: box.x + box.width / 2, y: box.y + box.height / 2, button: "left", clickCount: 1 });
   },
-  async open(selector) {
-    const hash = await evaluate(`${select(selector)}.querySelector("a.link").hash`);
+  open: async (selector) => actions.hash(await evaluate(`${select(selector)}.querySelector("a.link").hash`)),
+  async hash(hash) {
     await load("Page.navigate", { url: "about:blank" });
     await load("Page.navigate", { url: url + hash });
   },
   focus: (selector) => evaluate(`${select(selector)}.focus()`),
   back: () => evaluate(`new Promise((done) => { addEventListener("popstate", () => done()); history.back(); })`),
   reload: () => load("Page.reload"),
-  width: (width) => send("Emulation.setDeviceMetricsOverride", { width: Number(width), height: 660, deviceScaleFactor: 1, mobile: false }),
+  width: (width) => send("Emulation.setDeviceMetricsOverride", { width: Number(width), height: width < 600 ? 720 : 657, deviceScaleFactor: 1, mobile: false }),
   scroll: (top) => evaluate(`scrollTo(0, ${top})`),
   ask: evaluate,
 };
