@@ -39,6 +39,18 @@ void put_site_share(struct buffer *out, const struct site *site, uint32_t share,
     put_char(out, ']');
 }
 
+/* A switch's arms stand in the order of the code, so its first rows need not be its largest. */
+static bool is_among_largest(row_list rows, const struct row *row)
+{
+    size_t ahead = 0;
+    FOR_EACH (other, rows) {
+        ahead += other->count > row->count || (other->count == row->count && other < row);
+        if (ahead == MOST_ROWS_SHOWN)
+            return false;
+    }
+    return true;
+}
+
 void put_site_mix(struct buffer *out, const struct site *site)
 {
     uint64_t total = site_total(site), other = site_other(site);
@@ -50,7 +62,8 @@ void put_site_mix(struct buffer *out, const struct site *site)
     if (site->known & SITE_HAS_MORPHISM && !(site->known & (SITE_HAS_SPREAD | SITE_HAS_OUT_OF)))
         total = MIN_OF(total, saturating_add(rows_total(site->rows), other));
     FOR_EACH (row, site->rows) {
-        if (shown == MOST_ROWS_SHOWN || (!row->count && site->rows.length > MOST_ROWS_SHOWN)) {
+        if ((!row->count && site->rows.length > MOST_ROWS_SHOWN) ||
+            !is_among_largest(site->rows, row)) {
             left_out++;
             continue;
         }

@@ -42,7 +42,12 @@ test_a_diff_by_keyboard_with_filters_in_the_address() {
 
 test_a_diff_on_a_phone() {
     tolls_diff phone
-    drive phone width:390 ask:document.title ask:document.body.innerText 'open:.followers li' scroll:0
+    drive phone width:390 ask:document.title ask:document.body.innerText 'open:.followers li' scroll:0 \
+        'ask:document.querySelector(".new-type").getBoundingClientRect().bottom < innerHeight' \
+        'hash:#severity=regression' 'hash:#f000000000000'
+    expect_equal "$(after 6 .answer) $(after 7 '[.shown, .followers, .isStale]') $(after 8 .isStale)" 'true [1,0,false] true'
+    profdiff --source-path new -o respelled.html old.prof "$PWD/new.prof" || true
+    expect_equal "$(grep -o 'id="f[0-9a-f]*"' respelled.html)" "$(grep -o 'id="f[0-9a-f]*"' phone.html)"
     expect_equal "$(after 1 .lineSeen) $(after 4 .targetSeen)" 'true true'
     expect_equal "$(after 2 .answer)" 'JIT profile changes: new.prof against old.prof'
     after 3 .answer >text
@@ -55,7 +60,8 @@ test_a_diff_on_a_phone() {
 test_the_map_of_a_diff_shows_the_change_and_opens_its_finding() {
     tolls_diff diff
     colours='ask:[".regression", ".bar i", ".map button", ".rose"].map((s) => getComputedStyle(document.querySelector(s))).map((c, i) => i ? c.backgroundColor : c.color)'
-    drive diff "$colours" 'click:.map button:first-child' 'click:.map button:first-child' reload scroll:0
+    drive diff "$colours" 'click:.map button:first-child' 'click:.map button:first-child' reload back back
+    expect_equal "$(after 5 '[.cells, .hash, .top]') $(after 6 .cells)" "$(after 2 '[.cells, .hash, .top]') $(after 0 .cells)"
     expect_equal "$(after 0 '.cells[0] | test("^Tolls [+][0-9]{3,}%$")') $(after 2 '.cells[0] | test("^toll [+]")')" 'true true'
     expect_equal "$(after 1 '.answer | [.[0] == .[3], .[0] != .[1]]')" '[true,true]'
     expect_equal "$(after 3 '[.targetSeen, .focus, (.hash | test("^#f"))]')" '[true,"SUMMARY",true]'
@@ -79,7 +85,8 @@ test_a_suite_is_searched_for_tests_and_names_stay_text() {
     sed -i 's/taken: 0/taken: 900/' first.prof
     profdump "$ROOT"/baselines/tokens.digits.baseline{,} >second.prof
     expect_status 1 proftest --html run.html
-    drive run key:/ type:quiet ask:document.body.innerText back type:first width:390
+    drive run key:/ type:quiet ask:document.body.innerText back type:first width:390 'hash:#result=failed' ask:document.body.innerText
+    expect_equal "$(after 7 '.count | sub(",.*"; "")') $(after 8 '.answer | [scan("PASS|FAIL")]')" '2 of 3 tests ["FAIL","FAIL"]'
     expect_equal "$(after 2 '.count | sub("of [0-9]+ f"; "f")')" '1 of 3 tests, 0 findings'
     expect_equal "$(after 3 '.answer | [contains("PASS quiet"), contains("FAIL")]')" '[true,false]'
     expect_equal "$(after 5 '[.shown, .first]')" "[1,\"regression dead arm came alive in $name()void #7 #\"]"
@@ -87,11 +94,14 @@ test_a_suite_is_searched_for_tests_and_names_stay_text() {
 
 test_all_of_javac() {
     profrecord -o javac.html -- javac -d classes "$ROOT"/examples/*.java 2>/dev/null
-    methods=$(grep -c 'data-noun="method" data' javac.html)
+    methods=$(grep -c '<details class="item" id="m' javac.html)
     [ "$methods" -gt 1000 ] || fail 'the page is too small to test'
-    drive javac key:/ type:javatokenizer.readtoken back 'open:[data-noun=method].item' 'open:.site' width:390 \
+    drive javac key:/ type:javatokenizer.readtoken back 'open:[data-noun=method] > .item' 'open:.site' width:390 \
         key:BackTab key:BackTab key:BackTab key:BackTab key:BackTab key:BackTab width:1100 \
-        'focus:.map button:first-child' key:Enter key:Enter key:Enter
+        'focus:.map button:first-child' key:Enter key:Enter key:Enter \
+        back back back 'click:[data-noun=site] + .more' 'click:.first a' back 'hash:#kind=megamorphic'
+    expect_equal "$(after 14 '.count | test(" of .* methods.* in ")') $(after 23 .count)" "true $(after 21 .count)"
+    expect_equal "$(after 24 '.count | test("^[1-9][0-9,]* of [0-9,]+ sites")')" true
     expect_equal "$(after 0 '.count | gsub(","; "") | sub(".*[)] "; "")')" "$methods methods (first 200 shown)"
     expect_equal "$(after 2 '[.shown > 0, .shown < 20, .firstSeen]') $(after 3 .shown)" '[true,true,true] 210'
     expect_equal "$(after 4 '[.targetSeen, .shown > 1000]') $(after 5 .targetSeen)" '[true,true] true'

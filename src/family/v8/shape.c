@@ -2,7 +2,12 @@
 
 #include "family/v8/name.h"
 
-enum { MOST_PROPERTIES_SHOWN = 6, MOST_DIFFERENCES_SHOWN = 3, LONGEST_COMPARED = 4096 };
+enum {
+    MOST_PROPERTIES_SHOWN = 6,
+    MOST_DIFFERENCES_SHOWN = 3,
+    MOST_COMPARED = 16,
+    LONGEST_COMPARED = 4096
+};
 
 struct shape {
     struct slice constructor, properties, elements;
@@ -22,13 +27,40 @@ static struct shape split_shape(const char *name)
     return shape;
 }
 
-void put_brief_shape(struct buffer *out, const char *shape)
+/* The first property of `own` that `other` lacks in that place. If `own` ends first, its last. */
+static const char *first_difference(struct slice own, struct slice other)
 {
-    struct slice rest = split_shape(shape).properties, property;
-    for (int i = 0; i < MOST_PROPERTIES_SHOWN; i++)
-        take_item(&rest, ",", &property);
+    const char *last = NULL;
+    for (struct slice mine, theirs; take_item(&own, ",", &mine);) {
+        last = mine.start;
+        if (!take_item(&other, ",", &theirs) || !slice_same(mine, theirs))
+            return last;
+    }
+    return slice_is_empty(other) ? NULL : last;
+}
+
+void put_brief_shape(struct buffer *out, const char *shape, row_list others)
+{
+    const char *differences[MOST_COMPARED];
+    struct slice rest = split_shape(shape).properties;
+    others.length = MIN_OF(others.length, MOST_COMPARED);
+    for (size_t i = 0; i < others.length; i++)
+        differences[i] = first_difference(rest, split_shape(others.items[i].name).properties);
     put_slice(out, (struct slice){shape, rest.start});
-    put_format(out, "%s%s", slice_is_empty(rest) ? "" : "...", rest.end);
+    const char *tail = rest.end;
+    bool was_shown = true;
+    size_t place = 0;
+    for (struct slice property; take_item(&rest, ",", &property); place++) {
+        bool is_shown = place < MOST_PROPERTIES_SHOWN;
+        for (size_t i = 0; i < others.length; i++)
+            is_shown |= differences[i] == property.start;
+        if (is_shown || was_shown) {
+            put_string(out, place ? "," : "");
+            put_slice(out, is_shown ? property : slice_of("..."));
+        }
+        was_shown = is_shown;
+    }
+    put_string(out, tail);
 }
 
 bool shapes_are_of_one_kind(row_list shapes)
@@ -115,7 +147,7 @@ void put_shape_difference(struct buffer *out, const char *shape, row_list others
 {
     struct shape own = split_shape(shape), nearest = own;
     size_t least = SIZE_MAX;
-    others.length = MIN_OF(others.length, 16);
+    others.length = MIN_OF(others.length, MOST_COMPARED);
     FOR_EACH (row, others) {
         if (!strcmp(row->name, shape) || strlen(shape) + strlen(row->name) > LONGEST_COMPARED)
             continue;

@@ -15,8 +15,8 @@
 /* In place of a name that does not stand in the program's source. */
 #define SHAPE_UNNAMED "?"
 
-/* With at most a few of its properties. */
-void put_brief_shape(struct buffer *out, const char *shape);
+/* With its first few properties, and those at which it parts from each of the others. */
+void put_brief_shape(struct buffer *out, const char *shape, row_list others);
 
 /* Whether all have one constructor. */
 bool shapes_are_of_one_kind(row_list shapes);

@@ -60,7 +60,7 @@ static void put_shapes(struct buffer *out, row_list shapes)
 {
     for (size_t i = 0; i < MIN_OF(shapes.length, MOST_TESTED_SHAPES + 1); i++) {
         put_string(out, i ? " | " : "");
-        put_brief_shape(out, shapes.items[i].name);
+        put_brief_shape(out, shapes.items[i].name, shapes);
     }
     put_string(out, shapes.length > MOST_TESTED_SHAPES + 1 ? " | more" : "");
 }
@@ -93,7 +93,7 @@ void put_access(struct buffer *out, const struct site *site, uint64_t runs,
     }
     if (odd) {
         put_string(out, "; ");
-        put_brief_shape(out, odd);
+        put_brief_shape(out, odd, site->rows);
         put_char(out, ' ');
         put_shape_difference(out, odd, site->rows);
     } else if (site->value == CACHE_MEGAMORPHIC && site->rows.length == 1) {
