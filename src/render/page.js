@@ -56,6 +56,7 @@ for (const { element, tags } of items.values()) {
   if (method) items.get(method)?.tags.push(...tags);
 }
 
+/** @type {number[]} */
 let limits = lists.map(firstRows);
 /** The cell that a map is zoomed to, and that map's test. */
 let zoomed = { test: "", path: /** @type {string[]} */ ([]) };

@@ -31,12 +31,12 @@ tolls_diff() {
 
 test_a_diff_by_keyboard_with_filters_in_the_address() {
     tolls_diff keys
-    drive keys key:/ type:commuter key:Tab key:ArrowDown key:Tab key:Tab key:Enter key:/ type:zzz reload back back back
+    drive keys key:/ type:tolls key:Tab key:ArrowDown key:Tab key:Tab key:Enter key:/ type:zzz reload back back back
     expect_equal "$(after_each_step focus | jq -c '.[:9]')" '["BODY","search","search","kind","kind","severity","SUMMARY","SUMMARY","search"]'
     expect_equal "$(after_each_step open | jq -c '.[6:8]')" '[1,0]'
     expect_equal "$(after_each_step shown)" '[1,1,1,1,1,1,1,1,1,0,0,1,1,1]'
-    expect_equal "$(after_each_step search | jq -c '.[9:]')" '["commuterzzz","commuterzzz","commuter","commuter",""]'
-    expect_equal "$(after_each_step hash | jq -c '.[11:]')" '["#q=commuter&kind=hotness","#q=commuter",""]'
+    expect_equal "$(after_each_step search | jq -c '.[9:]')" '["tollszzz","tollszzz","tolls","tolls",""]'
+    expect_equal "$(after_each_step hash | jq -c '.[11:]')" '["#q=tolls&kind=hotness","#q=tolls",""]'
     expect_equal "$(after 2 .count), $(after 10 .count)" '1 of 1 finding, 0 of 1 finding'
 }
 
@@ -86,7 +86,7 @@ test_a_suite_is_searched_for_tests_and_names_stay_text() {
     profdump "$ROOT"/baselines/tokens.digits.baseline{,} >second.prof
     expect_status 1 proftest --html run.html
     drive run key:/ type:quiet ask:document.body.innerText back type:first width:390 'hash:#result=failed' ask:document.body.innerText
-    expect_equal "$(after 7 '.count | sub(",.*"; "")') $(after 8 '.answer | [scan("PASS|FAIL")]')" '2 of 3 tests ["FAIL","FAIL"]'
+    expect_equal "$(after 7 '.count | sub(",.*"; "")') $(after 8 '.answer | [scan("PASS|FAIL")]')" '1 of 3 tests ["FAIL"]'
     expect_equal "$(after 2 '.count | sub("of [0-9]+ f"; "f")')" '1 of 3 tests, 0 findings'
     expect_equal "$(after 3 '.answer | [contains("PASS quiet"), contains("FAIL")]')" '[true,false]'
     expect_equal "$(after 5 '[.shown, .first]')" "[1,\"regression dead arm came alive in $name()void #7 #\"]"
