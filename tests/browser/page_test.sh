@@ -99,8 +99,8 @@ test_all_of_javac() {
     drive javac key:/ type:javatokenizer.readtoken back 'open:[data-noun=method] > .item' 'open:.site' width:390 \
         key:BackTab key:BackTab key:BackTab key:BackTab key:BackTab key:BackTab width:1100 \
         'focus:.map button:first-child' key:Enter key:Enter key:Enter \
-        back back back 'click:[data-noun=site] + .more' 'click:.first a' back 'hash:#kind=megamorphic'
-    expect_equal "$(after 14 '.count | test(" of .* methods.* in ")') $(after 23 .count)" "true $(after 21 .count)"
+        hash: 'click:.map button:first-child' back 'click:[data-noun=site] + .more' 'click:.first a' back 'hash:#kind=megamorphic'
+    expect_equal "$(after 19 '.count | test(" of .* methods.* in ")') $(after 23 .count)" "true $(after 21 .count)"
     expect_equal "$(after 24 '.count | test("^[1-9][0-9,]* of [0-9,]+ sites")')" true
     expect_equal "$(after 0 '.count | gsub(","; "") | sub(".*[)] "; "")')" "$methods methods (first 200 shown)"
     expect_equal "$(after 2 '[.shown > 0, .shown < 20, .firstSeen]') $(after 3 .shown)" '[true,true,true] 210'
