@@ -102,7 +102,7 @@ function showRows(list, matches, limit) {
   const shown = new Set(matches.slice(0, limit).map(({ element }) => element));
   for (const { element } of list.items) element.hidden = !shown.has(element);
   const standing = all(":scope > :not([hidden])", list.element);
-  if ([...shown].some((element, i) => element !== standing[i])) list.element.append(...shown);
+  if ([...shown].some((element, i) => element !== standing[i])) list.element.prepend(...shown);
   list.more.hidden = matches.length <= limit;
   list.more.textContent = `Show more (${grouped(matches.length - shown.size)} left)`;
   if (list.element.parentElement?.matches(".group, .followers")) list.element.parentElement.hidden = !matches.length;
