@@ -93,9 +93,10 @@ test_a_suite_is_searched_for_tests_and_names_stay_text() {
 }
 
 test_all_of_javac() {
-    profrecord -o javac.html -- javac -d classes "$ROOT"/examples/*.java 2>/dev/null
+    profrecord -o javac.html --include 'com.sun.tools.javac.*' -- javac -d classes "$ROOT"/examples/*.java 2>/dev/null
     methods=$(grep -c '<details class="item" id="m' javac.html)
-    [ "$methods" -gt 1000 ] || fail 'the page is too small to test'
+    [ "$methods" -gt 400 ] || fail 'the page has too few methods to test'
+    [ "$(grep -o '<div class="site"' javac.html | wc -l)" -gt 1000 ] || fail 'the page has too few sites to test'
     drive javac key:/ type:javatokenizer.readtoken back 'open:[data-noun=method] > .item' 'open:.site' width:390 \
         key:BackTab key:BackTab key:BackTab key:BackTab key:BackTab key:BackTab width:1100 \
         'focus:.map button:first-child' key:Enter key:Enter key:Enter \
@@ -104,7 +105,7 @@ test_all_of_javac() {
     expect_equal "$(after 24 '.count | test("^[1-9][0-9,]* of [0-9,]+ sites")')" true
     expect_equal "$(after 0 '.count | gsub(","; "") | sub(".*[)] "; "")')" "$methods methods (first 200 shown)"
     expect_equal "$(after 2 '[.shown > 0, .shown < 20, .firstSeen]') $(after 3 .shown)" '[true,true,true] 210'
-    expect_equal "$(after 4 '[.targetSeen, .shown > 1000]') $(after 5 .targetSeen)" '[true,true] true'
+    expect_equal "$(after 4 '[.targetSeen, .shown]') $(after 5 .targetSeen)" "[true,$((methods + 10))] true"
     expect_equal "$(after_each_step focusSeen | jq -c '.[7:13] | unique')" '[true]'
     expect_equal "$(after_each_step 'cells[0]' | jq '.[14:17] | unique | length') $(after 17 '[.targetSeen, .focus]')" '3 [true,"SUMMARY"]'
 }
