@@ -256,6 +256,15 @@ static void put_findings(struct page *page)
     put_string(page->out, "</div>\n");
 }
 
+static void put_bold_answer(struct buffer *out, const struct diff *diff)
+{
+    CLEANUP(buffer_deinit) struct buffer answer = {0};
+    put_answer(&answer, diff);
+    put_string(out, "<b>");
+    page_put_name(out, buffer_string(&answer));
+    put_string(out, "</b><br>");
+}
+
 /* In a suite, the test gives the verdict, and the findings are folded so that the next test shows.
  */
 struct error *put_diff_html(struct buffer *out, const struct diff *diff, bool is_alone)
@@ -265,9 +274,10 @@ struct error *put_diff_html(struct buffer *out, const struct diff *diff, bool is
     if (is_alone)
         put_format(out, "<b class=\"%s\">%s</b> ", ruling_names[diff->verdict.ruling],
                    ruling_labels[diff->verdict.ruling]);
-    put_string(out, is_alone ? "<b>" : "");
+    if (is_alone && diff_has_answer(diff))
+        put_bold_answer(out, diff);
     put_cost_summary(out, diff, "<br>");
-    put_string(out, is_alone ? "</b></p>\n" : "</p>\n");
+    put_string(out, "</p>\n");
     put_sentence(out, "Unjudged: ", diff->unjudged);
     put_main_finding(&page);
     FOR_EACH (remark, diff->findings.remarks)

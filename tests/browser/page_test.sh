@@ -51,7 +51,7 @@ test_a_diff_on_a_phone() {
     expect_equal "$(after 1 .lineSeen) $(after 4 .targetSeen)" 'true true'
     expect_equal "$(after 2 .answer)" 'JIT profile changes: new.prof against old.prof'
     after 3 .answer >text
-    for part in 'call went megamorphic, +' '199,744' "$long.Tolls\$Commuter" 'change method appeared' Tolls.java:27; do
+    for part in 'FAIL Slower by an estimated' 'Fix it there' 'call went megamorphic, +' '199,744' "$long.Tolls\$Commuter" 'change method appeared' Tolls.java:27; do
         expect_in text "$part"
     done
     [ "$(grep -c 'method appeared.*Tolls.java:[0-9]' text)" -ge 1 ] || fail 'the followers lack their lines'
