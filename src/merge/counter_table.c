@@ -36,6 +36,13 @@ static bool add_vector(struct cursor *counters, unsigned width, uint64_t weight,
                        uint64_t *restrict values, uint64_t *restrict sums)
 {
     cursor_vector(counters, width, values, count);
+    if (weight == 1) { /* the usual case, with no multiplication and no branch */
+        size_t carries = 0;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            carries += (sums[i] += values[i]) < values[i];
+        return !carries;
+    }
     for (size_t i = 0; i < count; i++) {
         uint64_t weighted;
         if (__builtin_mul_overflow(values[i], weight, &weighted) ||

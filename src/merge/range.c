@@ -20,6 +20,14 @@ static void walk_deinit(struct walk *walk)
     arena_deinit(&walk->scratch);
 }
 
+/* With many sources read in turn, the processor does not foresee where each goes on. */
+static inline void prefetch_counters(const struct cursor *counters)
+{
+    enum { LINE_BYTES = 64, AHEAD_BYTES = 4 * LINE_BYTES };
+    for (size_t at = 0; at < MIN_OF(cursor_left(counters), (size_t)AHEAD_BYTES); at += LINE_BYTES)
+        __builtin_prefetch(counters->next + at);
+}
+
 static inline struct error *advance(struct range_source *source, struct packed_record *head)
 {
     const char *previous = head->name;
@@ -27,6 +35,7 @@ static inline struct error *advance(struct range_source *source, struct packed_r
     if (source->reader.next >= source->end)
         return NULL;
     TRY(packed_reader_take(&source->reader, head));
+    prefetch_counters(&source->reader.counters);
     return previous && head->name < previous ? packed_reader_out_of_order(&source->reader, head)
                                              : NULL;
 }

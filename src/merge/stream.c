@@ -82,6 +82,17 @@ static struct error *cut_range(struct merger *merger, struct merge_range *range,
     return NULL;
 }
 
+/*
+ * A buffer that starts at its likely size gets huge pages, and one that grows takes a fault for
+ * each small page. A sum's counters are wider than a run's, and come with spreads.
+ */
+static bool reserve_output(struct record_writer *writer, const struct packed_reader *longest,
+                           size_t ranges)
+{
+    return buffer_reserve(&writer->shapes, cursor_left(&longest->shapes) / ranges) &&
+           buffer_reserve(&writer->counters, cursor_left(&longest->counters) / ranges * 2);
+}
+
 /* The ranges divide the blocks of the longest part evenly. */
 static struct error *plan_ranges(struct merger *merger, const struct selection *selection,
                                  unsigned threads)
@@ -106,6 +117,7 @@ static struct error *plan_ranges(struct merger *merger, const struct selection *
             return packed_reader_out_of_order(&reader, &first);
         ranges[i] = (struct merge_range){&merger->header, selection, .out = &writers[i]};
         merger->contents.records.length = merger->ranges.length = i + 1;
+        TRY_ALLOCATE(reserve_output(&writers[i], longest, count));
         TRY(cut_range(merger, &ranges[i], last_cut = first.name));
     }
     return NULL;
