@@ -112,8 +112,15 @@ static struct error *decode(struct input *input)
 
 struct error *input_open(struct input *input, const char *path)
 {
+    *input = (struct input){0};
+    return input_reopen(input, path);
+}
+
+struct error *input_reopen(struct input *input, const char *path)
+{
     bool standard = !strcmp(path, "-");
-    *input = (struct input){.name = standard ? "<stdin>" : path};
+    struct buffer storage = {.data = input->storage.data, .capacity = input->storage.capacity};
+    *input = (struct input){.name = standard ? "<stdin>" : path, .storage = storage};
     int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return error_system("%s", path);

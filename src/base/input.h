@@ -7,15 +7,20 @@
 struct input {
     const char *name; /* for messages; borrowed */
     struct slice text;
-    struct buffer storage; /* holds `text`, with a NUL after it; a loader may rewrite it */
-    bool may_be_partial;   /* the user accepts a part of a dump; set it after opening */
-    bool has_long_values;  /* JSON whose texts may pass the limit on lines; set it likewise */
+    struct buffer storage;  /* holds `text`, with a NUL after it; a loader may rewrite it */
+    bool may_be_partial;    /* the user accepts a part of a dump; set it after opening */
+    bool has_long_values;   /* JSON whose texts may pass the limit on lines; set it likewise */
+    bool needs_no_contexts; /* a loader may leave out calling contexts; set it likewise */
 };
 
 /* `path` may be "-". Call input_deinit() whether or not these succeed. */
 MUST_CHECK struct error *input_open(struct input *input, const char *path);
 MUST_CHECK struct error *input_from_bytes(struct input *input, const char *name, const void *bytes,
                                           size_t length);
+
+/* As input_open(), for an input that is {0} or was opened before. It uses the same memory again. */
+MUST_CHECK struct error *input_reopen(struct input *input, const char *path);
+
 void input_deinit(struct input *input);
 
 /* "name:line:column: ..." for `place` in the text; a byte offset if the file is one long line. */

@@ -14,15 +14,16 @@
 
 /*
  * A thread folds its parts into one at either limit, which bounds its memory. Folding sixteen runs
- * costs little more than reading them.
+ * costs little more than reading them. Parsing an input costs far more, so such parts fold sooner.
  */
-enum { MOST_PARTS_HELD = 16, MOST_BYTES_HELD = 256 << 20 };
+enum { MOST_PARTS_HELD = 16, MOST_PARSED_PARTS_HELD = 6, MOST_BYTES_HELD = 256 << 20 };
 
 /* What became of one input. */
 struct outcome {
     struct error *error;
     bool is_live;
     bool loaded;
+    bool was_parsed; /* and not taken as the bytes that it had */
     const struct family *family;
 };
 
@@ -81,24 +82,25 @@ static struct error *pack_input(struct input *input, const struct merge_options 
  * The records of a current .profb are not looked at yet, since its checksum has vouched for them.
  */
 static struct error *load_part(const struct job *job, const struct merge_input *source,
-                               struct part_store *store, struct outcome *outcome)
+                               struct input *input, struct part_store *store,
+                               struct outcome *outcome)
 {
-    CLEANUP(input_deinit) struct input input = {0};
     CLEANUP(profile_deinit) struct profile empty = {0};
     struct packed_file file;
     size_t record_count;
-    TRY(input_open(&input, source->path));
-    bool is_packed = packed_is_current(input.text);
+    TRY(input_reopen(input, source->path));
+    bool is_packed = packed_is_current(input->text);
     if (is_packed) {
-        TRY(packed_file_open(&file, input.name, input.text));
+        TRY(packed_file_open(&file, input->name, input->text));
         TRY(packed_read_header(&file, &empty.arena, &empty.header, &record_count));
-        TRY(check_mergeable(&empty, !record_count, input.name));
+        TRY(check_mergeable(&empty, !record_count, input->name));
     }
     /* Charging the cost of what is left out takes the whole of a profile, and not one record. */
     if (!is_packed ||
         (profile_has_cost(&empty.header) && !selection_is_everything(&job->options->selection))) {
-        TRY(pack_input(&input, job->options));
-        TRY(packed_file_open(&file, input.name, input.text));
+        outcome->was_parsed = true;
+        TRY(pack_input(input, job->options));
+        TRY(packed_file_open(&file, input->name, input->text));
         profile_deinit(&empty);
         TRY(packed_read_header(&file, &empty.arena, &empty.header, &record_count));
     }
@@ -150,14 +152,17 @@ static struct error *work(void *context, size_t number)
     struct job *job = context;
     struct worker *worker = &job->workers.items[number];
     const struct part_store *store = &worker->store;
+    CLEANUP(input_deinit) struct input input = {0}; /* one for all, since fresh pages are slow */
     for (size_t index; claim_input(job, &index);) {
         struct outcome *outcome = &job->outcomes[index];
         const struct merge_input *source = &job->inputs[index];
         outcome->error =
-            error_name_file(load_part(job, source, &worker->store, outcome), source->path);
+            error_name_file(load_part(job, source, &input, &worker->store, outcome), source->path);
         outcome->loaded = !outcome->error;
+        size_t most = outcome->was_parsed ? MOST_PARSED_PARTS_HELD : MOST_PARTS_HELD;
         if (report_input(job, outcome, is_fatal(job, outcome->error)) && store->parts.length > 1 &&
-            (store->parts.length >= MOST_PARTS_HELD || store->bytes >= MOST_BYTES_HELD)) {
+            (store->parts.length >= most || store->bytes >= MOST_BYTES_HELD)) {
+            input_deinit(&input);
             memory_trim(); /* or the gaps that loading and folding leave would add up */
             TRY(fold(job, worker));
             memory_trim();
