@@ -95,11 +95,20 @@ struct loading {
     struct profile *profile;
 };
 
+/* A diff compares each site's total, and the calling contexts may be a third of a profile. */
+static struct error *load_totals(const struct loading *side)
+{
+    CLEANUP(input_deinit) struct input input = {0};
+    TRY(input_open(&input, side->path));
+    input.needs_no_contexts = true;
+    return load_input(&input, &side->invocation->warnings, side->profile);
+}
+
 /* Returns an error or NULL. */
 static void *load_side(void *argument)
 {
     const struct loading *side = argument;
-    TRY(load_file(side->path, &side->invocation->warnings, side->profile));
+    TRY(load_totals(side));
     if (!side->profile->methods.length)
         return NULL; /* the diff says that it is empty */
     TRY(selection_apply(&side->invocation->selection, side->profile));

@@ -136,8 +136,9 @@ struct error *packed_reader_decode(const struct packed_reader *reader, struct pa
                                    struct profiling_info *info)
 {
     const struct packed_record start = record;
-    TRY_ALLOCATE(
-        packed_read_shape(&record, reader->header->family, reader->strings, arena, info, places));
+    TRY_ALLOCATE(packed_read_shape(&record, reader->header->family, reader->strings, arena,
+                                   reader->context_arena ? reader->context_arena : arena, info,
+                                   places));
     struct cursor counters = record.counters;
     struct counter_form form = packed_read_counter_form(&counters);
     for (uint64_t **place = places->items, **end = place + places->length; place < end; place++)
@@ -153,12 +154,30 @@ struct error *packed_reader_decode(const struct packed_reader *reader, struct pa
     return NULL;
 }
 
-struct error *packed_read_all(const struct packed_file *file, struct profile *profile)
+/* A record with nothing but contexts, such as stack samples, must not seem to be empty. */
+static struct error *drop_contexts(const struct packed_reader *reader, struct packed_record record,
+                                   struct arena *arena, struct counter_places *places,
+                                   struct profiling_info *info)
 {
+    bool had_contexts = info->contexts.length;
+    info->contexts = (context_list){0};
+    arena_reset(reader->context_arena);
+    if (!had_contexts || profiling_info_has_data(info))
+        return NULL;
+    struct packed_reader keeper = *reader;
+    keeper.context_arena = NULL;
+    return packed_reader_decode(&keeper, record, arena, places, NULL, info);
+}
+
+struct error *packed_read_all(const struct packed_file *file, bool keeps_contexts,
+                              struct profile *profile)
+{
+    CLEANUP(arena_deinit) struct arena scratch = {0};
     CLEANUP(vector_release) struct counter_places places = {0};
     struct arena *arena = &profile->arena;
     struct packed_reader reader;
     TRY(packed_reader_open(&reader, file, arena, &profile->header));
+    reader.context_arena = keeps_contexts ? NULL : &scratch;
     TRY(string_list_read(file, PACKED_STRINGS, arena, &reader.strings));
     TRY(string_list_read(file, PACKED_KNOWN_TYPES, arena, &profile->header.known_types));
     TRY(string_list_read(file, PACKED_KNOWN_METHODS, arena, &profile->header.known_methods));
@@ -177,6 +196,8 @@ struct error *packed_read_all(const struct packed_file *file, struct profile *pr
         TRY(packed_reader_take(&reader, &record));
         TRY(packed_reader_decode(&reader, record, arena, &places, previous, &infos[position]));
         previous = &infos[position];
+        if (!keeps_contexts)
+            TRY(drop_contexts(&reader, record, arena, &places, previous));
     }
     profile->methods.length = reader.count;
     expect_end(&positions);

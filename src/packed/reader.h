@@ -10,7 +10,8 @@ struct packed_reader {
     const struct profile_header *header;
     name_list strings; /* by number; they must compare as their addresses do */
     struct cursor names, shapes, counters;
-    size_t next, count; /* records */
+    size_t next, count;          /* records */
+    struct arena *context_arena; /* if set, it gets the calling contexts of decoded records */
 };
 
 /* Reads the header into `arena`. The caller then sets reader->strings. */
@@ -42,5 +43,10 @@ MUST_CHECK struct error *packed_reader_decode(const struct packed_reader *reader
 NEW_ERROR struct error *packed_reader_out_of_order(const struct packed_reader *reader,
                                                    const struct packed_record *record);
 
-/* The whole file, in the profile's own order. The profile does not point into the file's bytes. */
-MUST_CHECK struct error *packed_read_all(const struct packed_file *file, struct profile *profile);
+/*
+ * The whole file, in the profile's own order. The profile does not point into the file's bytes.
+ * Unless it `keeps_contexts`, they are checked and dropped, except where a record has no other
+ * data.
+ */
+MUST_CHECK struct error *packed_read_all(const struct packed_file *file, bool keeps_contexts,
+                                         struct profile *profile);

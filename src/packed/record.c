@@ -176,8 +176,8 @@ static inline void read_method(struct decoder *decoder, const struct family *fam
 }
 
 FLATTEN bool packed_read_shape(struct packed_record *record, const struct family *family,
-                               name_list strings, struct arena *arena, struct profiling_info *info,
-                               struct counter_places *places)
+                               name_list strings, struct arena *arena, struct arena *context_arena,
+                               struct profiling_info *info, struct counter_places *places)
 {
     size_t most = cursor_left(&record->counters); /* a counter takes at least a byte */
     while (places->capacity <= most) {
@@ -191,9 +191,11 @@ FLATTEN bool packed_read_shape(struct packed_record *record, const struct family
     FOR_EACH (site, info->sites)
         read_site(&decoder, family, site);
     places->before_contexts = (size_t)(decoder.next_place - places->items);
+    decoder.arena = context_arena;
     READ_LIST(&decoder, &info->contexts);
     FOR_EACH (context, info->contexts)
         read_context(&decoder, context);
+    decoder.arena = arena;
     READ_LIST(&decoder, &info->sections);
     FOR_EACH (entry, info->sections)
         read_section_entry(&decoder, entry);

@@ -1,6 +1,7 @@
 /* The layout of .profb, and files that are damaged under a right checksum. */
 #include "support/profiles.h"
 
+#include "load/load.h"
 #include "merge/stream.h"
 #include "packed/numbers.h"
 #include "packed/writer.h"
@@ -67,6 +68,26 @@ TEST(methods_and_types_with_equal_counts_keep_their_own_order)
     assert_ok(render_profb(&file, profile));
     ck_assert_str_eq(rendered(render_yaml, loaded_bytes(file.data, file.length)),
                      rendered(render_yaml, profile));
+}
+END_TEST
+
+TEST(contexts_that_are_not_needed_stay_only_where_a_record_has_nothing_else)
+{
+    CLEANUP(buffer_deinit) struct buffer file = {0};
+    CLEANUP(input_deinit) struct input input = {0};
+    CLEANUP(profile_deinit) struct profile profile = {0};
+    const char *calls = ", contexts: [{kind: calls, bci: 0, entries: [{count: 7}]}]",
+               *methods = formatted(
+                   "- {name: a, contexts: [{kind: samples, bci: 3, entries: [{count: 2}]}]}\n"
+                   "- {name: b, invocations: 7%s}\n"
+                   "- {name: c, sites: [{kind: branch, index: 1, count: 7, taken: 4}]%s}\n",
+                   calls, calls);
+    assert_ok(render_profb(&file, jvm_profile(methods)));
+    assert_ok(input_from_bytes(&input, "input", file.data, file.length));
+    input.needs_no_contexts = true;
+    assert_ok(load_input(&input, NULL, &profile));
+    ck_assert_str_eq(rendered(render_yaml, &profile),
+                     rendered(render_yaml, jvm_profile(replaced(methods, calls, ""))));
 }
 END_TEST
 
