@@ -148,7 +148,7 @@ static struct method invent_method(unsigned number, unsigned id, uint64_t *run)
     uint64_t code = number * UINT64_C(0x9e3779b97f4a7c15);
     unsigned usual = 10U << below(&code, 20);
     usual += below(&code, usual);
-    struct method method = {id, usual + below(run, usual / 5)};
+    struct method method = {.id = id, .calls = usual + below(run, usual / 5)};
     for (unsigned branch = 0; branch < BRANCHES; branch++) {
         unsigned kind = below(&code, 3), thousandths = kind < 2 ? kind * 1000 : below(&code, 1000);
         method.taken[branch] = (unsigned)((uint64_t)method.calls * thousandths / 1000);
