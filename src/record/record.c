@@ -206,9 +206,11 @@ struct error *record_command(const struct record_options *options, struct profil
     signals_hold(&signals);
     unsigned notes = 0;
     const struct family *chosen = options->family;
+    CLEANUP(carried_state_deinit) struct carried_state carried = {0};
     for (bool interrupted = false; !interrupted && profile->header.runs < options->runs;) {
         CLEANUP(run_deinit)
-        struct run run = {.options = options, .signals = &signals, .is_watched = true};
+        struct run run = {
+            .options = options, .signals = &signals, .carried = &carried, .is_watched = true};
         CLEANUP(profile_deinit) struct profile latest = {0};
         CLEANUP(repeat_watch_deinit) struct repeat_watch watch = repeat_watch_start();
         struct error *error = record_run(&run, &chosen, &latest);
@@ -226,7 +228,7 @@ struct error *record_command(const struct record_options *options, struct profil
         TRY(error);
         if (options->keeps_samples && !interrupted &&
             (!profile->header.runs || profile_has_samples(&profile->header)))
-            TRY(sample_again(options, &signals, &watch, &latest, &interrupted));
+            TRY(sample_again(&run, &watch, &latest, &interrupted));
         TRY(combine_append(profile, &latest));
     }
     while (signals_wait(&signals, 0, NULL)) /* a second Ctrl-C must not lose the profile */

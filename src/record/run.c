@@ -186,11 +186,21 @@ static void tend(struct run *run)
         stop_overdue(run);
 }
 
+static void anticipate(struct run *run)
+{
+    for (const struct family *const *family = families; *family; family++) {
+        if (family_is_recorded(*family, run->options->family) && (*family)->recorder->anticipate)
+            (*family)->recorder->anticipate(run);
+    }
+}
+
 static void watch(void *context)
 {
     struct run *run = context;
-    if (run->is_watched)
+    if (run->is_watched) {
         watch_for_unrecorded(run);
+        anticipate(run);
+    }
     if (run->pace)
         pace_read(run->pace);
     if (seconds_now() > run->tend_at)

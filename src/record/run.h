@@ -15,10 +15,25 @@ struct saved_variable {
     const char *name, *value; /* the value is NULL if it was not set */
 };
 
-/* Set `options` and `signals`, and zero the rest. */
+/* What a recorder keeps from one run of a command for the next. Starts as {0}. */
+struct carried_state {
+    struct arena arena; /* holds the state */
+    void *state;
+    void (*deinit)(void *state);
+};
+
+static inline void carried_state_deinit(struct carried_state *carried)
+{
+    if (carried->state)
+        carried->deinit(carried->state);
+    arena_deinit(&carried->arena);
+}
+
+/* Set `options`, `signals` and, if anything is collected, `carried`. Zero the rest. */
 struct run {
     const struct record_options *options;
     const struct held_signals *signals;
+    struct carried_state *carried;
     struct arena arena;
     const char *folder; /* where the VMs write */
     DIR *held_folder;
@@ -72,6 +87,9 @@ struct recorder {
 
     /* Now and then while the command runs, which an error stops. May be NULL. */
     struct error *(*tend)(struct run *run);
+
+    /* Often while a counted run goes on, to get ready for `collect`. May be NULL. */
+    void (*anticipate)(struct run *run);
 
     /* Prints what its VMs would have printed but for the recording. May be NULL. */
     struct error *(*print_messages)(struct run *run);

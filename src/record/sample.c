@@ -41,9 +41,11 @@ struct error *sample_command(const struct record_options *options, struct profil
     CLEANUP(signals_release) struct held_signals signals;
     signals_hold(&signals);
     CLEANUP(time_tally_deinit) struct time_tally tally = {0};
+    CLEANUP(carried_state_deinit) struct carried_state carried = {0};
     uint64_t runs = MAX_OF(options->runs, 1);
     for (uint64_t count = 0; count < runs; count++) {
-        CLEANUP(run_deinit) struct run run = {.options = options, .signals = &signals};
+        CLEANUP(run_deinit)
+        struct run run = {.options = options, .signals = &signals, .carried = &carried};
         TRY(sample_run(&run, &tally));
     }
     TRY(time_tally_finish(&tally, options->family, samples));
@@ -51,17 +53,18 @@ struct error *sample_command(const struct record_options *options, struct profil
     return NULL;
 }
 
-struct error *sample_again(const struct record_options *options, const struct held_signals *signals,
-                           const struct repeat_watch *first, struct profile *profile,
-                           bool *interrupted)
+struct error *sample_again(const struct run *counted, const struct repeat_watch *first,
+                           struct profile *profile, bool *interrupted)
 {
     const double patience = 3, spare_seconds = 10;
+    const struct record_options *options = counted->options;
     struct record_options again = *options;
     CLEANUP(time_tally_deinit) struct time_tally tally = {0};
     CLEANUP(profile_deinit) struct profile samples = {0};
     CLEANUP(run_deinit)
     struct run run = {.options = &again,
-                      .signals = signals,
+                      .signals = counted->signals,
+                      .carried = counted->carried,
                       .is_quiet = true,
                       .has_no_input = first->offset < 0,
                       .stop_at = seconds_now() + first->seconds * patience + spare_seconds};

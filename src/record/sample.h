@@ -5,6 +5,8 @@
 #include "record/record.h"
 #include "record/repeat.h"
 
+struct run;
+
 /* False if PROFTOOLS_SAMPLES is 0. */
 bool recordings_keep_samples(void);
 
@@ -19,7 +21,5 @@ MUST_CHECK struct error *sample_command(const struct record_options *options,
  * Repeats the run that left `profile`, without its output, and adds the samples to that. If it
  * cannot, that is a warning.
  */
-MUST_CHECK struct error *sample_again(const struct record_options *options,
-                                      const struct held_signals *signals,
-                                      const struct repeat_watch *first, struct profile *profile,
-                                      bool *interrupted);
+MUST_CHECK struct error *sample_again(const struct run *counted, const struct repeat_watch *first,
+                                      struct profile *profile, bool *interrupted);

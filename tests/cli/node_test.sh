@@ -480,3 +480,19 @@ test_init_takes_its_steps_from_package_json_and_can_skip_a_killed_child() {
     expect_in proftest.yaml 'build: [pnpm, run, build]'
     expect_in proftest.yaml 'skip_bad: true'
 }
+
+test_a_parser_that_ends_while_it_waits_between_runs_loses_no_script() {
+    hot first.js inFirst
+    hot second.js inSecond
+    cat >run.sh <<'END'
+[ -e ran ] || { touch ran && exec node first.js; }
+for child in $(grep -ls "^PPid:.$PPID\$" /proc/[0-9]*/status | cut -d/ -f3); do
+    if grep -qsa expose-internals "/proc/$child/cmdline"; then kill "$child" && touch ended; fi
+done
+exec node second.js
+END
+    expect_status 0 profrecord --runs 2 -o run.prof -- sh run.sh
+    [ -e ended ]
+    expect_equal "$(cat stderr)" ''
+    expect_equal "$(calls run.prof first.js:inFirst) $(calls run.prof second.js:inSecond)" '1000 1000'
+}

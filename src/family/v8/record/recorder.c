@@ -16,6 +16,8 @@
 #include "model/combine.h"
 #include "model/cost.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -93,6 +95,40 @@ static struct error *tend(struct run *run)
                : error_new("%s was stopped: V8's logs passed %d GiB, as when a hot loop makes new "
                            "classes or scripts; record a shorter run",
                            run->options->command.items[0], MOST_GIB);
+}
+
+static void end_parser(void *parser)
+{
+    parser_deinit(parser);
+}
+
+/* The runs of a command load the same scripts, so they share a parser. NULL if memory ran out. */
+static struct parser *shared_parser(struct run *run)
+{
+    struct carried_state *carried = run->carried;
+    if (!carried->state) {
+        carried->state = arena_allocate(&carried->arena, 1, sizeof(struct parser));
+        carried->deinit = end_parser;
+    }
+    return carried->state;
+}
+
+/* The parser takes a tenth of a second to start, which can pass while the command runs. */
+static void anticipate(struct run *run)
+{
+    CLEANUP(vector_release) run_file_list logs = {0};
+    if (run->carried->state)
+        return;
+    error_destroy(run_list_files(run, LOG_PREFIX, &logs));
+    FOR_EACH (log, logs) {
+        char link[32], node[PATH_MAX] = "";
+        snprintf(link, sizeof link, "/proc/%d/exe", log->id);
+        if (readlink(link, node, sizeof node - 1) > 0 && run_file_is_open(log) &&
+            shared_parser(run)) {
+            parser_warm_up(shared_parser(run), node);
+            return;
+        }
+    }
 }
 
 static struct error *survey(struct run *run, enum presence *presence)
@@ -259,7 +295,8 @@ static bool has_process(const run_file_list *files, pid_t id)
 
 static struct error *collect(struct run *run, struct profile *profile)
 {
-    CLEANUP(parser_deinit) struct parser parser = {0};
+    struct parser *parser = shared_parser(run);
+    TRY_ALLOCATE(parser);
     CLEANUP(vector_release) run_file_list logs = {0};
     CLEANUP(vector_release) run_file_list module_lists = {0};
     CLEANUP(vector_release) run_file_list refusals = {0};
@@ -273,7 +310,7 @@ static struct error *collect(struct run *run, struct profile *profile)
         TRY(run_skip_if_bad(run, read_refusal(note)));
     FOR_EACH (log, logs) {
         if (!has_process(&refusals, log->id))
-            TRY(run_skip_if_bad(run, collect_log(run, &parser, log, profile, &unparsed_work)));
+            TRY(run_skip_if_bad(run, collect_log(run, parser, log, profile, &unparsed_work)));
     }
     TRY(run_list_files(run, "modules-", &module_lists));
     FOR_EACH (list, module_lists)
@@ -308,11 +345,12 @@ static struct error *collect_sampled_log(struct run *run, struct parser *parser,
 
 static struct error *collect_samples(struct run *run, struct time_tally *tally)
 {
-    CLEANUP(parser_deinit) struct parser parser = {0};
+    struct parser *parser = shared_parser(run);
+    TRY_ALLOCATE(parser);
     CLEANUP(vector_release) run_file_list logs = {0};
     TRY(run_list_files(run, LOG_PREFIX, &logs));
     FOR_EACH (log, logs)
-        TRY(run_skip_if_bad(run, collect_sampled_log(run, &parser, log, tally)));
+        TRY(run_skip_if_bad(run, collect_sampled_log(run, parser, log, tally)));
     return tally->entries.length
                ? NULL
                : error_new("%s left no samples: it started %s", run->options->command.items[0],
@@ -330,6 +368,7 @@ const struct recorder v8_recorder = {
     .option_variables = (const char *const[]){"NODE_OPTIONS", NULL},
     .prepare = prepare,
     .tend = tend,
+    .anticipate = anticipate,
     .survey = survey,
     .collect = collect,
     .prepare_sampling = prepare_sampling,

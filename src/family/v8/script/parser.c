@@ -6,6 +6,7 @@
 #include "family/v8/profile/scripts.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -42,17 +43,20 @@ static const char *find_node(const struct v8_log *log)
 
 /*
  * The user's options for node could load code, or print. It has a process group of its own, so that
- * a Ctrl-C meant for the command does not end it and lose the recording.
+ * a Ctrl-C meant for the command does not end it and lose the recording. The last word is the
+ * recorder's mark, without which it would be reported as an unrecorded node of the command.
  */
 static struct error *start(struct parser *parser, const char *node)
 {
-    static const char command[] = "unset NODE_OPTIONS NODE_V8_COVERAGE; "
-                                  "exec \"$0\" --expose-internals --stack-size=4000 -e \"$1\"";
+    static const char command[] =
+        "unset NODE_OPTIONS NODE_V8_COVERAGE; "
+        "exec \"$0\" --expose-internals --stack-size=4000 -e \"$1\" " RECORDER_SCRIPT;
     const char *arguments[] = {"sh", "-c", command, node, tree_script, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     int ends[2];
     pid_t process = 0;
+    TRY_ALLOCATE(parser->node = arena_string(&parser->arena, node));
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return error_system("the parser of scripts");
     posix_spawn_file_actions_init(&actions);
@@ -77,6 +81,12 @@ static struct error *start(struct parser *parser, const char *node)
     return NULL;
 }
 
+void parser_warm_up(struct parser *parser, const char *node)
+{
+    if (!parser->node)
+        error_destroy(start(parser, node));
+}
+
 static bool send_all(int channel, struct slice text)
 {
     for (ssize_t sent; !slice_is_empty(text); text.start += sent) {
@@ -98,10 +108,19 @@ static bool receive_line(int channel, struct buffer *line)
     return false;
 }
 
+/* It waits while the command runs, which may end every node. It sends nothing unless asked. */
+static bool has_ended(const struct parser *parser)
+{
+    return poll(&(struct pollfd){.fd = parser->channel, .events = POLLIN}, 1, 0) > 0;
+}
+
 /* Stops the parser if it gives no answer. */
 static struct error *ask(struct parser *parser, const char *node, struct slice source,
                          struct buffer *answer)
 {
+    /* Another release of node may know other syntax. */
+    if (parser->process && (has_ended(parser) || strcmp(parser->node, node) != 0))
+        stop(parser);
     TRY(parser->process ? NULL : start(parser, node));
     if (!send_all(parser->channel, source) || !send_all(parser->channel, slice_of("\n")) ||
         !receive_line(parser->channel, answer))

@@ -1,4 +1,4 @@
-/* Has the recorded node parse the scripts of a run, with tree.cjs. One process serves them all. */
+/* Has the recorded node parse scripts, with tree.cjs. Each source is parsed only once. */
 #pragma once
 
 #include "family/v8/log/log.h"
@@ -10,10 +10,14 @@ struct parser {
     struct arena arena;
     struct name_table trees; /* by source */
     pid_t process;           /* 0 until it is needed */
+    const char *node;        /* the program of that process */
     int channel;
 };
 
 void parser_deinit(struct parser *parser);
+
+/* Starts the process ahead of need, if this is the first. A failure shows when it is needed. */
+void parser_warm_up(struct parser *parser, const char *node);
 
 /* Sets the tree of each script that can have a record; in a sampled run, of those in a sample. They
  * last as long as the parser. */
