@@ -113,12 +113,10 @@ static struct parser *shared_parser(struct run *run)
     return carried->state;
 }
 
-/* The parser takes a tenth of a second to start, which can pass while the command runs. */
-static void anticipate(struct run *run)
+/* With the node of the first process that has a log. */
+static void warm_up_parser(struct run *run)
 {
     CLEANUP(vector_release) run_file_list logs = {0};
-    if (run->carried->state)
-        return;
     error_destroy(run_list_files(run, LOG_PREFIX, &logs));
     FOR_EACH (log, logs) {
         char link[32], node[PATH_MAX] = "";
@@ -129,6 +127,15 @@ static void anticipate(struct run *run)
             return;
         }
     }
+}
+
+/* Parsing a test runner's packages takes seconds, which can pass while the command runs. */
+static void anticipate(struct run *run)
+{
+    if (!run->carried->state)
+        warm_up_parser(run);
+    else if (!strchr(run->folder, '\n'))
+        parser_read_ahead(run->carried->state, run->folder);
 }
 
 static struct error *survey(struct run *run, enum presence *presence)

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -17,10 +18,12 @@ EMBED(tree_script, "src/family/v8/script/tree.cjs");
 static void stop(struct parser *parser)
 {
     if (parser->process) {
-        close(parser->channel); /* which ends it */
+        kill(parser->process, SIGKILL); /* it may be reading ahead */
+        close(parser->channel);
         waitpid(parser->process, NULL, 0);
     }
     parser->process = 0;
+    parser->is_reading_ahead = false;
 }
 
 void parser_deinit(struct parser *parser)
@@ -108,18 +111,40 @@ static bool receive_line(int channel, struct buffer *line)
     return false;
 }
 
-/* It waits while the command runs, which may end every node. It sends nothing unless asked. */
-static bool has_ended(const struct parser *parser)
+/* It has answered, or ended. */
+static bool is_readable(const struct parser *parser)
 {
     return poll(&(struct pollfd){.fd = parser->channel, .events = POLLIN}, 1, 0) > 0;
+}
+
+static void finish_reading_ahead(struct parser *parser)
+{
+    CLEANUP(buffer_deinit) struct buffer nothing = {0};
+    if (parser->is_reading_ahead && !receive_line(parser->channel, &nothing))
+        stop(parser);
+    parser->is_reading_ahead = false;
+}
+
+void parser_read_ahead(struct parser *parser, const char *folder)
+{
+    if (parser->is_reading_ahead && is_readable(parser))
+        finish_reading_ahead(parser);
+    if (!parser->process || parser->is_reading_ahead)
+        return;
+    parser->is_reading_ahead = send_all(parser->channel, slice_of(",")) &&
+                               send_all(parser->channel, slice_of(folder)) &&
+                               send_all(parser->channel, slice_of("\n"));
+    if (!parser->is_reading_ahead)
+        stop(parser);
 }
 
 /* Stops the parser if it gives no answer. */
 static struct error *ask(struct parser *parser, const char *node, struct slice source,
                          struct buffer *answer)
 {
-    /* Another release of node may know other syntax. */
-    if (parser->process && (has_ended(parser) || strcmp(parser->node, node) != 0))
+    finish_reading_ahead(parser);
+    /* The command may have ended every node. And another release of node may know other syntax. */
+    if (parser->process && (is_readable(parser) || strcmp(parser->node, node) != 0))
         stop(parser);
     TRY(parser->process ? NULL : start(parser, node));
     if (!send_all(parser->channel, source) || !send_all(parser->channel, slice_of("\n")) ||

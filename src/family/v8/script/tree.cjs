@@ -1,5 +1,7 @@
 // Parses scripts for parser.c. Each line of input is a source, escaped as in V8's log. Each line of
 // output is its tree in the form that source.h describes, or is empty if it cannot be parsed.
+// The log escapes commas, so a line that starts with one is no source. It names a folder of logs to
+// read ahead in, and its answer is empty.
 'use strict';
 
 const fs = require('fs');
@@ -526,10 +528,51 @@ function describe(logged) {
     return '';
 }
 
+/** @type {Map<string, string>} */ const treesBySource = new Map();
+/** @type {Map<string, number>} */ const offsetsByLog = new Map();
+
+/**
+ * Parses the files that a growing log has shown since the last call.
+ * @param {string} log
+ */
+function readAheadIn(log) {
+    const mostBytes = 1 << 25, label = '\nscript-source,', offset = offsetsByLog.get(log) ?? 0;
+    const file = fs.openSync(log, 'r');
+    let bytes;
+    try {
+        bytes = Buffer.allocUnsafe(Math.min(fs.fstatSync(file).size - offset, mostBytes));
+        bytes = bytes.subarray(0, fs.readSync(file, bytes, 0, bytes.length, offset));
+    } finally {
+        fs.closeSync(file);
+    }
+    offsetsByLog.set(log, offset + Math.max(bytes.lastIndexOf('\n'), 0));
+    for (let start, end = 0; (start = bytes.indexOf(label, end)) >= 0 && (end = bytes.indexOf('\n', start + 1)) >= 0;) {
+        const [, url, source] = bytes.toString('latin1', start + label.length, end).split(',');
+        if (source && /^(file:|\/)/.test(url) && !treesBySource.has(source)) treesBySource.set(source, describe(source));
+    }
+}
+
+/** @param {string} folder */
+function readAhead(folder) {
+    try {
+        for (const name of fs.readdirSync(folder))
+            if (name.startsWith('v8-')) readAheadIn(`${folder}/${name}`);
+    } catch {
+        // The recorder may move a log at any time. What is missed here is parsed when it is asked for.
+    }
+    return '';
+}
+
+/** @param {string} request */
+function answer(request) {
+    return request.startsWith(',') ? readAhead(Buffer.from(request.slice(1), 'latin1').toString())
+                                   : treesBySource.get(request) ?? describe(request);
+}
+
 const chunk = Buffer.alloc(1 << 16);
 for (let line = '', length; (length = fs.readSync(0, chunk)) > 0;) {
     line += chunk.toString('latin1', 0, length);
     if (chunk[length - 1] !== '\n'.charCodeAt(0)) continue;  // the next comes only after the answer
-    fs.writeFileSync(1, `${describe(line.slice(0, -1))}\n`);
+    fs.writeFileSync(1, `${answer(line.slice(0, -1))}\n`);
     line = '';
 }

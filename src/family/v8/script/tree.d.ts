@@ -24,14 +24,27 @@ interface Token {
     bracket: number;  // the innermost one that holds it, or -1
 }
 
-interface Bytes extends Uint8Array {
+interface Bytes {
+    [index: number]: number;
+    length: number;
+    indexOf(text: string, start: number): number;
+    lastIndexOf(text: string): number;
+    subarray(start: number, end: number): Bytes;
     toString(encoding?: string, start?: number, end?: number): string;
 }
 
-declare const Buffer: {alloc(size: number): Bytes};
+declare const Buffer: {
+    alloc(size: number): Bytes,
+    allocUnsafe(size: number): Bytes,
+    from(text: string, encoding: string): Bytes,
+};
 
 declare module 'fs' {
-    function readSync(file: number, into: Bytes): number;
+    function closeSync(file: number): void;
+    function fstatSync(file: number): {size: number};
+    function openSync(path: string, mode: string): number;
+    function readdirSync(folder: string): string[];
+    function readSync(file: number, into: Bytes, start?: number, length?: number, position?: number): number;
     function writeFileSync(file: number, text: string): void;
 }
 
