@@ -6,6 +6,8 @@
 #include "family/v8/profile/scripts.h"
 
 #include <errno.h>
+#include <poll.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -16,10 +18,12 @@ EMBED(tree_script, "src/family/v8/script/tree.cjs");
 static void stop(struct parser *parser)
 {
     if (parser->process) {
-        close(parser->channel); /* which ends it */
+        kill(parser->process, SIGKILL); /* it may be reading ahead */
+        close(parser->channel);
         waitpid(parser->process, NULL, 0);
     }
     parser->process = 0;
+    parser->is_reading_ahead = false;
 }
 
 void parser_deinit(struct parser *parser)
@@ -42,17 +46,20 @@ static const char *find_node(const struct v8_log *log)
 
 /*
  * The user's options for node could load code, or print. It has a process group of its own, so that
- * a Ctrl-C meant for the command does not end it and lose the recording.
+ * a Ctrl-C meant for the command does not end it and lose the recording. The last word is the
+ * recorder's mark, without which it would be reported as an unrecorded node of the command.
  */
 static struct error *start(struct parser *parser, const char *node)
 {
-    static const char command[] = "unset NODE_OPTIONS NODE_V8_COVERAGE; "
-                                  "exec \"$0\" --expose-internals --stack-size=4000 -e \"$1\"";
+    static const char command[] =
+        "unset NODE_OPTIONS NODE_V8_COVERAGE; "
+        "exec \"$0\" --expose-internals --stack-size=4000 -e \"$1\" " RECORDER_SCRIPT;
     const char *arguments[] = {"sh", "-c", command, node, tree_script, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     int ends[2];
     pid_t process = 0;
+    TRY_ALLOCATE(parser->node = arena_string(&parser->arena, node));
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return error_system("the parser of scripts");
     posix_spawn_file_actions_init(&actions);
@@ -77,6 +84,12 @@ static struct error *start(struct parser *parser, const char *node)
     return NULL;
 }
 
+void parser_warm_up(struct parser *parser, const char *node)
+{
+    if (!parser->node)
+        error_destroy(start(parser, node));
+}
+
 static bool send_all(int channel, struct slice text)
 {
     for (ssize_t sent; !slice_is_empty(text); text.start += sent) {
@@ -98,10 +111,41 @@ static bool receive_line(int channel, struct buffer *line)
     return false;
 }
 
+/* It has answered, or ended. */
+static bool is_readable(const struct parser *parser)
+{
+    return poll(&(struct pollfd){.fd = parser->channel, .events = POLLIN}, 1, 0) > 0;
+}
+
+static void finish_reading_ahead(struct parser *parser)
+{
+    CLEANUP(buffer_deinit) struct buffer nothing = {0};
+    if (parser->is_reading_ahead && !receive_line(parser->channel, &nothing))
+        stop(parser);
+    parser->is_reading_ahead = false;
+}
+
+void parser_read_ahead(struct parser *parser, const char *folder)
+{
+    if (parser->is_reading_ahead && is_readable(parser))
+        finish_reading_ahead(parser);
+    if (!parser->process || parser->is_reading_ahead)
+        return;
+    parser->is_reading_ahead = send_all(parser->channel, slice_of(",")) &&
+                               send_all(parser->channel, slice_of(folder)) &&
+                               send_all(parser->channel, slice_of("\n"));
+    if (!parser->is_reading_ahead)
+        stop(parser);
+}
+
 /* Stops the parser if it gives no answer. */
 static struct error *ask(struct parser *parser, const char *node, struct slice source,
                          struct buffer *answer)
 {
+    finish_reading_ahead(parser);
+    /* The command may have ended every node. And another release of node may know other syntax. */
+    if (parser->process && (is_readable(parser) || strcmp(parser->node, node) != 0))
+        stop(parser);
     TRY(parser->process ? NULL : start(parser, node));
     if (!send_all(parser->channel, source) || !send_all(parser->channel, slice_of("\n")) ||
         !receive_line(parser->channel, answer))
