@@ -10,7 +10,7 @@ served_methods() {
 }
 
 test_a_running_jvm_gives_what_its_exit_dump_does() {
-    javac -J-XX:TieredStopAtLevel=1 --release 11 -d . "$ROOT/tests/fixtures/Served.java"
+    javac -J-XX:TieredStopAtLevel=1 --release 11 -d . "$ROOT/tests/cli/Served.java"
     SECRET=from-the-environment "${LIVE_JAVA:-java}" -XX:+UnlockDiagnosticVMOptions -XX:+PrintMethodData -Xbatch \
         -cp . Served from-the-arguments >dump.txt &
     local jvm=$!
