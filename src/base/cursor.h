@@ -127,6 +127,16 @@ static inline uint64_t cursor_varint(struct cursor *cursor)
     return 0;
 }
 
+static inline void cursor_skip_varints(struct cursor *cursor, uint64_t count)
+{
+    const uint8_t *next = cursor->next;
+    while (count && next < cursor->end)
+        count -= *next++ < 0x80;
+    cursor->next = next;
+    if (count)
+        cursor_fail(cursor);
+}
+
 /* A varint that fails the cursor if it is more than `most`. */
 static inline uint64_t cursor_varint_at_most(struct cursor *cursor, uint64_t most)
 {

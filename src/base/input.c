@@ -113,21 +113,35 @@ static struct error *decode(struct input *input)
 struct error *input_open(struct input *input, const char *path)
 {
     *input = (struct input){0};
-    return input_reopen(input, path);
+    return input_reopen(input, path, NULL);
 }
 
-struct error *input_reopen(struct input *input, const char *path)
+static struct error *map_or_read(struct input *input, int descriptor,
+                                 bool (*is_read_in_place)(struct slice bytes))
 {
+    if (is_read_in_place && mapped_file_open(&input->mapping, descriptor, LIMIT_INPUT_BYTES) &&
+        is_read_in_place(input->text = input->mapping.bytes))
+        return NULL;
+    mapped_file_deinit(&input->mapping);
+    input->text = (struct slice){0};
+    TRY(read_all(input, descriptor));
+    return decode(input);
+}
+
+struct error *input_reopen(struct input *input, const char *path,
+                           bool (*is_read_in_place)(struct slice bytes))
+{
+    mapped_file_deinit(&input->mapping);
     bool standard = !strcmp(path, "-");
     struct buffer storage = {.data = input->storage.data, .capacity = input->storage.capacity};
     *input = (struct input){.name = standard ? "<stdin>" : path, .storage = storage};
     int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return error_system("%s", path);
-    struct error *error = read_all(input, descriptor);
+    struct error *error = map_or_read(input, descriptor, standard ? NULL : is_read_in_place);
     if (!standard)
         close(descriptor);
-    return error_name_file(error ? error : decode(input), input->name);
+    return error_name_file(error, input->name);
 }
 
 struct error *input_from_bytes(struct input *input, const char *name, const void *bytes,
@@ -144,6 +158,7 @@ struct error *input_from_bytes(struct input *input, const char *name, const void
 void input_deinit(struct input *input)
 {
     buffer_deinit(&input->storage);
+    mapped_file_deinit(&input->mapping);
 }
 
 struct error *input_locate(const struct input *input, const char *place, struct error *cause)

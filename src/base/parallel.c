@@ -41,6 +41,19 @@ static void *run_tasks(void *argument)
     return NULL;
 }
 
+/* Linux may queue a new thread behind its parent for 10 ms, which is a third of a large diff. */
+static void move_off_this_core(pthread_t thread)
+{
+    cpu_set_t all, others;
+    int core = sched_getcpu();
+    if (core < 0 || sched_getaffinity(0, sizeof all, &all) != 0)
+        return;
+    others = all;
+    CPU_CLR((size_t)core, &others);
+    if (!pthread_setaffinity_np(thread, sizeof others, &others))
+        pthread_setaffinity_np(thread, sizeof all, &all);
+}
+
 struct error *parallel_run(parallel_task *task, void *context, size_t count, unsigned threads)
 {
     struct pool pool = {task, context, count, .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -49,7 +62,7 @@ struct error *parallel_run(parallel_task *task, void *context, size_t count, uns
     TRY_ALLOCATE(others);
     /* If a thread cannot start, those that did take its tasks. */
     while (started + 1 < wanted && !pthread_create(&others[started], NULL, run_tasks, &pool))
-        started++;
+        move_off_this_core(others[started++]);
     run_tasks(&pool);
     while (started)
         pthread_join(others[--started], NULL);

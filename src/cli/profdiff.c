@@ -1,18 +1,21 @@
 #include "cli/command.h"
 
 #include "base/output.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
+#include "diff/skim.h"
 #include "findings/locate.h"
 #include "load/load.h"
+#include "packed/file.h"
 #include "policy/policy.h"
+#include "record/process.h"
 #include "report/report.h"
 #include "suite/architecture.h"
 #include "suite/folders.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <unistd.h>
 
 enum {
@@ -91,44 +94,54 @@ static struct error *find_old(const struct settings *settings, struct invocation
 
 struct loading {
     const struct invocation *invocation;
-    const char *path;
-    struct profile *profile;
+    const char *paths[SIDES];
+    struct input inputs[SIDES];
+    struct loaded_sides *sides;
+    bool is_skimmed;
 };
 
-/* A diff compares each site's total, and the calling contexts may be a third of a profile. */
-static struct error *load_totals(const struct loading *side)
+static void loading_deinit(struct loading *loading)
 {
-    CLEANUP(input_deinit) struct input input = {0};
-    TRY(input_open(&input, side->path));
-    input.needs_no_contexts = true;
-    return load_input(&input, &side->invocation->warnings, side->profile);
+    for (enum side side = OLD; side < SIDES; side++)
+        input_deinit(&loading->inputs[side]);
 }
 
-/* Returns an error or NULL. */
-static void *load_side(void *argument)
+static struct error *read_side(void *context, size_t side)
 {
-    const struct loading *side = argument;
-    TRY(load_totals(side));
-    if (!side->profile->methods.length)
-        return NULL; /* the diff says that it is empty */
-    TRY(selection_apply(&side->invocation->selection, side->profile));
-    return require_selected(side->profile, side->path);
+    struct loading *loading = context;
+    return input_reopen(&loading->inputs[side], loading->paths[side], packed_is_current);
 }
 
-static struct error *load_sides(struct loading *old_side, struct loading *new_side)
+static struct error *load_side(void *context, size_t side)
 {
-    pthread_t thread;
-    if (!strcmp(old_side->path, "-") && !strcmp(new_side->path, "-"))
-        return usage_error("only one side can be standard input");
-    bool in_parallel = !pthread_create(&thread, NULL, load_side, new_side);
-    void *old_error = load_side(old_side), *new_error = NULL;
-    if (in_parallel)
-        pthread_join(thread, &new_error);
+    struct loading *loading = context;
+    const struct invocation *invocation = loading->invocation;
+    struct input *input = &loading->inputs[side];
+    struct profile *profile = &loading->sides->profiles[side];
+    input->needs_no_contexts = true; /* a diff compares each site's total */
+    if (loading->is_skimmed)
+        warn_of_unreachable_counts(input->name, &invocation->warnings, profile);
     else
-        new_error = load_side(new_side);
-    if (old_error)
-        error_destroy(new_error);
-    return old_error ? old_error : new_error;
+        TRY(load_input(input, &invocation->warnings, profile));
+    input_deinit(input);
+    if (!profile->methods.length)
+        return NULL; /* the diff says that it is empty */
+    TRY(selection_apply(&invocation->selection, profile));
+    return require_selected(profile, loading->paths[side]);
+}
+
+static struct error *load_sides(const struct settings *settings,
+                                const struct invocation *invocation, struct loaded_sides *sides)
+{
+    const struct diff_options *options = &settings->options;
+    CLEANUP(loading_deinit)
+    struct loading loading = {invocation, {options->old_name, options->new_name}, .sides = sides};
+    if (!strcmp(options->old_name, "-") && !strcmp(options->new_name, "-"))
+        return usage_error("only one side can be standard input");
+    TRY(parallel_run(read_side, &loading, SIDES, SIDES));
+    if (settings->render != report_unified) /* a patch has the sites of every method */
+        TRY(skim_sides(loading.inputs, options, available_cores(), sides, &loading.is_skimmed));
+    return parallel_run(load_side, &loading, SIDES, SIDES);
 }
 
 static struct error *report(const struct settings *settings, struct invocation *invocation,
@@ -146,13 +159,11 @@ static struct error *report(const struct settings *settings, struct invocation *
 static struct error *compare_files(struct settings *settings, struct invocation *invocation)
 {
     struct diff_options *options = &settings->options;
-    CLEANUP(profile_deinit) struct profile old_profile = {0};
-    CLEANUP(profile_deinit) struct profile new_profile = {0};
+    CLEANUP(loaded_sides_deinit) struct loaded_sides sides = {0};
     CLEANUP(diff_deinit) struct diff diff = {0};
     TRY(find_old(settings, invocation, &options->old_name));
-    TRY(load_sides(&(struct loading){invocation, options->old_name, &old_profile},
-                   &(struct loading){invocation, options->new_name, &new_profile}));
-    TRY(diff_profiles(&old_profile, &new_profile, options, &diff));
+    TRY(load_sides(settings, invocation, &sides));
+    TRY(diff_profiles(&sides.profiles[OLD], &sides.profiles[NEW], options, &diff));
     return report(settings, invocation, &diff);
 }
 

@@ -80,7 +80,7 @@ struct error *diff_profiles(const struct profile *old_profile, const struct prof
 {
     *diff = (struct diff){old_profile, new_profile, .options = *options};
     diff_choose_gate(&diff->options, &old_profile->header, &new_profile->header);
-    diff->options.all |= options->fail_on >> SEVERITY_NOTE & 1;
+    diff->options.all = lists_every_note(options);
     TRY(check_comparable(diff));
     TRY(pair(diff));
     TRY(ledger_build(&diff->ledger, &diff->pairing, &diff->options));

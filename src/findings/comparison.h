@@ -87,6 +87,13 @@ struct comparison {
     VECTOR(const char *) remarks;
 };
 
+struct comparison comparison_start(struct findings *findings, struct pairing *pairing,
+                                   const struct ledger *ledger);
+void comparison_deinit(struct comparison *comparison);
+
+/* Makes that the subject. */
+void turn_to(struct comparison *comparison, const struct subject *subject);
+
 /* The subject's method: its name in NEW, or in OLD if it is gone. */
 static inline const char *subject_name(const struct comparison *comparison)
 {

@@ -14,33 +14,6 @@
 #include "findings/time.h"
 #include "findings/weigh.h"
 
-static void comparison_deinit(struct comparison *comparison)
-{
-    vector_release(&comparison->site_pairs);
-    vector_release(&comparison->outcomes);
-    vector_release(&comparison->claims);
-    vector_release(&comparison->changes);
-    vector_release(&comparison->remarks);
-    buffer_deinit(&comparison->text);
-}
-
-static void turn_to(struct comparison *comparison, const struct subject *subject)
-{
-    bool same_methods = comparison->infos[OLD] == subject->infos[OLD] &&
-                        comparison->infos[NEW] == subject->infos[NEW];
-    for (enum side side = OLD; side < SIDES; side++) {
-        comparison->infos[side] = subject->infos[side];
-        comparison->sites[side] = subject->sites[side];
-    }
-    comparison->moved = subject->moved;
-    if (!same_methods)
-        comparison->is_edited = subject->infos[OLD] && subject->infos[NEW] &&
-                                code_was_edited(subject->infos[OLD], subject->infos[NEW]);
-    if (!same_methods)
-        policy_thresholds(comparison->options->policy, subject_name(comparison),
-                          comparison->thresholds);
-}
-
 /* Subjects go through the stages one at a time, so that no stage's results pile up in memory. */
 static struct error *judge_subjects(struct comparison *comparison, const struct subject *subjects,
                                     size_t count)
@@ -72,6 +45,11 @@ static struct error *judge_methods_and_sites(struct comparison *comparison)
 {
     subject_list *sites = &comparison->site_pairs;
     FOR_EACH (methods, comparison->pairing->pairs) {
+        if (latest_info(methods)->is_skimmed) {
+            comparison->warm_sites += methods->new_info->tally.warm_on_both;
+            comparison->cooled_sites += methods->new_info->tally.cooled;
+            continue;
+        }
         struct subject whole = subject_of_methods(methods);
         TRY(judge_subjects(comparison, &whole, 1));
         TRY(pair_sites(comparison->pairing, methods, sites));
@@ -85,19 +63,10 @@ struct error *find_changes(struct findings *findings, struct pairing *pairing,
                            const struct ledger *ledger, const struct time_ledger *times,
                            const struct verdict *verdict)
 {
-    const struct profile_header *old_header = &ledger->profiles[OLD]->header,
-                                *new_header = &ledger->profiles[NEW]->header;
     CLEANUP(comparison_deinit)
-    struct comparison comparison = {.findings = findings,
-                                    .options = ledger->options,
-                                    .pairing = pairing,
-                                    .ledger = ledger,
-                                    .times = times,
-                                    .verdict = verdict,
-                                    .judge = old_header->family->judge,
-                                    .headers = {old_header, new_header},
-                                    .sources_differ = producers_count_differently(
-                                        &old_header->producer, &new_header->producer)};
+    struct comparison comparison = comparison_start(findings, pairing, ledger);
+    comparison.times = times;
+    comparison.verdict = verdict;
     measure_profiles(&comparison);
     if (pairing_has_live_side(pairing) && comparison.judge->compare_live) {
         TRY(comparison.judge->compare_live(&comparison));

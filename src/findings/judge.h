@@ -32,5 +32,8 @@ struct judge {
     /* Adds all changes and remarks, in place of the stages, if a side is live. May be NULL. */
     struct error *(*compare_live)(struct comparison *comparison);
 
+    /* No finding needs the sites of another method; see findings/preview.h. */
+    bool judges_methods_apart;
+
     bool blesses_in_part; /* a baseline may hold blocks from different recordings */
 };

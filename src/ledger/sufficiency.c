@@ -25,7 +25,8 @@ static struct warmth warmth_of(const struct policy *policy, const struct profili
     least = MAX_OF(least, (double)info->runs * MIN_OF(least, SPREAD_MIN_SAMPLES));
     uint64_t work = profiling_info_work(info);
     bool is_trusted = info->probabilities_only && info->mature == TRI_TRUE && !work;
-    struct warmth warmth = {.sites = info->sites.length,
+    struct warmth warmth = {.sites = info->sites.length + info->tally.all,
+                            .warm_sites = info->tally.warm,
                             .warm_methods = is_trusted || (double)work >= least};
     FOR_EACH (site, info->sites) {
         if (site->known & SITE_HAS_COUNT)
@@ -36,6 +37,11 @@ static struct warmth warmth_of(const struct policy *policy, const struct profili
             warmth.warm_sites += warmth.warm_methods;
     }
     return warmth;
+}
+
+size_t count_warm_sites(const struct policy *policy, const struct profiling_info *info)
+{
+    return warmth_of(policy, info).warm_sites;
 }
 
 /* A log of states has neither counts nor shares, and so cannot tell how long its run was. */

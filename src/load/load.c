@@ -48,13 +48,13 @@ static struct error *explain_stray_bytes(const struct input *input, struct error
     return stray ? error_append(error, "; the file has %s, which may be the cause", stray) : error;
 }
 
-static void warn_of_unreachable_counts(const struct input *input, const struct warnings *warnings,
-                                       const struct profile *profile)
+void warn_of_unreachable_counts(const char *name, const struct warnings *warnings,
+                                const struct profile *profile)
 {
     for (size_t i = 0; warnings && i < profile->methods.length; i++) {
         if (has_unreachable_count(&profile->methods.items[i])) {
-            warn_user(warnings, "%s: %s " UNREACHABLE_COUNT "; the file may be damaged",
-                      input->name, profile->methods.items[i].name);
+            warn_user(warnings, "%s: %s " UNREACHABLE_COUNT "; the file may be damaged", name,
+                      profile->methods.items[i].name);
             return;
         }
     }
@@ -70,7 +70,7 @@ struct error *load_input(struct input *input, const struct warnings *warnings,
     if (format) {
         struct error *error = format->load(input, warnings, profile);
         TRY(explain_stray_bytes(input, error_name_file(error, input->name)));
-        warn_of_unreachable_counts(input, warnings, profile);
+        warn_of_unreachable_counts(input->name, warnings, profile);
         profile->is_baseline_text = format == &baseline_input;
         return NULL;
     }

@@ -13,5 +13,9 @@ MUST_CHECK struct error *load_file(const char *path, const struct warnings *warn
 MUST_CHECK struct error *load_input(struct input *input, const struct warnings *warnings,
                                     struct profile *profile);
 
+/* What loading says of a count that no run can reach. `warnings` may be NULL. */
+void warn_of_unreachable_counts(const char *name, const struct warnings *warnings,
+                                const struct profile *profile);
+
 /* An error that names the file unless profile_has_data(). */
 MUST_CHECK struct error *load_require_data(const struct profile *profile, const char *name);

@@ -1,14 +1,7 @@
 /* The counters of records of one shape, as a table with a line for each record. */
 #pragma once
 
-#include "packed/reader.h"
-
-/* One part's record of a method. */
-struct stored_part {
-    const struct packed_reader *reader;
-    struct packed_record record;
-    uint64_t weight;
-};
+#include "merge/walk.h"
 
 struct counter_table {
     struct profiling_info *info; /* the shape, from packed_read_shape() */

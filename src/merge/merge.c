@@ -72,6 +72,7 @@ static struct error *pack_input(struct input *input, const struct merge_options 
     TRY(check_mergeable(&profile, true, input->name));
     if (profile_has_cost(&profile.header) || profile.is_left_out_unless_included)
         TRY(selection_apply(&options->selection, &profile));
+    mapped_file_deinit(&input->mapping);
     input->storage.length = 0;
     TRY(render_profb(&input->storage, &profile));
     input->text = buffer_slice(&input->storage);
@@ -88,7 +89,7 @@ static struct error *load_part(const struct job *job, const struct merge_input *
     CLEANUP(profile_deinit) struct profile empty = {0};
     struct packed_file file;
     size_t record_count;
-    TRY(input_reopen(input, source->path));
+    TRY(input_reopen(input, source->path, packed_is_current));
     bool is_packed = packed_is_current(input->text);
     if (is_packed) {
         TRY(packed_file_open(&file, input->name, input->text));

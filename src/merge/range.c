@@ -4,64 +4,18 @@
 #include "model/combine.h"
 #include "model/validate.h"
 
-struct walk {
+struct merging {
     struct merge_range *range;
-    struct packed_record *heads;      /* each source's next record; it has no name at the end */
-    VECTOR(struct stored_part) taken; /* all the records of one name, source by source */
+    struct walk walk;
     struct vector_adder adder;
     struct arena scratch;
 };
 
-static void walk_deinit(struct walk *walk)
+static void merging_deinit(struct merging *merging)
 {
-    memory_free(walk->heads);
-    vector_release(&walk->taken);
-    vector_adder_deinit(&walk->adder);
-    arena_deinit(&walk->scratch);
-}
-
-/* With many sources read in turn, the processor does not foresee where each goes on. */
-static inline void prefetch_counters(const struct cursor *counters)
-{
-    enum { LINE_BYTES = 64, AHEAD_BYTES = 4 * LINE_BYTES };
-    for (size_t at = 0; at < MIN_OF(cursor_left(counters), (size_t)AHEAD_BYTES); at += LINE_BYTES)
-        __builtin_prefetch(counters->next + at);
-}
-
-static inline struct error *advance(struct range_source *source, struct packed_record *head)
-{
-    const char *previous = head->name;
-    head->name = NULL;
-    if (source->reader.next >= source->end)
-        return NULL;
-    TRY(packed_reader_take(&source->reader, head));
-    prefetch_counters(&source->reader.counters);
-    return previous && head->name < previous ? packed_reader_out_of_order(&source->reader, head)
-                                             : NULL;
-}
-
-/* Names are compared by address; see unite_string_tables(). `repeats` if a source has several. */
-static struct error *take_least_name(struct walk *walk, bool *repeats)
-{
-    size_t count = walk->range->sources.length;
-    const char *least = NULL;
-    for (const struct packed_record *head = walk->heads; head < walk->heads + count; head++) {
-        if (head->name && (!least || head->name < least))
-            least = head->name;
-    }
-    walk->taken.length = 0;
-    *repeats = false;
-    for (size_t i = 0; least && i < count; i++) {
-        struct range_source *source = &walk->range->sources.items[i];
-        struct packed_record *head = &walk->heads[i];
-        while (head->name == least) {
-            TRY_ALLOCATE(VECTOR_PUSH(&walk->taken,
-                                     (struct stored_part){&source->reader, *head, source->weight}));
-            TRY(advance(source, head));
-            *repeats |= head->name == least;
-        }
-    }
-    return NULL;
+    walk_deinit(&merging->walk);
+    vector_adder_deinit(&merging->adder);
+    arena_deinit(&merging->scratch);
 }
 
 static int compare_parts(const void *a, const void *b)
@@ -70,16 +24,17 @@ static int compare_parts(const void *a, const void *b)
                                   ((const struct weighted_info *)b)->info);
 }
 
-static struct error *decode_taken(struct walk *walk, struct weighted_info *parts)
+static struct error *decode_taken(struct merging *merging, struct weighted_info *parts)
 {
-    struct profiling_info *infos = arena_reserve(&walk->scratch, walk->taken.length, sizeof *infos);
+    struct profiling_info *infos =
+        arena_reserve(&merging->scratch, merging->walk.taken.length, sizeof *infos);
     TRY_ALLOCATE(infos);
-    for (size_t i = 0; i < walk->taken.length; i++) {
-        const struct stored_part *part = &walk->taken.items[i];
+    for (size_t i = 0; i < merging->walk.taken.length; i++) {
+        const struct stored_part *part = &merging->walk.taken.items[i];
         const struct profiling_info *previous =
             i && part[-1].reader == part->reader ? &infos[i - 1] : NULL;
-        TRY(packed_reader_decode(part->reader, part->record, &walk->scratch, &walk->adder.places,
-                                 previous, &infos[i]));
+        TRY(packed_reader_decode(part->reader, part->record, &merging->scratch,
+                                 &merging->adder.places, previous, &infos[i]));
         parts[i] = (struct weighted_info){&infos[i], part->weight};
     }
     return NULL;
@@ -92,14 +47,14 @@ static void add_sum(struct merge_range *range, const struct profiling_info *sum)
 }
 
 /* The general path: one sum for each form of the method's code. */
-static struct error *combine_taken(struct walk *walk, bool is_selected)
+static struct error *combine_taken(struct merging *merging, bool is_selected)
 {
-    struct merge_range *range = walk->range;
+    struct merge_range *range = merging->range;
     const struct family *family = range->header->family;
-    size_t count = walk->taken.length;
-    struct weighted_info *parts = arena_reserve(&walk->scratch, count, sizeof *parts);
+    size_t count = merging->walk.taken.length;
+    struct weighted_info *parts = arena_reserve(&merging->scratch, count, sizeof *parts);
     TRY_ALLOCATE(parts);
-    TRY(decode_taken(walk, parts));
+    TRY(decode_taken(merging, parts));
     if (!is_selected)
         return NULL;
     sort_items(parts, count, sizeof *parts, compare_parts);
@@ -108,7 +63,8 @@ static struct error *combine_taken(struct walk *walk, bool is_selected)
         while (end < count && !compare_parts(&parts[start], &parts[end]))
             end++;
         struct profiling_info sum;
-        TRY(combine_infos(&walk->scratch, range->header, parts + start, end - start, &sum, &notes));
+        TRY(combine_infos(&merging->scratch, range->header, parts + start, end - start, &sum,
+                          &notes));
         if (start && parts[start - 1].info->occurrence == sum.occurrence)
             notes |= COMBINE_CODE_DIFFERS;
         add_sum(range, &sum);
@@ -121,18 +77,18 @@ static struct error *combine_taken(struct walk *walk, bool is_selected)
     return NULL;
 }
 
-static struct error *merge_taken(struct walk *walk, bool repeats)
+static struct error *merge_taken(struct merging *merging)
 {
-    struct merge_range *range = walk->range;
-    bool is_selected = selection_matches(range->selection, walk->taken.items->record.name);
+    struct merge_range *range = merging->range;
+    bool is_selected = selection_matches(range->selection, merging->walk.taken.items->record.name);
     bool added = false;
     struct profiling_info sum;
-    arena_reset(&walk->scratch);
-    if (!repeats)
-        TRY(vector_sum(&walk->adder, walk->taken.items, walk->taken.length, &walk->scratch, &sum,
-                       &added));
+    arena_reset(&merging->scratch);
+    if (!merging->walk.repeats)
+        TRY(vector_sum(&merging->adder, merging->walk.taken.items, merging->walk.taken.length,
+                       &merging->scratch, &sum, &added));
     if (!added)
-        return combine_taken(walk, is_selected);
+        return combine_taken(merging, is_selected);
     if (is_selected)
         add_sum(range, &sum);
     range->notes.vector_sums++;
@@ -141,15 +97,12 @@ static struct error *merge_taken(struct walk *walk, bool repeats)
 
 struct error *merge_range(struct merge_range *range)
 {
-    CLEANUP(walk_deinit) struct walk walk = {range, .adder.header = range->header};
-    TRY_ALLOCATE(walk.heads = memory_allocate(range->sources.length, sizeof *walk.heads));
-    for (size_t i = 0; i < range->sources.length; i++)
-        TRY(advance(&range->sources.items[i], &walk.heads[i]));
+    CLEANUP(merging_deinit) struct merging merging = {range, .adder.header = range->header};
+    TRY(walk_start(&merging.walk, range->sources));
     for (;;) {
-        bool repeats;
-        TRY(take_least_name(&walk, &repeats));
-        if (!walk.taken.length)
+        TRY(walk_next(&merging.walk));
+        if (!merging.walk.taken.length)
             return buffer_status(&range->notes.differing_code);
-        TRY(merge_taken(&walk, repeats));
+        TRY(merge_taken(&merging));
     }
 }

@@ -81,7 +81,7 @@ struct error *vector_sum(struct vector_adder *adder, const struct stored_part *p
     }
     struct packed_record first = parts->record;
     TRY_ALLOCATE(packed_read_shape(&first, adder->header->family, parts->reader->strings, arena,
-                                   arena, sum, &adder->places));
+                                   true, sum, &adder->places));
     if (first.shape.failed || first.names.failed || !shape_is_steady(sum))
         return NULL;
     struct counter_table table = {sum, &adder->places, .parts = parts, .count = count};

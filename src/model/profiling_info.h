@@ -24,6 +24,12 @@ struct count_range {
 
 typedef SPAN(struct site) site_list;
 
+/* What a diff keeps of the sites of a method that it has nothing to say about; see diff/skim.h. */
+struct site_tally {
+    uint32_t all, warm;
+    uint32_t warm_on_both, cooled; /* of those that were compared */
+};
+
 struct profiling_info {
     const char *name;
     uint32_t occurrence; /* see family.names_repeat; from 0 */
@@ -40,6 +46,8 @@ struct profiling_info {
     bool wrapped;                     /* a counter stuck, so site counts may have wrapped */
     bool probabilities_only;          /* taken, arms and types were derived from probabilities */
     bool is_library; /* as if is_left_out_unless_included() said so of its name; never stored */
+    bool is_skimmed; /* `tally` stands for its sites; neither is ever stored */
+    struct site_tally tally;
 
     /* By name: why the VM gave up compiled code, and how often; 1 if it says only whether. */
     row_list deoptimizations;

@@ -130,15 +130,13 @@ struct error *packed_reader_out_of_order(const struct packed_reader *reader,
                      reader->file->sections[PACKED_SHAPES].offset + cursor_offset(&record->shape));
 }
 
-struct error *packed_reader_decode(const struct packed_reader *reader, struct packed_record record,
-                                   struct arena *arena, struct counter_places *places,
-                                   const struct profiling_info *previous,
-                                   struct profiling_info *info)
+static struct error *decode(const struct packed_reader *reader, struct packed_record record,
+                            struct arena *arena, bool keeps_contexts, struct counter_places *places,
+                            const struct profiling_info *previous, struct profiling_info *info)
 {
     const struct packed_record start = record;
     TRY_ALLOCATE(packed_read_shape(&record, reader->header->family, reader->strings, arena,
-                                   reader->context_arena ? reader->context_arena : arena, info,
-                                   places));
+                                   keeps_contexts, info, places));
     struct cursor counters = record.counters;
     struct counter_form form = packed_read_counter_form(&counters);
     for (uint64_t **place = places->items, **end = place + places->length; place < end; place++)
@@ -154,30 +152,34 @@ struct error *packed_reader_decode(const struct packed_reader *reader, struct pa
     return NULL;
 }
 
-/* A record with nothing but contexts, such as stack samples, must not seem to be empty. */
-static struct error *drop_contexts(const struct packed_reader *reader, struct packed_record record,
+struct error *packed_reader_decode(const struct packed_reader *reader, struct packed_record record,
                                    struct arena *arena, struct counter_places *places,
+                                   const struct profiling_info *previous,
                                    struct profiling_info *info)
 {
-    bool had_contexts = info->contexts.length;
-    info->contexts = (context_list){0};
-    arena_reset(reader->context_arena);
-    if (!had_contexts || profiling_info_has_data(info))
+    return decode(reader, record, arena, true, places, previous, info);
+}
+
+/* A record with nothing but contexts, such as stack samples, must not seem to be empty. */
+struct error *packed_reader_decode_totals(const struct packed_reader *reader,
+                                          struct packed_record record, struct arena *arena,
+                                          struct counter_places *places,
+                                          const struct profiling_info *previous,
+                                          struct profiling_info *info)
+{
+    TRY(decode(reader, record, arena, false, places, previous, info));
+    if (profiling_info_has_data(info))
         return NULL;
-    struct packed_reader keeper = *reader;
-    keeper.context_arena = NULL;
-    return packed_reader_decode(&keeper, record, arena, places, NULL, info);
+    return packed_reader_decode(reader, record, arena, places, NULL, info);
 }
 
 struct error *packed_read_all(const struct packed_file *file, bool keeps_contexts,
                               struct profile *profile)
 {
-    CLEANUP(arena_deinit) struct arena scratch = {0};
     CLEANUP(vector_release) struct counter_places places = {0};
     struct arena *arena = &profile->arena;
     struct packed_reader reader;
     TRY(packed_reader_open(&reader, file, arena, &profile->header));
-    reader.context_arena = keeps_contexts ? NULL : &scratch;
     TRY(string_list_read(file, PACKED_STRINGS, arena, &reader.strings));
     TRY(string_list_read(file, PACKED_KNOWN_TYPES, arena, &profile->header.known_types));
     TRY(string_list_read(file, PACKED_KNOWN_METHODS, arena, &profile->header.known_methods));
@@ -194,10 +196,11 @@ struct error *packed_read_all(const struct packed_file *file, bool keeps_context
             cursor_fail(&positions);
         TRY(packed_file_status(file, PACKED_POSITIONS, &positions));
         TRY(packed_reader_take(&reader, &record));
-        TRY(packed_reader_decode(&reader, record, arena, &places, previous, &infos[position]));
-        previous = &infos[position];
-        if (!keeps_contexts)
-            TRY(drop_contexts(&reader, record, arena, &places, previous));
+        struct profiling_info *info = &infos[position];
+        TRY(keeps_contexts
+                ? packed_reader_decode(&reader, record, arena, &places, previous, info)
+                : packed_reader_decode_totals(&reader, record, arena, &places, previous, info));
+        previous = info;
     }
     profile->methods.length = reader.count;
     expect_end(&positions);

@@ -10,8 +10,7 @@ struct packed_reader {
     const struct profile_header *header;
     name_list strings; /* by number; they must compare as their addresses do */
     struct cursor names, shapes, counters;
-    size_t next, count;          /* records */
-    struct arena *context_arena; /* if set, it gets the calling contexts of decoded records */
+    size_t next, count; /* records */
 };
 
 /* Reads the header into `arena`. The caller then sets reader->strings. */
@@ -39,14 +38,19 @@ MUST_CHECK struct error *packed_reader_decode(const struct packed_reader *reader
                                               const struct profiling_info *previous,
                                               struct profiling_info *info);
 
+/* The same without its calling contexts, unless the record has no other data. */
+MUST_CHECK struct error *
+packed_reader_decode_totals(const struct packed_reader *reader, struct packed_record record,
+                            struct arena *arena, struct counter_places *places,
+                            const struct profiling_info *previous, struct profiling_info *info);
+
 /* The error for a record that does not sort after the one before it. */
 NEW_ERROR struct error *packed_reader_out_of_order(const struct packed_reader *reader,
                                                    const struct packed_record *record);
 
 /*
  * The whole file, in the profile's own order. The profile does not point into the file's bytes.
- * Unless it `keeps_contexts`, they are checked and dropped, except where a record has no other
- * data.
+ * Unless it `keeps_contexts`, the records are those of packed_reader_decode_totals().
  */
 MUST_CHECK struct error *packed_read_all(const struct packed_file *file, bool keeps_contexts,
                                          struct profile *profile);

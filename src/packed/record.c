@@ -145,6 +145,25 @@ static inline void read_context(struct decoder *decoder, struct context *context
     }
 }
 
+/* Their counters go to `unwanted`. */
+static inline void skip_contexts(struct decoder *decoder, uint64_t *unwanted)
+{
+    struct cursor *shape = &decoder->shape;
+    for (uint64_t left = cursor_varint(shape); left && !shape->failed; left--) {
+        bool is_conditional = cursor_varint(shape) == CONTEXT_CONDITIONAL;
+        cursor_varint(shape);
+        uint64_t callers = cursor_varint_at_most(shape, cursor_left(shape));
+        cursor_skip_varints(shape, callers);
+        uint64_t length_and_bit = cursor_varint_at_most(shape, counters_left(decoder) * 2 + 1),
+                 entries = length_and_bit >> 1;
+        bool is_typed = length_and_bit & 1;
+        cursor_bytes(&decoder->names, (callers + is_typed * entries) * PACKED_NAME_BYTES);
+        cursor_skip_varints(shape, is_conditional && !is_typed ? 2 * entries : 0);
+        while (entries--)
+            *decoder->next_place++ = unwanted;
+    }
+}
+
 static inline void read_section_entry(struct decoder *decoder, struct section_entry *entry)
 {
     entry->tag = read_name(decoder);
@@ -176,7 +195,7 @@ static inline void read_method(struct decoder *decoder, const struct family *fam
 }
 
 FLATTEN bool packed_read_shape(struct packed_record *record, const struct family *family,
-                               name_list strings, struct arena *arena, struct arena *context_arena,
+                               name_list strings, struct arena *arena, bool keeps_contexts,
                                struct profiling_info *info, struct counter_places *places)
 {
     size_t most = cursor_left(&record->counters); /* a counter takes at least a byte */
@@ -191,11 +210,12 @@ FLATTEN bool packed_read_shape(struct packed_record *record, const struct family
     FOR_EACH (site, info->sites)
         read_site(&decoder, family, site);
     places->before_contexts = (size_t)(decoder.next_place - places->items);
-    decoder.arena = context_arena;
-    READ_LIST(&decoder, &info->contexts);
+    if (keeps_contexts)
+        READ_LIST(&decoder, &info->contexts);
+    else
+        skip_contexts(&decoder, &places->unwanted);
     FOR_EACH (context, info->contexts)
         read_context(&decoder, context);
-    decoder.arena = arena;
     READ_LIST(&decoder, &info->sections);
     FOR_EACH (entry, info->sections)
         read_section_entry(&decoder, entry);

@@ -25,18 +25,17 @@ struct counter_places {
     uint64_t **items;
     size_t length, capacity;
     size_t before_contexts; /* how many belong to the method itself and to its sites */
+    uint64_t unwanted;      /* the place of the counters of contexts that are not kept */
 };
 
 /*
- * Builds `info` in `arena` from the record's shape and names, with all its counters 0. Its calling
- * contexts go to `context_arena`, which may be the same. `places` starts as {0}, can be used again,
- * and needs vector_release(). False if memory runs out; a fault in the record fails one of its
- * cursors.
+ * Builds `info` in `arena` from the record's shape and names, with all its counters 0. `places`
+ * starts as {0}, can be used again, and needs vector_release(). False if memory runs out; a fault
+ * in the record fails one of its cursors.
  */
 MUST_CHECK bool packed_read_shape(struct packed_record *record, const struct family *family,
-                                  name_list strings, struct arena *arena,
-                                  struct arena *context_arena, struct profiling_info *info,
-                                  struct counter_places *places);
+                                  name_list strings, struct arena *arena, bool keeps_contexts,
+                                  struct profiling_info *info, struct counter_places *places);
 
 /* What stands before a record's counters. */
 struct counter_form {

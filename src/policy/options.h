@@ -66,3 +66,8 @@ struct diff_options {
 
     const struct reading *reading; /* of the clock, under a budget; NULL if it was not asked */
 };
+
+static inline bool lists_every_note(const struct diff_options *options)
+{
+    return options->all || options->fail_on >> SEVERITY_NOTE & 1;
+}

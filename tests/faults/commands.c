@@ -38,6 +38,7 @@ static const struct scenario {
     {profdump_main, "-o @/out.prof --partial " FIXTURE "tokens-17.txt", "out.prof", 0},
     {profdump_main, "-o @/out.html " FROZEN "v8-2.baseline", "out.html", 0},
     {profdiff_main, "-o @/out --all " FROZEN "v8-2.profb " FROZEN "v8-2.prof", "out", 0},
+    {profdiff_main, "-o @/out " FROZEN "jvm-2.profb " FROZEN "jvm-2.profb", "out", 0},
     {profdump_main, "-o @/out --top 3 " WITH_LINES FIXTURE "tokens-17.txt", "out", 0},
     {profdump_main, "-o @/out --costs 3 " WITH_LINES "baselines/tokens.baseline", "out", 0},
     {profdump_main, "-o @/out.md --costs 3 " WITH_LINES "baselines/tokens.baseline", "out.md", 0},

@@ -21,5 +21,6 @@ const struct judge jvm_judge = {
     .find_causes = jvm_find_causes,
     .remark = jvm_remark,
     .compare_live = jvm_compare_live,
+    .judges_methods_apart = true,
     .blesses_in_part = true,
 };

@@ -24,8 +24,11 @@ static size_t serial_length(const char *name, const char *at)
     return numbered ? strspn(at, "0123456789") : 0;
 }
 
+/* A diff asks this of every name, and strchr() rules most out several times as fast. */
 bool name_has_serial(const char *name)
 {
+    if (!strchr(name, '$') && !strchr(name, '/') && !strchr(name, 'G'))
+        return false;
     for (const char *at = name; (at = strpbrk(at, "$/")); at++) {
         if (is_digit(at[1]) || !strncmp(at, "$Proxy", strlen("$Proxy")))
             return true;

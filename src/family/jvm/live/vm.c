@@ -40,7 +40,8 @@ static size_t find_fact(const char *name, size_t fact)
     return fact;
 }
 
-/* Not one loop: for arm64, gcc 12 then takes these stores to be through NULL, and drops the call. */
+/* Not one loop: for arm64, gcc 12 then takes these stores to be through NULL, and drops the call.
+ */
 static void note_fact(struct vm *vm, const char *name, uint64_t value)
 {
     for (size_t fact = 0; (fact = find_fact(name, fact)) < VM_FACT_COUNT; fact++) {
