@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -116,32 +117,41 @@ struct error *input_open(struct input *input, const char *path)
     return input_reopen(input, path, NULL);
 }
 
-static struct error *map_or_read(struct input *input, int descriptor,
-                                 bool (*is_read_in_place)(struct slice bytes))
+static void unmap(struct input *input)
 {
-    if (is_read_in_place && mapped_file_open(&input->mapping, descriptor, LIMIT_INPUT_BYTES) &&
-        is_read_in_place(input->text = input->mapping.bytes))
-        return NULL;
-    mapped_file_deinit(&input->mapping);
-    input->text = (struct slice){0};
-    TRY(read_all(input, descriptor));
-    return decode(input);
+    file_unmap(input->mapping);
+    input->mapping = (struct slice){0};
+}
+
+/* Only a regular file is tried, since opening a pipe twice would lose what it holds. */
+static bool map_if(struct input *input, bool (*is_read_in_place)(struct slice bytes))
+{
+    struct stat status;
+    if (stat(input->name, &status) == 0 && S_ISREG(status.st_mode) &&
+        file_map(input->name, &input->mapping) &&
+        slice_length(input->mapping) <= LIMIT_INPUT_BYTES && is_read_in_place(input->mapping))
+        input->text = input->mapping;
+    else
+        unmap(input);
+    return input->text.start;
 }
 
 struct error *input_reopen(struct input *input, const char *path,
                            bool (*is_read_in_place)(struct slice bytes))
 {
-    mapped_file_deinit(&input->mapping);
+    unmap(input);
     bool standard = !strcmp(path, "-");
     struct buffer storage = {.data = input->storage.data, .capacity = input->storage.capacity};
     *input = (struct input){.name = standard ? "<stdin>" : path, .storage = storage};
+    if (!standard && is_read_in_place && map_if(input, is_read_in_place))
+        return NULL;
     int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return error_system("%s", path);
-    struct error *error = map_or_read(input, descriptor, standard ? NULL : is_read_in_place);
+    struct error *error = read_all(input, descriptor);
     if (!standard)
         close(descriptor);
-    return error_name_file(error, input->name);
+    return error_name_file(error ? error : decode(input), input->name);
 }
 
 struct error *input_from_bytes(struct input *input, const char *name, const void *bytes,
@@ -158,7 +168,7 @@ struct error *input_from_bytes(struct input *input, const char *name, const void
 void input_deinit(struct input *input)
 {
     buffer_deinit(&input->storage);
-    mapped_file_deinit(&input->mapping);
+    unmap(input);
 }
 
 struct error *input_locate(const struct input *input, const char *place, struct error *cause)

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/mapped_file.h"
+#include "base/slice.h"
 
 struct input {
     const char *name; /* for messages; borrowed */
     struct slice text;
-    struct buffer storage;      /* holds `text`, with a NUL after it; a loader may rewrite it */
-    struct mapped_file mapping; /* holds `text` instead, with no NUL; see input_reopen() */
-    bool may_be_partial;        /* the user accepts a part of a dump; set it after opening */
-    bool has_long_values;       /* JSON whose texts may pass the limit on lines; set it likewise */
-    bool needs_no_contexts;     /* a loader may leave out calling contexts; set it likewise */
+    struct buffer storage;  /* holds `text`, with a NUL after it; a loader may rewrite it */
+    struct slice mapping;   /* holds `text` instead, with no NUL; see input_reopen() */
+    bool may_be_partial;    /* the user accepts a part of a dump; set it after opening */
+    bool has_long_values;   /* JSON whose texts may pass the limit on lines; set it likewise */
+    bool needs_no_contexts; /* a loader may leave out calling contexts; set it likewise */
 };
 
 /* `path` may be "-". Call input_deinit() whether or not these succeed. */

@@ -72,7 +72,6 @@ static struct error *pack_input(struct input *input, const struct merge_options 
     TRY(check_mergeable(&profile, true, input->name));
     if (profile_has_cost(&profile.header) || profile.is_left_out_unless_included)
         TRY(selection_apply(&options->selection, &profile));
-    mapped_file_deinit(&input->mapping);
     input->storage.length = 0;
     TRY(render_profb(&input->storage, &profile));
     input->text = buffer_slice(&input->storage);
