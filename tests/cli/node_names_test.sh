@@ -43,3 +43,18 @@ JS
         expect_in listed "$name 5"
     done
 }
+
+test_the_shapes_that_node_starts_with_have_their_names_in_every_process() {
+    cat >main.js <<'JS'
+function sizes(list, bytes) { return list.length + bytes[0] + process.pid + Buffer.poolSize; }
+for (let i = 0; i < 999; i++) sizes([1.5], Buffer.from('a'));
+JS
+    expect_status 0 profrecord -o out.prof -- sh -c 'node main.js && node main.js'
+    expect_equal "$(cat stderr)" ''
+    profdump out.prof >listed
+    expect_in listed 'shapes: Array[packed double] 2'
+    expect_in listed '[uint8] 2'
+    expect_in listed 'shapes: process(dictionary) 2'
+    expect_not_in listed '(built-in)'
+    expect_not_in listed '{...'
+}

@@ -1,6 +1,7 @@
 /* The lines on inline caches, deoptimizations and maps. */
 #include "family/v8/log/reader.h"
 
+#include "base/hash.h"
 #include "family/v8/log/escapes.h"
 
 static struct name_entry *map_entry(struct log_reader *reader, uint64_t address)
@@ -49,7 +50,26 @@ struct error *read_map_creation(struct log_reader *reader)
     struct map *map;
     TRY(read_map(reader, 2, false, &map));
     if (map)
-        map->is_recreated = map->origin != MAP_UNLOGGED || !slice_is_empty(map->details);
+        map->is_recreated =
+            map->origin != MAP_UNLOGGED || map->lineage || !slice_is_empty(map->details);
+    return NULL;
+}
+
+static bool wants_lineages(const struct log_reader *reader)
+{
+    return !reader->has_details || reader->log->keeps_all_lineages;
+}
+
+/* Maps that were made in the same way are told apart by their order. */
+static struct error *note_lineage(struct log_reader *reader, struct map *map, uint64_t lineage)
+{
+    struct v8_log *log = reader->log;
+    if (!wants_lineages(reader))
+        return NULL;
+    struct name_entry *twins = find_entry(reader, &reader->lineages, &lineage, 1, slice_of(""));
+    TRY_ALLOCATE(twins);
+    map->lineage = lineage + twins->number++;
+    TRY_ALLOCATE(VECTOR_PUSH(&log->early_maps, (struct early_map){map->lineage, map}));
     return NULL;
 }
 
@@ -58,8 +78,18 @@ struct error *read_map_details(struct log_reader *reader)
 {
     struct map *map;
     TRY(read_map(reader, 2, true, &map));
-    if (map)
-        map->details = reader->fields[3];
+    if (!map)
+        return NULL;
+    map->details = reader->fields[3];
+    reader->has_details |= !slice_is_empty(map->details);
+    if (reader->has_map_event)
+        return NULL;
+    /* The heap's pages lie anywhere, but one node starts with each map at one place in its page. */
+    uint64_t address;
+    TRY(read_address(reader, 2, &address));
+    reader->first_maps =
+        hash_bytes(&(uint16_t){(uint16_t)address}, sizeof(uint16_t), reader->first_maps);
+    TRY(note_lineage(reader, map, reader->first_maps));
     return NULL;
 }
 
@@ -127,12 +157,23 @@ static void note_origin(const struct log_reader *reader, const struct map *from,
         to->added = name;
 }
 
+/* By the kind of event, its line and column, its reason and its name, without a symbol's hash. */
+static uint64_t lineage_of_event(const struct log_reader *reader, const struct map *from)
+{
+    struct slice rest = {reader->fields[6].start, reader->fields[9].end}, told = rest;
+    take_until(&rest, "hash ", &told);
+    uint64_t kind = hash_bytes(reader->fields[1].start, slice_length(reader->fields[1]),
+                               from ? from->lineage : 0);
+    return hash_bytes(told.start, slice_length(told), kind);
+}
+
 /* map,EVENT,TIME,FROM,TO,PC,LINE,COLUMN,REASON,NAME */
 struct error *read_map_event(struct log_reader *reader)
 {
     struct map *from, *to;
     const struct code *code;
     struct position position;
+    reader->has_map_event = true;
     TRY(read_map(reader, 3, false, &from));
     TRY(read_map(reader, 4, !slice_equals(reader->fields[1], "NormalizeCached"), &to));
     TRY(read_place(reader, 5, 6, &code, &position));
@@ -140,6 +181,8 @@ struct error *read_map_event(struct log_reader *reader)
         from->is_deprecated = true;
     if (!to)
         return NULL;
+    if (wants_lineages(reader))
+        TRY(note_lineage(reader, to, lineage_of_event(reader, from)));
     if (slice_equals(reader->fields[1], "InitialMap"))
         to->constructor = reader->fields[9];
     else if (from && slice_is_empty(to->constructor))

@@ -8,6 +8,7 @@
 void v8_log_deinit(struct v8_log *log)
 {
     vector_release(&log->scripts);
+    vector_release(&log->early_maps);
     vector_release(&log->stacks.stacks);
     vector_release(&log->stacks.intervals);
     vector_release(&log->stacks.mentions);
@@ -24,6 +25,7 @@ static void reader_deinit(struct log_reader *reader)
     name_table_deinit(&reader->functions);
     name_table_deinit(&reader->events);
     name_table_deinit(&reader->maps);
+    name_table_deinit(&reader->lineages);
     name_table_deinit(&reader->shared);
     name_table_deinit(&reader->stacks);
     name_table_deinit(&reader->callees);

@@ -21,6 +21,7 @@ struct map {
     const struct map *parent;
     struct slice added; /* a property, as logged; may be empty */
     enum map_origin origin;
+    uint64_t lineage;  /* of an early_map, or 0 */
     bool is_recreated; /* its address was logged as new, which a new context does for every map */
 
     const char *shape; /* once it has been spelled */

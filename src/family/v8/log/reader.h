@@ -21,6 +21,11 @@ struct log_reader {
     struct position compiled_shift;
     struct name_table functions, events, maps;
 
+    /* For early_maps. */
+    bool has_map_event, has_details;
+    uint64_t first_maps;        /* a digest of those before any event */
+    struct name_table lineages; /* how many maps have had each */
+
     /* Only if the log keeps its stacks. */
     struct name_table shared; /* functions, by the address of their SharedFunctionInfo */
     struct name_table stacks;

@@ -1,10 +1,13 @@
 // Runs before the program in every process and worker thread of a recorded command.
 'use strict';
 
+// The shapes that were made until now are described by another node; see built_in_maps.h.
+const v8 = require('v8');
+if (process.execArgv.includes('--no-log-maps-details')) v8.setFlagsFromString('--log-maps-details');
+
 const childProcess = require('child_process');
 const fs = require('fs');
 const path = require('path');
-const v8 = require('v8');
 const vm = require('vm');
 const threads = require('worker_threads');
 const Module = require('module');

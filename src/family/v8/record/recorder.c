@@ -8,6 +8,7 @@
 #include "family/v8/name.h"
 #include "family/v8/profile/profile.h"
 #include "family/v8/profile/samples.h"
+#include "family/v8/record/built_in_maps.h"
 #include "family/v8/record/loaded.h"
 #include "family/v8/record/repeats.h"
 #include "family/v8/record/wraps.h"
@@ -97,24 +98,32 @@ static struct error *tend(struct run *run)
                            run->options->command.items[0], MOST_GIB);
 }
 
-static void end_parser(void *parser)
+/* The runs of a command load the same scripts into the same node, so they share these. */
+struct helpers {
+    struct parser parser;
+    struct built_in_maps maps;
+};
+
+static void end_helpers(void *state)
 {
-    parser_deinit(parser);
+    struct helpers *helpers = state;
+    parser_deinit(&helpers->parser);
+    built_in_maps_deinit(&helpers->maps);
 }
 
-/* The runs of a command load the same scripts, so they share a parser. NULL if memory ran out. */
-static struct parser *shared_parser(struct run *run)
+/* NULL if memory ran out. */
+static struct helpers *shared_helpers(struct run *run)
 {
     struct carried_state *carried = run->carried;
     if (!carried->state) {
-        carried->state = arena_allocate(&carried->arena, 1, sizeof(struct parser));
-        carried->deinit = end_parser;
+        carried->state = arena_allocate(&carried->arena, 1, sizeof(struct helpers));
+        carried->deinit = end_helpers;
     }
     return carried->state;
 }
 
 /* With the node of the first process that has a log. */
-static void warm_up_parser(struct run *run)
+static void warm_up_helpers(struct run *run)
 {
     CLEANUP(vector_release) run_file_list logs = {0};
     error_destroy(run_list_files(run, LOG_PREFIX, &logs));
@@ -122,8 +131,9 @@ static void warm_up_parser(struct run *run)
         char link[32], node[PATH_MAX] = "";
         snprintf(link, sizeof link, "/proc/%d/exe", log->id);
         if (readlink(link, node, sizeof node - 1) > 0 && run_file_is_open(log) &&
-            shared_parser(run)) {
-            parser_warm_up(shared_parser(run), node);
+            shared_helpers(run)) {
+            built_in_maps_warm_up(&shared_helpers(run)->maps, node);
+            parser_warm_up(&shared_helpers(run)->parser, node);
             return;
         }
     }
@@ -133,9 +143,9 @@ static void warm_up_parser(struct run *run)
 static void anticipate(struct run *run)
 {
     if (!run->carried->state)
-        warm_up_parser(run);
+        warm_up_helpers(run);
     else if (!strchr(run->folder, '\n'))
-        parser_read_ahead(run->carried->state, run->folder);
+        parser_read_ahead(&shared_helpers(run)->parser, run->folder);
 }
 
 static struct error *survey(struct run *run, enum presence *presence)
@@ -240,7 +250,7 @@ static bool could_matter(double unparsed_work, const struct profile *profile)
     return unparsed_work > least_share * cost_total(&cost);
 }
 
-static struct error *collect_log(struct run *run, struct parser *parser,
+static struct error *collect_log(struct run *run, struct helpers *helpers,
                                  const struct run_file *file, struct profile *total,
                                  double *unparsed_work)
 {
@@ -260,7 +270,8 @@ static struct error *collect_log(struct run *run, struct parser *parser,
     if (!thread)
         return NULL;
     TRY(run_list_files(run, "coverage-", &coverage));
-    TRY(parser_add_trees(parser, &log));
+    TRY(parser_add_trees(&helpers->parser, &log));
+    TRY(built_in_maps_describe(&helpers->maps, &log));
     TRY(add_coverage(file, thread, &coverage, &log, &has_counts));
     if (has_counts && counter_has_wrapped(&log)) {
         run->gaps |= 1U << GAP_COUNTERS;
@@ -302,8 +313,8 @@ static bool has_process(const run_file_list *files, pid_t id)
 
 static struct error *collect(struct run *run, struct profile *profile)
 {
-    struct parser *parser = shared_parser(run);
-    TRY_ALLOCATE(parser);
+    struct helpers *helpers = shared_helpers(run);
+    TRY_ALLOCATE(helpers);
     CLEANUP(vector_release) run_file_list logs = {0};
     CLEANUP(vector_release) run_file_list module_lists = {0};
     CLEANUP(vector_release) run_file_list refusals = {0};
@@ -317,7 +328,7 @@ static struct error *collect(struct run *run, struct profile *profile)
         TRY(run_skip_if_bad(run, read_refusal(note)));
     FOR_EACH (log, logs) {
         if (!has_process(&refusals, log->id))
-            TRY(run_skip_if_bad(run, collect_log(run, parser, log, profile, &unparsed_work)));
+            TRY(run_skip_if_bad(run, collect_log(run, helpers, log, profile, &unparsed_work)));
     }
     TRY(run_list_files(run, "modules-", &module_lists));
     FOR_EACH (list, module_lists)
@@ -352,12 +363,12 @@ static struct error *collect_sampled_log(struct run *run, struct parser *parser,
 
 static struct error *collect_samples(struct run *run, struct time_tally *tally)
 {
-    struct parser *parser = shared_parser(run);
-    TRY_ALLOCATE(parser);
+    struct helpers *helpers = shared_helpers(run);
+    TRY_ALLOCATE(helpers);
     CLEANUP(vector_release) run_file_list logs = {0};
     TRY(run_list_files(run, LOG_PREFIX, &logs));
     FOR_EACH (log, logs)
-        TRY(run_skip_if_bad(run, collect_sampled_log(run, parser, log, tally)));
+        TRY(run_skip_if_bad(run, collect_sampled_log(run, &helpers->parser, log, tally)));
     return tally->entries.length
                ? NULL
                : error_new("%s left no samples: it started %s", run->options->command.items[0],

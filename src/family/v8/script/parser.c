@@ -4,11 +4,10 @@
 #include "family/v8/name.h"
 #include "family/v8/profile/profile.h"
 #include "family/v8/profile/scripts.h"
+#include "family/v8/script/helper.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -33,55 +32,21 @@ void parser_deinit(struct parser *parser)
     arena_deinit(&parser->arena);
 }
 
-/* Each thread logs the script "proftools-preload-program-PATH". The command may have removed it. */
-static const char *find_node(const struct v8_log *log)
-{
-    FOR_EACH (script, log->scripts) {
-        struct slice url = slice_of((*script)->url);
-        if (take_prefix(&url, RECORDER_SCRIPT "-program-") && access(url.start, X_OK) == 0)
-            return url.start;
-    }
-    return "node";
-}
-
-/*
- * The user's options for node could load code, or print. It has a process group of its own, so that
- * a Ctrl-C meant for the command does not end it and lose the recording. The last word is the
- * recorder's mark, without which it would be reported as an unrecorded node of the command.
- */
 static struct error *start(struct parser *parser, const char *node)
 {
-    static const char command[] =
-        "unset NODE_OPTIONS NODE_V8_COVERAGE; "
-        "exec \"$0\" --expose-internals --stack-size=4000 -e \"$1\" " RECORDER_SCRIPT;
-    const char *arguments[] = {"sh", "-c", command, node, tree_script, NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
+    static const struct helper helper = {"--expose-internals --stack-size=4000", tree_script, ""};
     int ends[2];
-    pid_t process = 0;
     TRY_ALLOCATE(parser->node = arena_string(&parser->arena, node));
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
         return error_system("the parser of scripts");
-    posix_spawn_file_actions_init(&actions);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    int failure = posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    failure =
-        failure ? failure : posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    failure = failure ? failure
-                      : posix_spawn(&process, "/bin/sh", &actions, &attributes, (char **)arguments,
-                                    environ);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
+    struct error *error = helper_start(&helper, node, ends[1], &parser->process)
+                              ? NULL
+                              : error_system("the parser of scripts");
     close(ends[1]);
-    if (failure) {
+    if (error)
         close(ends[0]);
-        errno = failure;
-        return error_system("the parser of scripts");
-    }
-    parser->process = process;
     parser->channel = ends[0];
-    return NULL;
+    return error;
 }
 
 void parser_warm_up(struct parser *parser, const char *node)
@@ -157,7 +122,7 @@ static struct error *parse(struct parser *parser, const struct v8_log *log,
                            const struct script *script, const char **tree)
 {
     CLEANUP(buffer_deinit) struct buffer line = {0};
-    const char *node = find_node(log);
+    const char *node = node_of_log(log);
     TRY(ask(parser, node, script->logged_source, &line));
     if (parser->process)
         return buffer_take(&line, &parser->arena, tree);

@@ -1,0 +1,18 @@
+/* Starting the recorded node once more, to do a job for the recorder. */
+#pragma once
+
+#include "family/v8/log/log.h"
+
+#include <sys/types.h>
+
+/* The node that wrote the log, or "node" if the command has removed it. */
+const char *node_of_log(const struct v8_log *log);
+
+/* It runs as `node FLAGS -e SCRIPT`. */
+struct helper {
+    const char *flags, *script;
+    const char *coverage; /* its NODE_V8_COVERAGE, which may be empty */
+};
+
+/* `descriptor` is its standard input and output. False, with errno, if it cannot start. */
+bool helper_start(const struct helper *helper, const char *node, int descriptor, pid_t *process);
