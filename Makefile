@@ -5,8 +5,9 @@ CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # scripts/test sets this to -Werror; a packager's newer compiler should not stop the build.
 WERROR ?=
-# Fused multiply-add would let ARM round differently from x86.
-LANGUAGE = -std=gnu11 -ffp-contract=off -pthread
+# Fused multiply-add would let ARM round differently from x86. And for ARM, gcc 12 rewrites some
+# loops to store at an offset from NULL, then takes that for a crash and drops the stores.
+LANGUAGE = -std=gnu11 -ffp-contract=off -fno-delete-null-pointer-checks -pthread
 DEFINES = -Isrc -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPROFTOOLS_VERSION='"$(VERSION)"'
 LIBS = -lyaml -lyajl -lminizip -lz -lm
 TEST_LIBS = -lcheck_pic -lsubunit -lrt

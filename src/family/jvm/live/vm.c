@@ -29,24 +29,14 @@ static uint64_t exported(struct tables *tables, const char *name)
     return 0;
 }
 
-/* The first fact of that name, from `fact` on. VM_FACT_COUNT if there is none. */
-static size_t find_fact(const char *name, size_t fact)
-{
-    for (; fact < VM_FACT_COUNT; fact++) {
-        const char *const *names = vm_fact_names[fact].names;
-        if (!strcmp(name, names[0]) || (names[1] && !strcmp(name, names[1])))
-            break;
-    }
-    return fact;
-}
-
-/* Not one loop: for arm64, gcc 12 then takes these stores to be through NULL, and drops the call.
- */
 static void note_fact(struct vm *vm, const char *name, uint64_t value)
 {
-    for (size_t fact = 0; (fact = find_fact(name, fact)) < VM_FACT_COUNT; fact++) {
-        vm->facts[fact] = value;
-        vm->has[fact] = true;
+    for (size_t fact = 0; fact < VM_FACT_COUNT; fact++) {
+        const char *const *names = vm_fact_names[fact].names;
+        if (!strcmp(name, names[0]) || (names[1] && !strcmp(name, names[1]))) {
+            vm->facts[fact] = value;
+            vm->has[fact] = true;
+        }
     }
 }
 
