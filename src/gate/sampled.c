@@ -15,6 +15,8 @@ static const struct {
     double false_yardsticks, density_of_false;
 
     double sure_tail, sure_deviations, likely_tail, likely_deviations;
+    double
+        widest_factor; /* a run of a few milliseconds is less sure than this, and tells nothing */
 } model = {.same_processor = 0.13,
            .followed = 0.5,
            .other_processor = 0.35,
@@ -28,7 +30,8 @@ static const struct {
            .sure_tail = 0.001,
            .sure_deviations = 3.1,
            .likely_tail = 0.02,
-           .likely_deviations = 2.05};
+           .likely_deviations = 2.05,
+           .widest_factor = 1e6};
 
 /* The logarithm of the machines' ratio is tried at these steps, around what the fixed loop says. */
 enum { STEPS = 601 };
@@ -106,6 +109,8 @@ struct sampled_change sampled_measure(const struct sampled_runs *runs)
     double middle = quantile(below, 0.5), whole = deviation_of_whole(runs);
     double change = log(runs->busy.new / runs->busy.old) - machines_by_pace(runs) - middle;
     double sure = model.sure_deviations * whole, likely = model.likely_deviations * whole;
+    if (sure > log(model.widest_factor))
+        return (struct sampled_change){0};
     return (struct sampled_change){
         true,
         expm1(change),

@@ -45,6 +45,17 @@ TEST(a_short_run_or_a_slow_collector_proves_nothing)
 }
 END_TEST
 
+TEST(a_run_of_microseconds_gives_no_endless_interval)
+{
+    for (unsigned microseconds = 1; microseconds < 100000; microseconds *= 2) {
+        struct sampled_runs runs = runs_of(2e4, microseconds);
+        struct sampled_change change = sampled_measure(&runs);
+        ck_assert_double_lt(change.high, 1e7);
+        ck_assert_int_eq(change.is_known, microseconds > 4000);
+    }
+}
+END_TEST
+
 static const struct {
     double counted, sampled;
     enum ruling ruling;
