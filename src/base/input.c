@@ -3,7 +3,6 @@
 #include "base/escape.h"
 #include "base/limits.h"
 #include "base/memory.h"
-#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,6 +30,7 @@ static size_t room_in(const struct buffer *buffer)
     return MIN_OF(buffer->capacity - 1, LIMIT_INPUT_BYTES + CHUNK_BYTES) - buffer->length;
 }
 
+/* Not by mmap(), since a file that is overwritten meanwhile would change behind its checksum. */
 static struct error *read_all(struct input *input, int descriptor)
 {
     struct buffer *storage = &input->storage;
@@ -38,7 +38,11 @@ static struct error *read_all(struct input *input, int descriptor)
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
         if ((uint64_t)status.st_size > LIMIT_INPUT_BYTES)
             return too_large(input);
-        TRY_ALLOCATE(buffer_reserve(storage, (size_t)status.st_size + CHUNK_BYTES));
+        size_t size = (size_t)status.st_size + CHUNK_BYTES;
+        if (size >= storage->capacity) { /* a block that is moved would lose its huge pages */
+            buffer_deinit(storage);
+            TRY_ALLOCATE(buffer_reserve(storage, size + size / 8));
+        }
     }
     while (storage->length <= LIMIT_INPUT_BYTES) {
         TRY_ALLOCATE(buffer_reserve(storage, CHUNK_BYTES));
@@ -114,37 +118,14 @@ static struct error *decode(struct input *input)
 struct error *input_open(struct input *input, const char *path)
 {
     *input = (struct input){0};
-    return input_reopen(input, path, NULL);
+    return input_reopen(input, path);
 }
 
-static void unmap(struct input *input)
+struct error *input_reopen(struct input *input, const char *path)
 {
-    file_unmap(input->mapping);
-    input->mapping = (struct slice){0};
-}
-
-/* Only a regular file is tried, since opening a pipe twice would lose what it holds. */
-static bool map_if(struct input *input, bool (*is_read_in_place)(struct slice bytes))
-{
-    struct stat status;
-    if (stat(input->name, &status) == 0 && S_ISREG(status.st_mode) &&
-        file_map(input->name, &input->mapping) &&
-        slice_length(input->mapping) <= LIMIT_INPUT_BYTES && is_read_in_place(input->mapping))
-        input->text = input->mapping;
-    else
-        unmap(input);
-    return input->text.start;
-}
-
-struct error *input_reopen(struct input *input, const char *path,
-                           bool (*is_read_in_place)(struct slice bytes))
-{
-    unmap(input);
     bool standard = !strcmp(path, "-");
     struct buffer storage = {.data = input->storage.data, .capacity = input->storage.capacity};
     *input = (struct input){.name = standard ? "<stdin>" : path, .storage = storage};
-    if (!standard && is_read_in_place && map_if(input, is_read_in_place))
-        return NULL;
     int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return error_system("%s", path);
@@ -168,7 +149,6 @@ struct error *input_from_bytes(struct input *input, const char *name, const void
 void input_deinit(struct input *input)
 {
     buffer_deinit(&input->storage);
-    unmap(input);
 }
 
 struct error *input_locate(const struct input *input, const char *place, struct error *cause)

@@ -8,7 +8,6 @@ struct input {
     const char *name; /* for messages; borrowed */
     struct slice text;
     struct buffer storage;  /* holds `text`, with a NUL after it; a loader may rewrite it */
-    struct slice mapping;   /* holds `text` instead, with no NUL; see input_reopen() */
     bool may_be_partial;    /* the user accepts a part of a dump; set it after opening */
     bool has_long_values;   /* JSON whose texts may pass the limit on lines; set it likewise */
     bool needs_no_contexts; /* a loader may leave out calling contexts; set it likewise */
@@ -19,12 +18,8 @@ MUST_CHECK struct error *input_open(struct input *input, const char *path);
 MUST_CHECK struct error *input_from_bytes(struct input *input, const char *name, const void *bytes,
                                           size_t length);
 
-/*
- * As input_open(), for an input that is {0} or was opened before. It uses the same memory again.
- * A file that `is_read_in_place` accepts, if that is given, may be mapped and not copied.
- */
-MUST_CHECK struct error *input_reopen(struct input *input, const char *path,
-                                      bool (*is_read_in_place)(struct slice bytes));
+/* As input_open(), for an input that is {0} or was opened before. It uses the same memory again. */
+MUST_CHECK struct error *input_reopen(struct input *input, const char *path);
 
 void input_deinit(struct input *input);
 

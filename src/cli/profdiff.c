@@ -8,7 +8,6 @@
 #include "diff/skim.h"
 #include "findings/locate.h"
 #include "load/load.h"
-#include "packed/file.h"
 #include "policy/policy.h"
 #include "record/process.h"
 #include "report/report.h"
@@ -109,7 +108,7 @@ static void loading_deinit(struct loading *loading)
 static struct error *read_side(void *context, size_t side)
 {
     struct loading *loading = context;
-    return input_reopen(&loading->inputs[side], loading->paths[side], packed_is_current);
+    return input_open(&loading->inputs[side], loading->paths[side]);
 }
 
 static struct error *load_side(void *context, size_t side)

@@ -88,7 +88,7 @@ static struct error *load_part(const struct job *job, const struct merge_input *
     CLEANUP(profile_deinit) struct profile empty = {0};
     struct packed_file file;
     size_t record_count;
-    TRY(input_reopen(input, source->path, packed_is_current));
+    TRY(input_reopen(input, source->path));
     bool is_packed = packed_is_current(input->text);
     if (is_packed) {
         TRY(packed_file_open(&file, input->name, input->text));

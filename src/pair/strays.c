@@ -44,8 +44,8 @@ static int compare_strays(const void *a_pointer, const void *b_pointer)
         return order;
     const struct profiling_info *a_info = a->subject.infos[a->side],
                                 *b_info = b->subject.infos[b->side];
-    return a_info != b_info ? COMPARE(a_info, b_info)
-                            : COMPARE(a->subject.sites[a->side], b->subject.sites[b->side]);
+    order = a_info == b_info ? 0 : profiling_info_compare(a_info, b_info);
+    return order ? order : COMPARE(a->subject.sites[a->side], b->subject.sites[b->side]);
 }
 
 /*

@@ -58,3 +58,12 @@ JS
     expect_not_in listed '(built-in)'
     expect_not_in listed '{...'
 }
+
+test_a_script_that_is_loaded_before_the_recorders_has_its_shapes() {
+    echo 'globalThis.Early = class { static limit = 3; };' >early.cjs
+    echo 'let sum = 0; for (let i = 0; i < 999; i++) sum += Early.limit;' >main.js
+    # shellcheck disable=SC2016 # the inner shell expands it
+    profrecord -o out.prof -- sh -c 'NODE_OPTIONS="--require ./early.cjs $NODE_OPTIONS" node main.js'
+    profdump out.prof >listed
+    expect_in listed 'Early{length,name,prototype,[?],limit}'
+}

@@ -35,6 +35,20 @@ static const char *extracted(const char *types)
     return program(code("H.whole()void", 2, ""), code("H.part()void", 3, call_at(2, types)));
 }
 
+TEST(the_order_of_methods_in_a_file_does_not_decide_which_calls_pair)
+{
+    const char *hot = call_at(7, TWO_TYPES),
+               *warm =
+                   replaced(replaced(replaced(hot, "9000", "1800"), "5000", "1000"), "4000", "800");
+    const char *a = code("H.a()void", 1, hot), *b = code("H.b()void", 2, warm),
+               *emptied = joined(code("H.a()void", 3, ""), code("H.b()void", 4, "")),
+               *after =
+                   program(emptied, joined(code("K.x()void", 5, hot), code("K.y()void", 6, warm)));
+    ck_assert_uint_eq(compared(program(a, b), after)->pairing.moves.length, 2);
+    ck_assert_uint_eq(compared(program(b, a), after)->pairing.moves.length, 2);
+}
+END_TEST
+
 TEST(an_extracted_or_inlined_call_is_the_same_site)
 {
     assert_found(before(TWO_TYPES), extracted(TWO_TYPES), "");

@@ -136,6 +136,7 @@ TEST_LOOP(skimming_changes_no_report, LENGTH_OF(examples))
     ck_assert(!strcmp(reports_on(&sides.profiles[OLD], &sides.profiles[NEW]), whole));
     assert_contains(whole, examples[_i].shown);
 }
+END_TEST
 
 static bool is_skimmed(const struct profile *profile, struct diff_options options)
 {
@@ -156,6 +157,7 @@ TEST(profiles_stay_whole_where_any_site_may_be_needed)
     ck_assert(!is_skimmed(loaded(file_contents("tests/fixtures/cost-old.prof").start), usual));
     ck_assert(!is_skimmed(loaded(file_contents("tests/frozen/v8-2.prof").start), usual));
 }
+END_TEST
 
 /* Skimming does not read all of a file, so it may accept more than loading does. */
 TEST(a_byte_damaged_under_a_right_checksum_is_refused_only_if_loading_refuses_it)
@@ -183,3 +185,4 @@ TEST(a_byte_damaged_under_a_right_checksum_is_refused_only_if_loading_refuses_it
     }
     ck_assert_uint_gt(refused, bytes->length / 10);
 }
+END_TEST

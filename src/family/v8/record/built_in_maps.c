@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "family/v8/log/map.h"
 #include "family/v8/script/helper.h"
+#include "model/site.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -64,32 +65,42 @@ static int compare_lineages(const void *a, const void *b)
     return COMPARE(((const struct early_map *)a)->lineage, ((const struct early_map *)b)->lineage);
 }
 
-static struct error *read_log_of(struct built_in_maps *maps, const char *node)
+static struct error *gone_error(const struct v8_log *log)
+{
+    return error_new("%s could not be run to describe its built-in shapes; it must still be there "
+                     "when the command has ended",
+                     logged_node(log));
+}
+
+/* The command may have ended every node, or removed the one that it ran. */
+static struct error *read_description(struct built_in_maps *maps, const struct v8_log *log)
 {
     char path[32];
-    bool is_started = maps->node && !strcmp(maps->node, node);
+    bool is_started = maps->node && (!strcmp(maps->node, logged_node(log)) ||
+                                     !strcmp(maps->node, node_of_log(log)));
     if (is_started && maps->log.version)
         return NULL;
-    if (!is_started || !has_succeeded(maps)) { /* the command may have ended every node */
-        TRY(start(maps, node));
+    if (!is_started || !has_succeeded(maps)) {
+        TRY(start(maps, node_of_log(log)));
         if (!has_succeeded(maps))
-            return error_new("%s could not be run to describe its built-in shapes; it must still "
-                             "be there when the command has ended",
-                             node);
+            return gone_error(log);
     }
     snprintf(path, sizeof path, "/proc/self/fd/%d", maps->output);
     if (!file_map(path, &maps->text))
-        return error_system("the log of %s", node);
+        return error_system("the log of %s", maps->node);
     maps->log.keeps_all_lineages = true;
-    TRY(v8_log_read(&(struct input){node, .text = maps->text}, &maps->log));
+    TRY(v8_log_read(&(struct input){maps->node, .text = maps->text}, &maps->log));
     SORT(maps->log.early_maps, compare_lineages);
     return NULL;
 }
 
 struct error *built_in_maps_describe(struct built_in_maps *maps, struct v8_log *log)
 {
-    if (log->early_maps.length)
-        TRY(read_log_of(maps, node_of_log(log)));
+    if (!log->early_maps.length)
+        return NULL;
+    TRY(read_description(maps, log));
+    if (compare_optional_names(maps->log.version, log->version))
+        return gone_error(log);
     for (size_t i = log->early_maps.length; i-- && maps->log.early_maps.length;) {
         const struct early_map *early = &log->early_maps.items[i],
                                *twin = bsearch(early, maps->log.early_maps.items,

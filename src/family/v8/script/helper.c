@@ -7,14 +7,20 @@
 #include <unistd.h>
 
 /* Each thread logs the script "proftools-preload-program-PATH". */
-const char *node_of_log(const struct v8_log *log)
+const char *logged_node(const struct v8_log *log)
 {
     FOR_EACH (script, log->scripts) {
         struct slice url = slice_of((*script)->url);
-        if (take_prefix(&url, RECORDER_SCRIPT "-program-") && access(url.start, X_OK) == 0)
+        if (take_prefix(&url, RECORDER_SCRIPT "-program-"))
             return url.start;
     }
     return "node";
+}
+
+const char *node_of_log(const struct v8_log *log)
+{
+    const char *node = logged_node(log);
+    return access(node, X_OK) == 0 ? node : "node";
 }
 
 /*

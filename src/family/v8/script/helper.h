@@ -5,7 +5,10 @@
 
 #include <sys/types.h>
 
-/* The node that wrote the log, or "node" if the command has removed it. */
+/* The node that wrote the log. */
+const char *logged_node(const struct v8_log *log);
+
+/* The same, or "node" if the command has removed it. */
 const char *node_of_log(const struct v8_log *log);
 
 /* It runs as `node FLAGS -e SCRIPT`. */
