@@ -68,13 +68,15 @@ static struct error *keep_tallies_if_quiet(struct skimmer *skimmer, bool *is_qui
 {
     struct profiling_info **infos = skimmer->next;
     struct site_tally tallies[SIDES];
-    for (enum side side = OLD; side < SIDES; side++) {
-        const struct stored_part *part = &skimmer->walk.taken.items[side];
-        TRY(packed_reader_decode_totals(part->reader, part->record, &skimmer->scratch,
+    const struct stored_part *parts = skimmer->walk.taken.items;
+    bool are_twins = parts_are_twins(parts, SIDES);
+    if (are_twins)
+        TRY(packed_decode_twins(parts, &skimmer->scratch, &skimmer->places, infos));
+    for (enum side side = OLD; !are_twins && side < SIDES; side++)
+        TRY(packed_reader_decode_totals(parts[side].reader, parts[side].record, &skimmer->scratch,
                                         &skimmer->places, NULL, infos[side]));
-        if (!can_do_without_lists(infos[side]))
-            return NULL;
-    }
+    if (!can_do_without_lists(infos[OLD]) || !can_do_without_lists(infos[NEW]))
+        return NULL;
     TRY(preview_methods(&skimmer->preview, &(struct method_pair){infos[OLD], infos[NEW]}, is_quiet,
                         tallies));
     for (enum side side = OLD; *is_quiet && side < SIDES; side++) {

@@ -9,31 +9,6 @@ void vector_adder_deinit(struct vector_adder *adder)
     vector_release(&adder->places);
 }
 
-static bool same_bytes(struct cursor a, struct cursor b)
-{
-    size_t length = cursor_left(&a);
-    if (length != cursor_left(&b))
-        return false;
-    const char *ours = cursor_bytes(&a, length).start, *theirs = cursor_bytes(&b, length).start;
-    return ours == theirs || !memcmp(ours, theirs, length);
-}
-
-static bool same_names(const struct stored_part *a, const struct stored_part *b)
-{
-    name_list a_strings = a->reader->strings, b_strings = b->reader->strings;
-    struct cursor a_names = a->record.names, b_names = b->record.names;
-    if (a_strings.items == b_strings.items)
-        return same_bytes(a_names, b_names);
-    bool same = cursor_left(&a_names) == cursor_left(&b_names);
-    while (same && cursor_left(&a_names)) {
-        uint64_t a_number = cursor_little_endian(&a_names, PACKED_NAME_BYTES),
-                 b_number = cursor_little_endian(&b_names, PACKED_NAME_BYTES);
-        same = a_number < a_strings.length && b_number < b_strings.length &&
-               a_strings.items[a_number] == b_strings.items[b_number];
-    }
-    return same;
-}
-
 /*
  * The numbers that are stored in the shape and yet may change when equal values are merged. A site
  * kind adds up `other` and `out_of`, and may do the same with any number but the three named here.
@@ -74,11 +49,8 @@ struct error *vector_sum(struct vector_adder *adder, const struct stored_part *p
                          struct arena *arena, struct profiling_info *sum, bool *added)
 {
     *added = false;
-    for (size_t i = 1; i < count; i++) {
-        if (!same_bytes(parts->record.shape, parts[i].record.shape) ||
-            !same_names(parts, &parts[i]))
-            return NULL;
-    }
+    if (!parts_are_twins(parts, count))
+        return NULL;
     struct packed_record first = parts->record;
     TRY_ALLOCATE(packed_read_shape(&first, adder->header->family, parts->reader->strings, arena,
                                    true, sum, &adder->places));

@@ -126,3 +126,38 @@ struct error *walk_next(struct walk *walk)
     }
     return NULL;
 }
+
+static bool same_bytes(struct cursor a, struct cursor b)
+{
+    size_t length = cursor_left(&a);
+    if (length != cursor_left(&b))
+        return false;
+    const char *ours = cursor_bytes(&a, length).start, *theirs = cursor_bytes(&b, length).start;
+    return ours == theirs || !memcmp(ours, theirs, length);
+}
+
+static bool same_names(const struct stored_part *a, const struct stored_part *b)
+{
+    name_list a_strings = a->reader->strings, b_strings = b->reader->strings;
+    struct cursor a_names = a->record.names, b_names = b->record.names;
+    if (a_strings.items == b_strings.items)
+        return same_bytes(a_names, b_names);
+    bool same = cursor_left(&a_names) == cursor_left(&b_names);
+    while (same && cursor_left(&a_names)) {
+        uint64_t a_number = cursor_little_endian(&a_names, PACKED_NAME_BYTES),
+                 b_number = cursor_little_endian(&b_names, PACKED_NAME_BYTES);
+        same = a_number < a_strings.length && b_number < b_strings.length &&
+               a_strings.items[a_number] == b_strings.items[b_number];
+    }
+    return same;
+}
+
+bool parts_are_twins(const struct stored_part *parts, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        if (!same_bytes(parts->record.shape, parts[i].record.shape) ||
+            !same_names(parts, &parts[i]))
+            return false;
+    }
+    return true;
+}

@@ -4,13 +4,6 @@
 #include "merge/parts.h"
 #include "packed/reader.h"
 
-/* One part's record of a method. */
-struct stored_part {
-    const struct packed_reader *reader;
-    struct packed_record record;
-    uint64_t weight;
-};
-
 /* One part's records in a range: from its reader's place up to record `end`. */
 struct walk_source {
     struct packed_reader reader;
@@ -43,3 +36,6 @@ void walk_deinit(struct walk *walk);
 
 /* Takes the records of the next name, which are none at the end. */
 MUST_CHECK struct error *walk_next(struct walk *walk);
+
+/* Whether records that a walk took differ in their counters alone. */
+bool parts_are_twins(const struct stored_part *parts, size_t count);

@@ -130,6 +130,27 @@ struct error *packed_reader_out_of_order(const struct packed_reader *reader,
                      reader->file->sections[PACKED_SHAPES].offset + cursor_offset(&record->shape));
 }
 
+static struct counter_form read_counters(struct cursor *cursor, const struct counter_places *places)
+{
+    struct cursor counters = *cursor;
+    struct counter_form form = packed_read_counter_form(&counters);
+    for (uint64_t **place = places->items, **end = place + places->length; place < end; place++)
+        **place = cursor_little_endian(&counters, form.width);
+    *cursor = counters;
+    return form;
+}
+
+/* For a record that has been read as far as its spreads, from `start`. */
+static struct error *finish(const struct packed_reader *reader, const struct packed_record *start,
+                            struct packed_record *record, struct counter_form form,
+                            struct profiling_info *info)
+{
+    packed_read_spreads(&record->counters, form, info);
+    TRY(status(reader->file, &record->names, &record->shape, &record->counters));
+    struct error *error = validate_info(reader->header, info);
+    return error ? packed_file_locate(reader->file, PACKED_SHAPES, &start->shape, error) : NULL;
+}
+
 static struct error *decode(const struct packed_reader *reader, struct packed_record record,
                             struct arena *arena, bool keeps_contexts, struct counter_places *places,
                             const struct profiling_info *previous, struct profiling_info *info)
@@ -137,19 +158,39 @@ static struct error *decode(const struct packed_reader *reader, struct packed_re
     const struct packed_record start = record;
     TRY_ALLOCATE(packed_read_shape(&record, reader->header->family, reader->strings, arena,
                                    keeps_contexts, info, places));
-    struct cursor counters = record.counters;
-    struct counter_form form = packed_read_counter_form(&counters);
-    for (uint64_t **place = places->items, **end = place + places->length; place < end; place++)
-        **place = cursor_little_endian(&counters, form.width);
-    record.counters = counters;
-    packed_read_spreads(&record.counters, form, info);
-    TRY(status(reader->file, &record.names, &record.shape, &record.counters));
-    struct error *error = validate_info(reader->header, info);
-    if (error)
-        return packed_file_locate(reader->file, PACKED_SHAPES, &start.shape, error);
+    TRY(finish(reader, &start, &record, read_counters(&record.counters, places), info));
     if (previous && previous->name >= info->name && profiling_info_compare(previous, info) >= 0)
         return packed_reader_out_of_order(reader, &start);
     return NULL;
+}
+
+#define UNSHARE(arena, list) (!(list).length || ARENA_COPY_LIST(arena, &(list), list))
+
+static bool unshare_lists(struct arena *arena, struct profiling_info *info)
+{
+    bool is_done = UNSHARE(arena, info->sites) && UNSHARE(arena, info->deoptimizations) &&
+                   UNSHARE(arena, info->sections);
+    for (size_t i = 0; is_done && i < info->sites.length; i++) {
+        struct site *site = &info->sites.items[i];
+        is_done = UNSHARE(arena, site->rows) && UNSHARE(arena, site->traps) &&
+                  UNSHARE(arena, site->callees);
+    }
+    return is_done;
+}
+
+struct error *packed_decode_twins(const struct stored_part parts[2], struct arena *arena,
+                                  struct counter_places *places, struct profiling_info *infos[2])
+{
+    const struct packed_reader *reader = parts[0].reader;
+    struct packed_record first = parts[0].record, second = parts[1].record;
+    TRY_ALLOCATE(packed_read_shape(&first, reader->header->family, reader->strings, arena, false,
+                                   infos[1], places));
+    struct counter_form form = read_counters(&first.counters, places);
+    *infos[0] = *infos[1];
+    TRY_ALLOCATE(unshare_lists(arena, infos[0]));
+    TRY(finish(reader, &parts[0].record, &first, form, infos[0]));
+    return finish(parts[1].reader, &parts[1].record, &second,
+                  read_counters(&second.counters, places), infos[1]);
 }
 
 struct error *packed_reader_decode(const struct packed_reader *reader, struct packed_record record,

@@ -13,6 +13,13 @@ struct packed_reader {
     size_t next, count; /* records */
 };
 
+/* One file's record of a method, and its weight in a merge. */
+struct stored_part {
+    const struct packed_reader *reader;
+    struct packed_record record;
+    uint64_t weight;
+};
+
 /* Reads the header into `arena`. The caller then sets reader->strings. */
 MUST_CHECK struct error *packed_reader_open(struct packed_reader *reader,
                                             const struct packed_file *file, struct arena *arena,
@@ -43,6 +50,12 @@ MUST_CHECK struct error *
 packed_reader_decode_totals(const struct packed_reader *reader, struct packed_record record,
                             struct arena *arena, struct counter_places *places,
                             const struct profiling_info *previous, struct profiling_info *info);
+
+/* Builds two records of one shape and the same names, without contexts, and reads that only once.
+ */
+MUST_CHECK struct error *packed_decode_twins(const struct stored_part parts[2], struct arena *arena,
+                                             struct counter_places *places,
+                                             struct profiling_info *infos[2]);
 
 /* The error for a record that does not sort after the one before it. */
 NEW_ERROR struct error *packed_reader_out_of_order(const struct packed_reader *reader,
