@@ -8,12 +8,6 @@
 
 enum { METHODS = 300 }; /* three blocks of a file's index */
 
-static unsigned below(uint64_t *state, unsigned limit)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)(*state >> 33) % limit;
-}
-
 /* How NEW's record of a method differs from OLD's. */
 enum fate {
     SHIFTED,
@@ -39,10 +33,11 @@ static void put_method(struct buffer *out, const struct scenario *scenario, unsi
                        enum side side)
 {
     uint64_t state = (uint64_t)scenario->seed << 32 | number;
-    enum fate drawn = below(&state, scenario->fates), fate = side == NEW ? drawn : STEADY;
-    unsigned calls = (side == NEW ? scenario->new_most : scenario->old_most) >> below(&state, 12),
-             taken = below(&state, 3) * 2 + (fate == SHIFTED ? 3 : 0),
-             second = below(&state, 3) + (fate == RETYPED ? 4 : 0);
+    enum fate drawn = random_below(&state, scenario->fates), fate = side == NEW ? drawn : STEADY;
+    unsigned calls = (side == NEW ? scenario->new_most : scenario->old_most) >>
+                     random_below(&state, 12),
+             taken = random_below(&state, 3) * 2 + (fate == SHIFTED ? 3 : 0),
+             second = random_below(&state, 3) + (fate == RETYPED ? 4 : 0);
     if (fate == GONE || (drawn == ADDED && side == OLD))
         return;
     calls *= fate == HEATED ? 40 : 1;
@@ -61,10 +56,10 @@ static void put_method(struct buffer *out, const struct scenario *scenario, unsi
                    calls * (8 - second) + 1, calls * second + 1);
 }
 
-static struct profile *made(const struct scenario *scenario, unsigned methods, enum side side)
+static struct profile *made(const struct scenario *scenario, enum side side)
 {
     CLEANUP(buffer_deinit) struct buffer out = {0};
-    for (unsigned number = 0; number < methods; number++)
+    for (unsigned number = 0; number < METHODS; number++)
         put_method(&out, scenario, number, side);
     return jvm_profile(buffer_string(&out));
 }
@@ -125,8 +120,8 @@ TEST_LOOP(skimming_changes_no_report, LENGTH_OF(examples))
 {
     CLEANUP(files_deinit) struct files files = {0};
     CLEANUP(loaded_sides_deinit) struct loaded_sides sides = {0};
-    const struct profile *old_profile = made(&examples[_i].scenario, METHODS, OLD),
-                         *new_profile = made(&examples[_i].scenario, METHODS, NEW);
+    const struct profile *old_profile = made(&examples[_i].scenario, OLD),
+                         *new_profile = made(&examples[_i].scenario, NEW);
     bool is_done;
     pack(&files, old_profile, new_profile);
     assert_ok(skim_sides(files.inputs, &usual, 1 + (unsigned)_i % 2, &sides, &is_done));

@@ -13,25 +13,19 @@ struct generator {
     uint64_t code, run;
 };
 
-static unsigned below(uint64_t *state, unsigned limit)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (unsigned)(*state >> 33) % limit;
-}
-
 /* Small ones tie, and fall short of the samples that a spread needs. */
 static unsigned some_count(struct generator *generator)
 {
     static const unsigned scales[] = {1, 3, 120, 5000, 900000000};
-    unsigned scale = scales[below(&generator->run, LENGTH_OF(scales))];
-    return below(&generator->run, scale);
+    unsigned scale = scales[random_below(&generator->run, LENGTH_OF(scales))];
+    return random_below(&generator->run, scale);
 }
 
 static void put_type_site(struct generator *generator)
 {
     struct buffer *out = &generator->out;
-    unsigned types = below(&generator->code, 4), first = below(&generator->code, 50),
-             form = below(&generator->code, 4);
+    unsigned types = random_below(&generator->code, 4), first = random_below(&generator->code, 50),
+             form = random_below(&generator->code, 4);
     unsigned long long total = 0;
     put_string(out, "kind: type, types: [");
     for (unsigned type = 0; type < types; type++) {
@@ -44,7 +38,7 @@ static void put_type_site(struct generator *generator)
         put_format(out, ", count: %llu", total + some_count(generator));
     if (form > 1)
         put_format(out, ", morphism: %u, failed: %u", types + form - 2, some_count(generator));
-    if (below(&generator->code, 3))
+    if (random_below(&generator->code, 3))
         return;
     unsigned a = some_count(generator), b = some_count(generator);
     put_format(out, ", other_callees: 5, callees: [{name: f, count: %u}, {name: g, count: %u}]", a,
@@ -54,7 +48,7 @@ static void put_type_site(struct generator *generator)
 static void put_site(struct generator *generator, unsigned index)
 {
     struct buffer *out = &generator->out;
-    unsigned kind = below(&generator->code, 6), a = some_count(generator),
+    unsigned kind = random_below(&generator->code, 6), a = some_count(generator),
              b = some_count(generator);
     put_format(out, "  - {index: %u, line: %u, ", index, index + 1);
     if (kind == 0)
@@ -67,7 +61,7 @@ static void put_site(struct generator *generator, unsigned index)
         put_format(out, "kind: call, count: %u, exception_seen: false", a);
     else
         put_type_site(generator);
-    if (!below(&generator->code, 4))
+    if (!random_below(&generator->code, 4))
         put_string(out, ", traps: {class_check: 1}");
     put_string(out, "}\n");
 }
@@ -79,7 +73,7 @@ static void put_method(struct generator *generator, unsigned method)
     for (size_t i = 0; i < LENGTH_OF(counts); i++)
         counts[i] = some_count(generator);
     put_format(out, "- name: m%04u\n  code_hash: 1\n  exception_seen: false\n", method);
-    if (below(&generator->code, 4))
+    if (random_below(&generator->code, 4))
         put_format(out, "  invocations: %u\n  deoptimizations: {Gone: %u}\n", counts[0], counts[1]);
     put_string(out, "  sites:\n");
     for (unsigned site = 0; site < 4; site++)
@@ -100,7 +94,7 @@ static struct profile *generated(unsigned program, unsigned run, unsigned method
 {
     struct generator generator = {.run = (uint64_t)program << 32 | run};
     for (unsigned method = 0; method < methods; method++) {
-        unsigned change = varies && method ? below(&generator.run, 8) : 2;
+        unsigned change = varies && method ? random_below(&generator.run, 8) : 2;
         generator.code = (uint64_t)program << 32 | (2 * method + (change == 1));
         if (change)
             put_method(&generator, method);

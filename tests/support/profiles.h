@@ -30,6 +30,9 @@ struct slice file_contents(const char *path);
 /* `text` with every `from` replaced. It fails the test if there is none. */
 const char *replaced(const char *text, const char *from, const char *to);
 
+/* The next of a sequence of numbers under `limit`, the same for equal first states. */
+unsigned random_below(uint64_t *state, unsigned limit);
+
 /* A profile of three methods, the same for equal seeds. Seeds of one `shape` have the same code. */
 struct profile *random_profile(const struct family *family, unsigned shape, unsigned seed);
 

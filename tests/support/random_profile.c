@@ -3,7 +3,7 @@
 
 #include "base/escape.h"
 
-static unsigned below(uint64_t *state, unsigned limit)
+unsigned random_below(uint64_t *state, unsigned limit)
 {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
     return (unsigned)(*state >> 33) % limit;
@@ -12,8 +12,8 @@ static unsigned below(uint64_t *state, unsigned limit)
 static unsigned some_count(uint64_t *state)
 {
     static const unsigned scales[] = {1, 60, 5000, 900000};
-    unsigned scale = scales[below(state, LENGTH_OF(scales))];
-    return below(state, scale);
+    unsigned scale = scales[random_below(state, LENGTH_OF(scales))];
+    return random_below(state, scale);
 }
 
 static const char *const odd_names[] = {"a.Plain",           "other", "A | B", "x (y) ",
@@ -21,10 +21,10 @@ static const char *const odd_names[] = {"a.Plain",           "other", "A | B", "
 
 static void put_types(struct buffer *out, uint64_t *state)
 {
-    unsigned total = 0, rows = 0, other = below(state, 3) ? 0 : some_count(state) + 1;
+    unsigned total = 0, rows = 0, other = random_below(state, 3) ? 0 : some_count(state) + 1;
     put_string(out, "types: [");
     for (size_t i = 0; i < LENGTH_OF(odd_names); i++) {
-        if (below(state, 4))
+        if (random_below(state, 4))
             continue;
         unsigned count = some_count(state) + 1;
         total += count;
@@ -33,7 +33,7 @@ static void put_types(struct buffer *out, uint64_t *state)
         put_char(out, '}');
     }
     put_format(out, "], count: %u, null_seen: %s", total + other,
-               below(state, 4) ? "false" : "true");
+               random_below(state, 4) ? "false" : "true");
     if (rows || other)
         put_format(out, ", morphism: %u", rows + !!other);
 }
@@ -52,14 +52,16 @@ static void put_jvm_site(struct buffer *out, unsigned kind, uint64_t *state)
         put_string(out, "kind: type, op: invokeinterface a.Shape.area, ");
         put_types(out, state);
     }
-    put_string(out, below(state, 8) ? "" : ", traps: {class_check: 1}, exception_seen: true");
+    put_string(out,
+               random_below(state, 8) ? "" : ", traps: {class_check: 1}, exception_seen: true");
 }
 
 static void put_chakra_site(struct buffer *out, const struct family *family, uint64_t *state)
 {
     static const unsigned types[][8] = {{1, 17, 65, 129, 137, 537, 665, 1025},
                                         {9, 41, 265, 281, 1081, 1145, 2057, 3353}};
-    put_format(out, "kind: param, value: %u", types[family == FAMILY_CHAKRA_DPL][below(state, 8)]);
+    put_format(out, "kind: param, value: %u",
+               types[family == FAMILY_CHAKRA_DPL][random_below(state, 8)]);
 }
 
 struct profile *random_profile(const struct family *family, unsigned shape, unsigned seed)
@@ -69,23 +71,23 @@ struct profile *random_profile(const struct family *family, unsigned shape, unsi
     put_format(&out, "profile: 1\nfamily: %s\nmethods:\n", family->name);
     for (unsigned method = 0; method < 3; method++) {
         put_string(&out, "- name: ");
-        put_quoted(
-            &out, formatted("%s.m%u()void", odd_names[below(&code, LENGTH_OF(odd_names))], method));
+        put_quoted(&out, formatted("%s.m%u()void",
+                                   odd_names[random_below(&code, LENGTH_OF(odd_names))], method));
         if (family == FAMILY_JVM)
             put_format(&out, "\n  invocations: %u\n  exception_seen: false\n  code_hash: %u",
-                       some_count(&state), method == 2 ? below(&state, 2) : 0);
+                       some_count(&state), method == 2 ? random_below(&state, 2) : 0);
         put_string(&out, "\n  sites:\n");
         for (unsigned site = 0; site < 4; site++) {
             put_format(&out, "  - {index: %u, ", site * 5);
             if (family == FAMILY_JVM)
-                put_jvm_site(&out, below(&code, 5), &state);
+                put_jvm_site(&out, random_below(&code, 5), &state);
             else
                 put_chakra_site(&out, family, &state);
             put_string(&out, "}\n");
         }
         if (family != FAMILY_JVM)
             put_format(&out, "  - {kind: implicit_calls, index: 4, value: %u}\n",
-                       1 | 2 * below(&state, 8));
+                       1 | 2 * random_below(&state, 8));
     }
     return loaded(buffer_string(&out));
 }
