@@ -15,8 +15,9 @@ static const struct {
     double false_yardsticks, density_of_false;
 
     double sure_tail, sure_deviations, likely_tail, likely_deviations;
-    double
-        widest_factor; /* a run of a few milliseconds is less sure than this, and tells nothing */
+
+    /* A run of a few milliseconds is less sure than this, and tells nothing. */
+    double widest_factor;
 } model = {.same_processor = 0.13,
            .followed = 0.5,
            .other_processor = 0.35,

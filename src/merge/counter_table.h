@@ -1,7 +1,7 @@
 /* The counters of records of one shape, as a table with a line for each record. */
 #pragma once
 
-#include "merge/walk.h"
+#include "packed/reader.h"
 
 struct counter_table {
     struct profiling_info *info; /* the shape, from packed_read_shape() */

@@ -1,6 +1,7 @@
 #include "merge/vector_sum.h"
 
 #include "merge/counter_table.h"
+#include "merge/walk.h"
 #include "model/combine.h"
 #include "model/validate.h"
 

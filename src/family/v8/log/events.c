@@ -64,8 +64,6 @@ static bool wants_lineages(const struct log_reader *reader)
 static struct error *note_lineage(struct log_reader *reader, struct map *map, uint64_t lineage)
 {
     struct v8_log *log = reader->log;
-    if (!wants_lineages(reader))
-        return NULL;
     struct name_entry *twins = find_entry(reader, &reader->lineages, &lineage, 1, slice_of(""));
     TRY_ALLOCATE(twins);
     map->lineage = lineage + twins->number++;
@@ -82,7 +80,7 @@ struct error *read_map_details(struct log_reader *reader)
         return NULL;
     map->details = reader->fields[3];
     reader->has_details |= !slice_is_empty(map->details);
-    if (reader->has_map_event)
+    if (reader->has_map_event || !wants_lineages(reader))
         return NULL;
     /* The heap's pages lie anywhere, but one node starts with each map at one place in its page. */
     uint64_t address;

@@ -5,7 +5,6 @@
 #include "family/v8/script/helper.h"
 #include "model/site.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -14,10 +13,7 @@
 
 void built_in_maps_deinit(struct built_in_maps *maps)
 {
-    if (maps->process) {
-        kill(maps->process, SIGKILL);
-        waitpid(maps->process, NULL, 0);
-    }
+    helper_stop(&maps->process);
     if (maps->node)
         close(maps->output);
     v8_log_deinit(&maps->log);

@@ -3,7 +3,9 @@
 #include "family/v8/profile/profile.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* Each thread logs the script "proftools-preload-program-PATH". */
@@ -49,4 +51,13 @@ bool helper_start(const struct helper *helper, const char *node, int descriptor,
     posix_spawnattr_destroy(&attributes);
     errno = failure;
     return !failure;
+}
+
+void helper_stop(pid_t *process)
+{
+    if (*process) {
+        kill(*process, SIGKILL);
+        waitpid(*process, NULL, 0);
+    }
+    *process = 0;
 }

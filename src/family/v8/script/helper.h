@@ -19,3 +19,6 @@ struct helper {
 
 /* `descriptor` is its standard input and output. False, with errno, if it cannot start. */
 bool helper_start(const struct helper *helper, const char *node, int descriptor, pid_t *process);
+
+/* Ends it, whatever it is doing, and sets `process` to 0. That may be 0 already. */
+void helper_stop(pid_t *process);

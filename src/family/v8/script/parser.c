@@ -7,21 +7,16 @@
 #include "family/v8/script/helper.h"
 
 #include <poll.h>
-#include <signal.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 EMBED(tree_script, "src/family/v8/script/tree.cjs");
 
 static void stop(struct parser *parser)
 {
-    if (parser->process) {
-        kill(parser->process, SIGKILL); /* it may be reading ahead */
+    if (parser->process)
         close(parser->channel);
-        waitpid(parser->process, NULL, 0);
-    }
-    parser->process = 0;
+    helper_stop(&parser->process);
     parser->is_reading_ahead = false;
 }
 
